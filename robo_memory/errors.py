@@ -1,0 +1,83 @@
+"""Every failure that a user can cause or mend, each with its cause and its remedy."""
+
+
+class RoboCortexError(Exception):
+    """The base of all expected failures. `hint` says what to do about it."""
+
+    code = "error"
+    exit_code = 1
+
+    def __init__(self, message: str, hint: str = "") -> None:
+        super().__init__(message)
+        self.message = message
+        self.hint = hint
+
+
+class ValidationError(RoboCortexError):
+    code = "invalid"
+
+
+class AnchorError(ValidationError):
+    code = "bad_anchor"
+
+
+class SecretError(ValidationError):
+    code = "secret"
+
+
+class UsageError(ValidationError):
+    code = "usage"
+    exit_code = 2
+
+
+class NotFoundError(RoboCortexError):
+    code = "not_found"
+
+
+class AmbiguousIdError(RoboCortexError):
+    code = "ambiguous_id"
+
+
+class IllegalTransitionError(RoboCortexError):
+    code = "illegal_transition"
+
+
+class NotAGitRepoError(RoboCortexError):
+    code = "not_a_git_repo"
+
+
+class GitError(RoboCortexError):
+    code = "git"
+
+
+class NotInitializedError(RoboCortexError):
+    code = "not_initialized"
+
+
+class AlreadyInitializedError(RoboCortexError):
+    """Never raised, since `init` can be repeated. Programs written for robo-cortex catch it."""
+
+    code = "already_initialized"
+    exit_code = 2
+
+
+class StoreError(RoboCortexError):
+    code = "store"
+
+
+class DamagedStoreError(StoreError):
+    code = "damaged_store"
+
+
+class BusyError(StoreError):
+    code = "busy"
+    exit_code = 3
+
+
+def did_you_mean(word: str, choices: list[str] | tuple[str, ...]) -> str:
+    """A remedy that offers the nearest choice, or else all of them."""
+    from difflib import get_close_matches
+
+    if nearest := get_close_matches(word, choices, n=1):
+        return f"did you mean {nearest[0]}?"
+    return f"use one of: {', '.join(choices)}"

@@ -1,0 +1,1 @@
+"""All that roco asks of git. No other package starts it."""

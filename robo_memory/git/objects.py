@@ -1,0 +1,72 @@
+"""Git's object database, read through one process however many objects are asked for."""
+
+from __future__ import annotations
+
+import os
+import re
+from typing import NamedTuple
+
+from robo_memory.errors import GitError
+from robo_memory.git.process import Child, Git
+
+FOLDER, FILE, SYMLINK, SUBMODULE = "40000", "100644", "120000", "160000"
+
+
+class Entry(NamedTuple):
+    mode: str
+    blob: str
+
+
+class Objects:
+    def __init__(self, git: Git) -> None:
+        self._git = git
+        self._reader: Child | None = None
+        self._folders: dict[str, dict[str, Entry]] = {}
+        self._unstored: dict[str, bytes] = {}
+
+    def close(self) -> None:
+        if self._reader:
+            self._reader.finish()
+            self._reader = None
+
+    def read(self, object_id: str) -> bytes | None:
+        """The object's content, or None if git does not have it."""
+        if object_id in self._unstored:
+            return self._unstored[object_id]
+        found = self._fetch(object_id) if is_object_id(object_id) else None
+        return found[1] if found else None
+
+    def lend(self, blob: str, content: bytes) -> None:
+        """Make a file on disk readable by its id, without writing it into the repository."""
+        self._unstored[blob] = content
+
+    def tree_of(self, object_id: str) -> str | None:
+        """The tree that a commit or tree id stands for, or None if git does not have it."""
+        found = self._fetch(f"{object_id}^{{tree}}") if is_object_id(object_id) else None
+        return found[0] if found else None
+
+    def folder(self, tree: str) -> dict[str, Entry]:
+        if tree not in self._folders:
+            content = self.read(tree)
+            if content is None:
+                raise GitError(f"git has lost tree {tree}", "run `git fsck`")
+            entries = re.findall(rb"(?s)([0-7]+) ([^\0]+)\0(.{%d})" % (len(tree) // 2), content)
+            self._folders[tree] = {
+                os.fsdecode(name): Entry(mode.decode().lstrip("0"), raw_id.hex())
+                for mode, name, raw_id in entries
+            }
+        return self._folders[tree]
+
+    def _fetch(self, name: str) -> tuple[str, bytes] | None:
+        self._reader = self._reader or self._git.converse("cat-file", "--batch")
+        header = self._reader.ask(name.encode()).split()
+        if len(header) != 3:
+            return None
+        content = self._reader.replies.read(int(header[2]))
+        self._reader.replies.read(1)
+        return header[0].decode(), content
+
+
+def is_object_id(text: str) -> bool:
+    """Stored ids may come from strangers, and git would read other text as an expression."""
+    return len(text) in (40, 64) and not text.strip("0123456789abcdef")

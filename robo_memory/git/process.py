@@ -1,0 +1,169 @@
+"""Starting git and talking to it, in bytes."""
+
+from __future__ import annotations
+
+import os
+import select
+from typing import IO, NamedTuple
+
+from robo_memory.errors import GitError
+
+# Hooks inherit these from git. They describe the hook's repository and no other.
+_REPOSITORY_VARIABLES = (
+    "GIT_DIR",
+    "GIT_WORK_TREE",
+    "GIT_INDEX_FILE",
+    "GIT_COMMON_DIR",
+    "GIT_OBJECT_DIRECTORY",
+    "GIT_ALTERNATE_OBJECT_DIRECTORIES",
+    "GIT_PREFIX",
+)
+
+
+class Outcome(NamedTuple):
+    status: int
+    output: bytes
+    errors: bytes
+
+    @property
+    def complaint(self) -> str:
+        """Git's own words for what went wrong."""
+        lines = self.errors.decode(errors="replace").strip().splitlines()
+        fatal = [line for line in lines if line.startswith("fatal: ")]
+        return (fatal or lines or [f"exit status {self.status}"])[0].removeprefix("fatal: ")
+
+
+class Git:
+    """Runs git in one folder."""
+
+    def __init__(self, folder: str, *, inherit_repository: bool = True) -> None:
+        self.folder = folder
+        self._environment = {**os.environ, "GIT_OPTIONAL_LOCKS": "0", "LC_ALL": "C"}
+        if not inherit_repository:
+            for name in _REPOSITORY_VARIABLES:
+                self._environment.pop(name, None)
+
+    def variable(self, name: str) -> str | None:
+        return self._environment.get(name)
+
+    def attempt(self, *arguments: str) -> Outcome:
+        return self._start(arguments, keep_errors=True).finish()
+
+    def output(self, *arguments: str) -> bytes:
+        outcome = self.attempt(*arguments)
+        if outcome.status:
+            raise GitError(
+                f"git {arguments[0]} failed: {outcome.complaint}",
+                "check that `git status` works here",
+            )
+        return outcome.output
+
+    def line(self, *arguments: str) -> str | None:
+        """The answer to a question that git may decline, such as an unset option."""
+        outcome = self.attempt(*arguments)
+        return None if outcome.status else os.fsdecode(outcome.output).rstrip("\n")
+
+    def converse(self, *arguments: str) -> Child:
+        """Start a git that answers one request after another."""
+        return self._start(arguments, keep_errors=False)
+
+    def _start(self, arguments: tuple[str, ...], *, keep_errors: bool) -> Child:
+        command = ["git", "-C", self.folder, *arguments]
+        kind = _Spawned if hasattr(os, "posix_spawnp") else _Portable
+        try:
+            return kind(command, self._environment, keep_errors)
+        except OSError as error:
+            raise GitError(
+                f"cannot start git: {error.strerror}", "install git and put it on PATH"
+            ) from error
+
+
+class Child:
+    requests: IO[bytes]
+    replies: IO[bytes]
+
+    def ask(self, request: bytes) -> bytes:
+        """Send one line and return the first line of the reply."""
+        try:
+            self.requests.write(request + b"\n")
+            self.requests.flush()
+            reply = self.replies.readline()
+        except BrokenPipeError:
+            reply = b""
+        if not reply:
+            raise GitError("git stopped while reading this repository", "run `git fsck`")
+        return reply.rstrip(b"\n")
+
+    def finish(self) -> Outcome:
+        raise NotImplementedError
+
+
+class _Spawned(Child):
+    """Importing `subprocess` takes longer than running git twice, so POSIX does without it."""
+
+    def __init__(self, command: list[str], environment: dict[str, str], keep_errors: bool) -> None:
+        their_input, requests = os.pipe()
+        replies, their_output = os.pipe()
+        self._errors, their_errors = os.pipe() if keep_errors else (None, _open_null())
+        self.requests, self.replies = open(requests, "wb"), open(replies, "rb")  # noqa: SIM115
+        theirs = (their_input, their_output, their_errors)
+        wiring = [(os.POSIX_SPAWN_DUP2, end, number) for number, end in enumerate(theirs)]
+        try:
+            self._pid = os.posix_spawnp(command[0], command, environment, file_actions=wiring)
+        except OSError:
+            self._hang_up()
+            self._release()
+            raise
+        finally:
+            for end in theirs:
+                os.close(end)
+
+    def finish(self) -> Outcome:
+        self._hang_up()
+        output: list[bytes] = []
+        errors: list[bytes] = []
+        pending = {self.replies.fileno(): output}
+        if self._errors is not None:
+            pending[self._errors] = errors
+        poller = select.poll()
+        for end in pending:
+            poller.register(end, select.POLLIN)
+        while pending:
+            for end, _ in poller.poll():
+                if chunk := os.read(end, 1 << 16):
+                    pending[end].append(chunk)
+                else:
+                    poller.unregister(end)
+                    del pending[end]
+        self._release()
+        status = os.waitstatus_to_exitcode(os.waitpid(self._pid, 0)[1])
+        return Outcome(status, b"".join(output), b"".join(errors))
+
+    def _hang_up(self) -> None:
+        try:
+            self.requests.close()
+        except BrokenPipeError:
+            return
+
+    def _release(self) -> None:
+        self.replies.close()
+        if self._errors is not None:
+            os.close(self._errors)
+
+
+def _open_null() -> int:
+    return os.open(os.devnull, os.O_WRONLY)
+
+
+class _Portable(Child):
+    def __init__(self, command: list[str], environment: dict[str, str], keep_errors: bool) -> None:
+        from subprocess import DEVNULL, PIPE, Popen
+
+        errors = PIPE if keep_errors else DEVNULL
+        self._process = Popen(command, env=environment, stdin=PIPE, stdout=PIPE, stderr=errors)
+        assert self._process.stdin and self._process.stdout
+        self.requests, self.replies = self._process.stdin, self._process.stdout
+
+    def finish(self) -> Outcome:
+        output, errors = self._process.communicate()
+        return Outcome(self._process.returncode, output, errors or b"")

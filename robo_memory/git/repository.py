@@ -1,0 +1,159 @@
+"""One checkout of a repository, as it stands when a command starts."""
+
+from __future__ import annotations
+
+import os
+from functools import cached_property
+
+from robo_memory.errors import GitError, NotAGitRepoError, ValidationError
+from robo_memory.git.objects import Objects
+from robo_memory.git.process import Git
+from robo_memory.git.snapshots import Disk, Index, Tree
+
+_EMPTY_TREE = {
+    "sha1": "4b825dc642cb6eb9a060e54bf8d69288fbee4904",
+    "sha256": "6ef19b41225c5369f1c104d45d8d85efa9b057b53b14b4b9b939dd74decc5321",
+}
+
+
+class Repository:
+    """Found from `folder`, or from the current folder. Close it after use."""
+
+    def __init__(self, folder: str | None = None) -> None:
+        here = _current_folder()
+        self.start = os.path.realpath(folder) if folder else here
+        self.git = Git(self.start, inherit_repository=self.start == here)
+        found = self.git.attempt(
+            "rev-parse",
+            *("--show-toplevel", "--absolute-git-dir", "--git-common-dir", "--show-object-format"),
+            *("--revs-only", "HEAD", "HEAD^{tree}"),
+        )
+        if found.status:
+            raise _not_a_checkout(self.start, found.complaint)
+        top, git_dir, common_dir, algorithm, *head = os.fsdecode(found.output).split("\n")[:-1]
+        self.top = self.git.folder = os.path.normpath(top)
+        self.git_dir = os.path.normpath(git_dir)
+        self.common_dir = os.path.realpath(os.path.join(self.start, common_dir))
+        self.objects = Objects(self.git)
+        self.empty_tree = Tree(self.objects, _EMPTY_TREE[algorithm])
+        self.head_commit = head[0] if head else None
+        self.head = Tree(self.objects, head[1]) if head else self.empty_tree
+        self.index = Index(self.git, self.head)
+        self.disk = Disk(self.git, self.objects, self.index)
+        self._trees: dict[str, Tree | None] = {}
+
+    def close(self) -> None:
+        self.disk.close()
+        self.objects.close()
+
+    @cached_property
+    def home(self) -> str:
+        """The one folder that all worktrees of this clone agree on."""
+        if os.path.basename(self.common_dir) == ".git":
+            return os.path.dirname(self.common_dir)
+        # A submodule's git directory names its checkout. A bare clone has none.
+        settings = os.path.join(self.common_dir, "config")
+        checkout = self.git.line("config", "--file", settings, "core.worktree")
+        return os.path.normpath(os.path.join(self.common_dir, checkout or "."))
+
+    @property
+    def worktree_name(self) -> str:
+        """Git's name for this linked worktree; empty for the main one."""
+        return "" if self.git_dir == self.common_dir else os.path.basename(self.git_dir)
+
+    def tree(self, object_id: str | None) -> Tree | None:
+        """The files of a commit or tree, or None if this clone does not have it."""
+        if object_id is None:
+            return None
+        if object_id not in self._trees:
+            tree_id = self.objects.tree_of(object_id)
+            self._trees[object_id] = Tree(self.objects, tree_id) if tree_id else None
+        return self._trees[object_id]
+
+    def resolve(self, revision: str, kind: str = "commit") -> str | None:
+        if "\0" in revision:
+            return None
+        return self.git.line(
+            "rev-parse", "--quiet", "--verify", "--end-of-options", f"{revision}^{{{kind}}}"
+        )
+
+    def tree_at(self, revision: str) -> Tree:
+        if tree := self.tree(self.resolve(revision, "tree")):
+            return tree
+        raise self._unknown(revision)
+
+    def range_ends(self, revisions: str) -> tuple[Tree, Tree]:
+        """The two ends of `A..B`, or of `A...B` from where they forked. `A` means `A..HEAD`."""
+        old, dots, new = revisions.partition("..." if "..." in revisions else "..")
+        old, new = old or "HEAD", new or "HEAD"
+        if dots == "...":
+            old = self._fork_point(old, new)
+        return self.tree_at(old), self.tree_at(new)
+
+    def merging(self) -> list[Tree]:
+        """The other parents of the commit that is being made."""
+        try:
+            with open(os.path.join(self.git_dir, "MERGE_HEAD")) as file:
+                return self._trees_of(file.read().split())
+        except FileNotFoundError:
+            return []
+
+    def head_parents(self) -> list[Tree]:
+        parents = self.git.line("rev-parse", "HEAD^@") or ""
+        return self._trees_of(parents.split()) or [self.empty_tree]
+
+    def has_temporary_index(self) -> bool:
+        """`commit -a`, `commit -p` and `commit FILE` hand their hooks an index of their own."""
+        return os.path.basename(self.git.variable("GIT_INDEX_FILE") or "index") != "index"
+
+    def write_index_tree(self) -> str | None:
+        return self.git.line("write-tree")
+
+    def _trees_of(self, commits: list[str]) -> list[Tree]:
+        return [tree for commit in commits if (tree := self.tree(commit))]
+
+    def _fork_point(self, *revisions: str) -> str:
+        commits = []
+        for revision in revisions:
+            if (commit := self.resolve(revision)) is None:
+                raise self._unknown(revision)
+            commits.append(commit)
+        if base := self.git.line("merge-base", *commits):
+            return base
+        raise ValidationError(
+            f"{' and '.join(revisions)} have no commit in common",
+            self._remedy(otherwise="compare their files with two dots: A..B"),
+        )
+
+    def _unknown(self, revision: str) -> ValidationError:
+        return ValidationError(
+            f"git does not know the revision {revision!r}",
+            self._remedy(otherwise="check the name, or bring it here with `git fetch`"),
+        )
+
+    def _remedy(self, otherwise: str) -> str:
+        if os.path.exists(os.path.join(self.common_dir, "shallow")):
+            return "this clone is shallow: run `git fetch --unshallow`, or set fetch-depth: 0 in CI"
+        return otherwise
+
+
+def user_name(git: Git) -> str | None:
+    return git.line("config", "user.name") or git.variable("GIT_AUTHOR_NAME")
+
+
+def _current_folder() -> str:
+    try:
+        return os.getcwd()
+    except FileNotFoundError:
+        return os.sep
+
+
+def _not_a_checkout(folder: str, complaint: str) -> NotAGitRepoError | GitError:
+    if not os.path.isdir(folder):
+        return NotAGitRepoError(f"{folder} is not a folder", "give --repo a folder of a checkout")
+    if complaint.startswith(("not a git repository", "this operation must be run in a work tree")):
+        return NotAGitRepoError(
+            f"{folder} is not inside a git checkout",
+            "go into one, name one with --repo, or use --scope global",
+        )
+    return GitError(f"git cannot read {folder}: {complaint}", "run `git status` there to see why")

@@ -1,0 +1,235 @@
+"""The three places where code can be looked at: a commit, the index and the disk."""
+
+from __future__ import annotations
+
+import os
+import stat
+from collections.abc import Iterator
+from functools import cached_property
+
+from robo_memory.errors import GitError
+from robo_memory.git.objects import FILE, FOLDER, SUBMODULE, SYMLINK, Entry, Objects
+from robo_memory.git.process import Child, Git
+
+_MOST_FILES_HASHED_HERE = 200
+_LARGEST_FILE_HASHED_HERE = 1 << 20
+
+
+class Snapshot:
+    """A set of files, by their path from the top of the repository."""
+
+    def entry(self, path: str) -> Entry | None:
+        raise NotImplementedError
+
+    def files(self, folder: str = "") -> dict[str, Entry]:
+        """Every file below `folder`, which is empty or ends in a slash."""
+        raise NotImplementedError
+
+    def changes_since(self, base: Tree) -> set[str]:
+        """The paths that may differ from `base`. No other path does."""
+        raise NotImplementedError
+
+
+class Tree(Snapshot):
+    def __init__(self, objects: Objects, tree_id: str) -> None:
+        self._objects = objects
+        self.id = tree_id
+
+    def entry(self, path: str) -> Entry | None:
+        found = self._walk(path)
+        return found if found and found.mode != FOLDER else None
+
+    def folder_id(self, folder: str) -> str | None:
+        found = self._walk(folder.rstrip("/")) if folder else Entry(FOLDER, self.id)
+        return found.blob if found and found.mode == FOLDER else None
+
+    def files(self, folder: str = "") -> dict[str, Entry]:
+        return {
+            path: entry
+            for path, entry in self._differences(None, self.folder_id(folder), folder)
+            if entry
+        }
+
+    def changes_since(self, base: Tree) -> set[str]:
+        return {path for path, _ in self._differences(base.id, self.id, "")}
+
+    def _walk(self, path: str) -> Entry | None:
+        found: Entry | None = Entry(FOLDER, self.id)
+        for name in path.split("/"):
+            if found is None or found.mode != FOLDER:
+                return None
+            found = self._objects.folder(found.blob).get(name)
+        return found
+
+    def _differences(
+        self, old_id: str | None, new_id: str | None, prefix: str
+    ) -> Iterator[tuple[str, Entry | None]]:
+        if old_id == new_id:
+            return
+        old = self._objects.folder(old_id) if old_id else {}
+        new = self._objects.folder(new_id) if new_id else {}
+        for name in {name for name, _ in old.items() ^ new.items()}:
+            old_file, old_folder = _as_file_or_folder(old.get(name))
+            new_file, new_folder = _as_file_or_folder(new.get(name))
+            if old_file != new_file:
+                yield prefix + name, new_file
+            yield from self._differences(old_folder, new_folder, f"{prefix}{name}/")
+
+
+def _as_file_or_folder(entry: Entry | None) -> tuple[Entry | None, str | None]:
+    return (None, entry.blob) if entry and entry.mode == FOLDER else (entry, None)
+
+
+class _Overlay(Snapshot):
+    """A snapshot known by how it differs from the one beneath it."""
+
+    _beneath: Snapshot
+
+    @cached_property
+    def _changes(self) -> dict[str, Entry | None]:
+        raise NotImplementedError
+
+    def files(self, folder: str = "") -> dict[str, Entry]:
+        found = self._beneath.files(folder)
+        for path in self._changes:
+            if path.startswith(folder):
+                if entry := self.entry(path):
+                    found[path] = entry
+                else:
+                    found.pop(path, None)
+        return found
+
+    def changes_since(self, base: Tree) -> set[str]:
+        return self._beneath.changes_since(base) | self._changes.keys()
+
+
+class Index(_Overlay):
+    def __init__(self, git: Git, head: Tree) -> None:
+        self._git = git
+        self._beneath = self._head = head
+
+    @cached_property
+    def _changes(self) -> dict[str, Entry | None]:
+        # `git add -N` only announces a file, and a commit leaves it out.
+        return _raw_diff(
+            self._git, "diff-index", "--cached", "--ita-invisible-in-index", self._head.id
+        )
+
+    def entry(self, path: str) -> Entry | None:
+        if path not in self._changes:
+            return self._head.entry(path)
+        entry = self._changes[path]
+        return self._head.entry(path) if entry == _UNMERGED else entry
+
+
+class Disk(_Overlay):
+    """The files that git tracks, as `git add` would store them now."""
+
+    def __init__(self, git: Git, objects: Objects, index: Index) -> None:
+        self._git = git
+        self._objects = objects
+        self._beneath = index
+        self._seen: dict[str, Entry | None] = {}
+        self._hasher: Child | None = None
+
+    def close(self) -> None:
+        if self._hasher:
+            self._hasher.finish()
+            self._hasher = None
+
+    @cached_property
+    def _changes(self) -> dict[str, Entry | None]:
+        return _raw_diff(self._git, "diff-files", "-0")
+
+    def entry(self, path: str) -> Entry | None:
+        if path not in self._seen:
+            self._seen[path] = self._look(path)
+        return self._seen[path]
+
+    def _look(self, path: str) -> Entry | None:
+        staged = self._beneath.entry(path)
+        if staged and self._plainly_matches(path, staged):
+            return staged
+        # Git knows what a look at the disk cannot tell: sparse checkouts, submodules, symlinked
+        # folders. It also keeps us from reading a path that it does not track.
+        if path not in self._changes:
+            return staged
+        changed = self._changes[path]
+        if changed is None:
+            return None
+        location = os.path.join(self._git.folder, path)
+        try:
+            if changed.mode == SUBMODULE:
+                commit = Git(location, inherit_repository=False).line("rev-parse", "HEAD")
+                return Entry(SUBMODULE, commit) if commit else staged
+            if os.path.islink(location):
+                return Entry(SYMLINK, self._lend(os.fsencode(os.readlink(location)), changed))
+            return self._as_git_would_store(path, _read(location), changed)
+        except (FileNotFoundError, IsADirectoryError):
+            return None
+        except OSError as error:
+            raise GitError(f"cannot read {path}: {error.strerror}", "check its mode") from error
+
+    def _plainly_matches(self, path: str, staged: Entry) -> bool:
+        """Hashing a few small files here is quicker than having git look at every file."""
+        if len(self._seen) >= _MOST_FILES_HASHED_HERE:
+            return False
+        location = os.path.join(self._git.folder, path)
+        try:
+            facts = os.lstat(location)
+            return (
+                stat.S_ISREG(facts.st_mode)
+                and facts.st_size <= _LARGEST_FILE_HASHED_HERE
+                and _blob_id(_read(location), staged) == staged.blob
+            )
+        except OSError:
+            return False
+
+    def _as_git_would_store(self, path: str, content: bytes, like: Entry) -> Entry:
+        mode = FILE if like == _UNMERGED else like.mode
+        self._hasher = self._hasher or self._git.converse("hash-object", "--stdin-paths")
+        blob = self._hasher.ask(_c_quoted(path)).decode()
+        stored = Entry(mode, blob)
+        for candidate in (content, content.replace(b"\r\n", b"\n")):
+            if self._lend(candidate, stored) == blob:
+                return stored
+        if self._objects.read(blob) is None:
+            # Only git can run a clean filter, and it gives the result only by storing it.
+            self._git.attempt("hash-object", "-w", "--", path)
+        return stored
+
+    def _lend(self, content: bytes, like: Entry) -> str:
+        blob = _blob_id(content, like)
+        self._objects.lend(blob, content)
+        return blob
+
+
+_UNMERGED = Entry("unmerged", "")
+
+
+def _raw_diff(git: Git, command: str, *arguments: str) -> dict[str, Entry | None]:
+    # With rename detection on, the old path of a moved file would not be listed.
+    options = ("--raw", "-z", "--no-renames", "--no-abbrev", "--ignore-submodules=dirty")
+    fields = git.output(command, *options, *arguments, "--").split(b"\0")
+    changes: dict[str, Entry | None] = {}
+    for summary, path in zip(fields[0::2], fields[1::2], strict=False):
+        _, mode, _, blob, status = summary.decode().split()
+        by_status = {"D": None, "U": _UNMERGED}
+        changes[os.fsdecode(path)] = by_status.get(status, Entry(mode, blob))
+    return changes
+
+
+def _read(location: str) -> bytes:
+    with open(location, "rb") as file:
+        return file.read()
+
+
+def _blob_id(content: bytes, like: Entry) -> str:
+    import hashlib
+
+    algorithm = hashlib.sha256 if len(like.blob) == 64 else hashlib.sha1
+    return algorithm(b"blob %d\0%b" % (len(content), content), usedforsecurity=False).hexdigest()
+
+
+def _c_quoted(path: str) -> bytes:
+    return b'"%b"' % b"".join(b"\\%03o" % byte for byte in os.fsencode(path))

@@ -1,0 +1,47 @@
+"""Every test runs against real git and real SQLite, in a home folder of its own."""
+
+import os
+
+import pytest
+from support import Checkout
+
+GIT_CONFIG = """\
+[user]
+name = Test
+email = test@example.com
+[init]
+defaultBranch = main
+[gc]
+auto = 0
+[protocol "file"]
+allow = always
+"""
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    folder = tmp_path / "home"
+    folder.mkdir()
+    (folder / ".gitconfig").write_text(GIT_CONFIG)
+    for name in list(os.environ):
+        if name.startswith(("GIT_", "ROBO_", "XDG_", "PYTHON", "NO_COLOR")):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("HOME", str(folder))
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    monkeypatch.setenv("GIT_CEILING_DIRECTORIES", str(tmp_path))
+    monkeypatch.setenv("GIT_EDITOR", "true")
+    monkeypatch.chdir(folder)
+    return folder
+
+
+@pytest.fixture
+def empty_repo(tmp_path):
+    """A repository with no commit and no store."""
+    return Checkout.create(tmp_path / "repo")
+
+
+@pytest.fixture
+def repo(empty_repo):
+    """A repository with one commit, of scan.py and other.py, and no store."""
+    empty_repo.commit({"scan.py": "BATCH = 50\n", "other.py": "RETRIES = 3\n"})
+    return empty_repo
