@@ -1,0 +1,29 @@
+"""Which language a file name announces, and the scheme that its fingerprints carry."""
+
+# A change to what a reader considers the same needs a new scheme here, and a new REVISION.
+_KINDS = {
+    "python": ("py1", "py pyi pyw"),
+    "javascript": ("js1", "js jsx mjs cjs"),
+    "typescript": ("ts1", "ts mts cts"),
+    "tsx": ("ts1", "tsx"),
+    "go": ("go1", "go"),
+    "rust": ("rs1", "rs"),
+    "java": ("java1", "java"),
+    "c": ("c1", "c h cc cpp cxx c++ hh hpp hxx h++"),
+    "csharp": ("cs1", "cs"),
+    "json": ("json1", "json"),
+    "toml": ("toml1", "toml"),
+}
+_LANGUAGE_BY_SUFFIX = {
+    suffix: language for language, (_, suffixes) in _KINDS.items() for suffix in suffixes.split()
+}
+
+
+def language_of(path: str) -> str:
+    """Two paths with the same answer give the same bytes the same fingerprint."""
+    _, dot, suffix = path.rpartition(".")
+    return _LANGUAGE_BY_SUFFIX.get(suffix.lower(), "text") if dot else "text"
+
+
+def scheme_of(language: str) -> str:
+    return _KINDS[language][0]

@@ -1,0 +1,147 @@
+"""The table that drives the lexer.
+
+To add a language, describe it here and give it suffixes in `kinds.py`. Patterns are compiled on
+first use, with DOTALL and ASCII. One that can fail after a long scan needs its beginning in
+`unterminated`, which stops the lexer and so keeps it linear.
+"""
+
+from typing import Literal, NamedTuple
+
+
+class Template(NamedTuple):
+    """A string with holes for code."""
+
+    opener: str
+    text: str  # runs through the closing quote, or through the `{` of the next hole
+    hole_enders: tuple[str, ...] = ("}",)
+
+
+class Language(NamedTuple):
+    string: str
+    number: str
+    operators: str = ""  # those of several characters, beyond COMMON_OPERATORS
+    templates: tuple[Template, ...] = ()
+    unterminated: str = ""  # how strings begin, other than with a lone quote
+    line_comment: str = r"//[^\n]*+"
+    nested_comments: bool = False
+    lifetime: str = ""
+    directive: str = ""  # how a comment that counts as code begins
+    comments_count_before: str = ""  # every comment before a match counts as code
+    hazard: str = ""  # a file with a match is compared as text
+    preprocessor: bool = False
+    whole_line: str = ""  # a preprocessor line that is taken as it stands
+    line_splices: bool = False
+    regex_literals: bool = False
+    jsx: bool = False
+    semicolons: Literal["written", "go", "javascript"] = "written"
+    trailing_comma_before: str = ""  # the closers before which a comma is layout
+    one_tuples: bool = False
+    generics: bool = True
+    respelling: Literal["none", "java", "javascript"] = "none"
+
+
+COMMON_OPERATORS = "++ -- && || == != <= >= << >> += -= *= /= %= &= |= ^= <<= >>= ..."
+
+_DOUBLE_QUOTED = r'"(?:[^"\\\n]++|\\.)*+"'
+_SINGLE_QUOTED = r"'(?:[^'\\\n]++|\\.)*+'"
+_QUOTED = f"{_DOUBLE_QUOTED}|{_SINGLE_QUOTED}"
+_EXPONENT = r"(?:(?<=[eE])[+-]\d\w*+)?"
+_NUMBER = rf"0[xX]\w*+(?:\.\w*+)?(?:(?<=[pP])[+-]\w++)?|(?:\d\w*+(?:\.\w*+)?|\.\d\w*+){_EXPONENT}"
+# `1..2` is a range and `1.max(2)` a call.
+_NUMBER_WITH_METHODS = rf"0[xX]\w*+|\d\w*+(?:\.(?![.A-Za-z_])\w*+)?{_EXPONENT}"
+
+_JAVASCRIPT = Language(
+    string=_QUOTED,
+    number=_NUMBER,
+    operators="=> === !== ** **= >>> >>>= &&= ||= ?? ??= ?.",
+    templates=(Template("`", r"(?:[^`\\$]++|\\.|\$(?!\{))*+(?:`|\$\{)"),),
+    directive=(
+        r"///\s*<(?:reference|amd)|/[/*][\s*]*+(?:@ts-|@(?:no)?flow\b|[@#]__[A-Z_]+__|@vite-ignore"
+        r"|webpack[A-Z]\w*+\s*:)|.*?@(?:jsx|(?:jest|vitest)-environment|ngInject)"
+    ),
+    hazard="[\u2028\u2029]",  # These end a line too.
+    regex_literals=True,
+    jsx=True,
+    semicolons="javascript",
+    trailing_comma_before=")]}>",
+    respelling="javascript",
+)
+
+_C_PREFIX = "(?:u8|[uUL])?"
+_C_RAW_OPENER = rf'{_C_PREFIX}R"'
+
+LANGUAGES = {
+    "javascript": _JAVASCRIPT,
+    "typescript": _JAVASCRIPT._replace(jsx=False),
+    "tsx": _JAVASCRIPT,
+    "go": Language(
+        string=rf"{_QUOTED}|`[^`]*+`",
+        number=_NUMBER,
+        operators=":= <- &^ &^=",
+        # An example's expected output runs to the end of its comment group.
+        line_comment=r"// ?(?i:(?:unordered )?output:)[^\n]*+(?:\s*+//[^\n]*+)*+|//[^\n]*+",
+        directive=(
+            r"//(?:go:|export |extern |sys(?:nb)?\s)|/[/*]line |// ?\+[a-z]"
+            r"|/[/*]\s*+(?i:(?:unordered )?output:)"
+        ),
+        comments_count_before=r'(?m:^)[ \t]*+(?:import[ \t(]*+)?"C"[ \t);]*+(?:\n|/[/*]|\Z)',
+        semicolons="go",
+        trailing_comma_before=")]}",
+        generics=False,
+    ),
+    "rust": Language(
+        string=(
+            r'[bc]?r(?P<hashes>#{0,255}+)".*?"(?P=hashes)|[bc]?"(?:[^"\\]++|\\.)*+"'
+            r"|b?'(?:[^'\\\n]|\\.[^'\n]{0,9}+)'"
+        ),
+        number=_NUMBER_WITH_METHODS,
+        operators=":: -> => .. ..=",
+        unterminated=r'[bc]?r#*+"',
+        nested_comments=True,
+        lifetime=r"'(?:\w|[^\x00-\x7f])++",
+        trailing_comma_before=")]}>",
+        one_tuples=True,
+    ),
+    "java": Language(
+        string=rf'"""(?:[^"\\]++|\\.|"(?!""))*+"""|(?!""")(?:{_QUOTED})',
+        number=_NUMBER,
+        operators=":: -> >>> >>>=",
+        # Unicode escapes are decoded before lexing, so these can end a comment or a string.
+        hazard=r"\\u++00(?i:0[ad]|2[27af]|5c)",
+        trailing_comma_before="}",
+        respelling="java",
+    ),
+    "c": Language(
+        string=(
+            rf'(?:{_C_RAW_OPENER}(?P<tag>[^\s()\\]{{0,16}}+)\(.*?\)(?P=tag)"'
+            rf"|{_C_PREFIX}(?:{_QUOTED}))\w*+"
+        ),
+        number=r"\.?\d(?:[eEpP][+-]|'\w|[\w.])*+",
+        operators=":: -> ->* .* <=> ## <% %> %:",
+        unterminated=_C_RAW_OPENER,
+        line_comment=r"//(?:[^\n\\]++|\\[ \t]*+\n|\\)*+",
+        # A trigraph for the backslash, and a splice inside a comment's delimiter.
+        hazard=r"\?\?/|\*(?:\\\n)++/|/(?:\\\n)++[*/]",
+        preprocessor=True,
+        whole_line=r"(?:error|warning|pragma[ \t]++mark)\b(?:[^\n\\/]++|\\.|/(?![*/]))*+",
+        line_splices=True,
+        trailing_comma_before="}",
+    ),
+    "csharp": Language(
+        string=(
+            r'\$*+(?P<quotes>"{3,}+).*?(?P=quotes)|@"(?:[^"]++|"")*+"'
+            rf'|(?!""")(?:{_QUOTED})'
+        ),
+        number=rf"{_NUMBER_WITH_METHODS}|\.\d\w*+{_EXPONENT}",
+        operators=":: -> => ?? ??= .. >>> >>>=",
+        templates=(
+            Template(r'\$"(?!"")', r'(?:[^"\\{\n]++|\\.|\{\{)*+["{]', ("}", ":")),
+            Template(r'\$@"|@\$"', r'(?:[^"{]++|""|\{\{)*+["{]', ("}", ":")),
+        ),
+        unterminated=r'@"|\$++"""',
+        hazard="[\x85\u2028\u2029]",
+        preprocessor=True,
+        whole_line=r"(?:error|warning|region|endregion|line|pragma[ \t]++checksum|:)[^\n]*+",
+        trailing_comma_before="]}",
+    ),
+}

@@ -1,0 +1,55 @@
+"""Takes out of a token stream what only a formatter cares about."""
+
+from robo_memory.syntax import commas, semicolons, spelling
+from robo_memory.syntax.languages import LANGUAGES, Language
+from robo_memory.syntax.lexer import tokenize
+from robo_memory.syntax.tokens import ANGLE_CLOSE, CLOSE, HEADER_CLOSE, OPEN, OPERATOR, TEXT, Token
+
+
+def lexed_code(text: str, language_name: str) -> str:
+    """The canonical form of a file; empty when it has no code."""
+    language = LANGUAGES[language_name]
+    return dump(without_layout(tokenize(text, language), language))
+
+
+def dump(tokens: list[Token]) -> str:
+    # A file with a NUL never reaches the lexer. JSX text alone can be spelt like another token.
+    return "".join([f"{text}\0\0" if kind == TEXT else f"{text}\0" for kind, text, _, _ in tokens])
+
+
+def without_layout(tokens: list[Token], language: Language) -> list[Token]:
+    """The tokens that matter, each in one spelling, still knowing their lines."""
+    if language.generics:
+        tokens = _with_closing_angles(tokens)
+    if language.semicolons == "go":
+        tokens = semicolons.settle_go(tokens)
+    elif language.semicolons == "javascript":
+        tokens = semicolons.settle_javascript(tokens)
+    tokens = commas.without_trailing(tokens, language)
+    if language.respelling == "java":
+        return spelling.respell_java(tokens)
+    if language.respelling == "javascript":
+        return spelling.respell_javascript(tokens)
+    return tokens
+
+
+def _with_closing_angles(tokens: list[Token]) -> list[Token]:
+    """Marks each `>` that has a `<` to close, and splits `>>` where it has two."""
+    marked = []
+    open_angles = [0]  # for each open bracket
+    for token in tokens:
+        kind, text, _, _ = token
+        if kind == OPEN:
+            open_angles.append(0)
+        elif kind in (CLOSE, HEADER_CLOSE) and len(open_angles) > 1:
+            open_angles.pop()
+        elif kind == OPERATOR and text == ";":
+            open_angles[-1] = 0
+        elif kind == OPERATOR and text == "<":
+            open_angles[-1] += 1
+        elif kind == OPERATOR and text in (">", ">>", ">>>") and len(text) <= open_angles[-1]:
+            open_angles[-1] -= len(text)
+            marked += [token._replace(kind=ANGLE_CLOSE, text=">")] * len(text)
+            continue
+        marked.append(token)
+    return marked

@@ -1,0 +1,241 @@
+"""One lexer for every language in the table."""
+
+import re
+from functools import cache
+
+from robo_memory.syntax import jsx
+from robo_memory.syntax.languages import COMMON_OPERATORS, Language
+from robo_memory.syntax.scanner import Scanner, compiled
+from robo_memory.syntax.tokens import (
+    CLOSE,
+    DIRECTIVE,
+    HEADER_CLOSE,
+    LIFETIME,
+    NUMBER,
+    OPEN,
+    OPERATOR,
+    POSTFIX,
+    PREPROCESSOR,
+    PROPERTY,
+    STRING,
+    WORD,
+    Token,
+)
+from robo_memory.syntax.unreadable import Unreadable
+
+MAX_NESTED_HOLES = 50
+
+_WORD = r"[^\x00-#%-/:-@\[-^`{-\x7f]++"  # letters, digits, `_`, `$` and all that is not ASCII
+_CLOSER_OF = {"(": ")", "[": "]", "{": "}"}
+_HEADER_KEYWORDS = frozenset({"if", "for", "while", "with"})
+_OPERAND_FOLLOWS = frozenset(
+    "await case default delete do else in instanceof new of return throw typeof void yield".split()  # noqa: SIM905
+)
+_REGEX_LITERAL = r"/(?:[^/\\\[\n]++|\\[^\n]|\[(?:[^\]\\\n]++|\\[^\n])*+\])++/\w*+"
+_HEADER_NAME = r"(?<=<)[^>\n]*+>"
+
+
+def tokenize(text: str, language: Language) -> list[Token]:
+    """Every token but ordinary comments. Raises `Unreadable` rather than guess."""
+    if compiled(language.hazard).search(text):
+        raise Unreadable
+    lexer = Lexer(text, language)
+    if shebang := lexer.take(r"#!(?!\s*+\[)[^\n]*+"):  # `#![` begins a Rust attribute.
+        lexer.emit(DIRECTIVE, shebang)
+    try:
+        lexer.read_code()
+    except RecursionError as error:
+        raise Unreadable from error
+    return lexer.tokens
+
+
+@cache
+def _token_pattern(language: Language) -> re.Pattern[str]:
+    operators = sorted(f"{COMMON_OPERATORS} {language.operators}".split(), key=len, reverse=True)
+    alternatives = {
+        "newline": r"\n",
+        "comment": language.line_comment,
+        "block_comment": r"/\*",
+        "splice": r"\\\n" if language.line_splices else "",
+        "template": "|".join(template.opener for template in language.templates),
+        STRING: language.string,
+        LIFETIME: language.lifetime,
+        "unterminated": "|".join(filter(None, [language.unterminated, "[\"'`]"])),
+        NUMBER: language.number,
+        WORD: _WORD,
+        OPEN: r"[(\[{]",
+        CLOSE: r"[)\]}]",
+        OPERATOR: "|".join([*map(re.escape, operators), "."]),
+        "end": r"\Z",
+    }
+    groups = "|".join(f"(?P<{name}>{pattern})" for name, pattern in alternatives.items() if pattern)
+    return compiled(rf"[ \t\f\v]*+(?:{groups})")
+
+
+class Lexer(Scanner):
+    def __init__(self, text: str, language: Language) -> None:
+        super().__init__(text)
+        self.language = language
+        self._match_token = _token_pattern(language).match
+        self._brackets: list[tuple[str, str]] = []  # the closer that is due, and its kind
+        self._open_holes = 0
+        self._in_preprocessor_line = False
+        self._closed_tags = jsx.closed_tags(text) if language.jsx else frozenset()
+        markers = compiled(language.comments_count_before).finditer(text)
+        self._comments_count_until = max((marker.start() for marker in markers), default=0)
+
+    def read_code(self, until: tuple[str, ...] = ()) -> None:
+        """Reads to the end of the text, or stops before one of `until` outside all brackets."""
+        depth = len(self._brackets)
+        while True:
+            kind, text = self._next()
+            if kind == "end":
+                break
+            if text in until and len(self._brackets) == depth:
+                self.position -= len(text)
+                return
+            self._accept(kind, text)
+        # Both arms of an `#if` may open the same block.
+        if until or (self._brackets and not self.language.preprocessor):
+            raise Unreadable
+        self._end_line()
+
+    def read_hole(self, until: tuple[str, ...] = ("}",)) -> None:
+        self._open_holes += 1
+        if self._open_holes > MAX_NESTED_HOLES:
+            raise Unreadable
+        self.read_code(until)
+        self._open_holes -= 1
+
+    def _next(self) -> tuple[str, str]:
+        match = self._match_token(self.text, self.position)
+        assert match and match.lastgroup  # Any character is an operator at worst.
+        self.position = match.end()
+        return match.lastgroup, match[match.lastgroup]
+
+    def _accept(self, kind: str, text: str) -> None:
+        if kind == "newline":
+            self._end_line()
+        elif kind == "comment":
+            self._comment(text)
+        elif kind == "block_comment":
+            self._comment(self._block_comment())
+        elif kind == "splice":
+            self._splice()
+        elif kind == "unterminated":
+            raise Unreadable
+        elif self._in_preprocessor_line:
+            self._preprocessor_token(text)
+        elif kind == OPERATOR:
+            self._operator(text)
+        elif kind == OPEN:
+            self._open(text)
+        elif kind == CLOSE:
+            self._close(text)
+        elif kind == "template":
+            self._template(text)
+        elif kind == WORD and self.language.regex_literals:
+            self.emit(PROPERTY if self.previous.text in (".", "?.", "#") else WORD, text)
+        else:
+            self.emit(kind, text)
+
+    def _end_line(self) -> None:
+        if self._in_preprocessor_line:
+            self._in_preprocessor_line = False
+            self.emit(PREPROCESSOR, "\n")
+        self.starts_line = True
+
+    def _block_comment(self) -> str:
+        start = self.position - 2
+        delimiters = compiled(r"/\*|\*/" if self.language.nested_comments else r"\*/")
+        depth = 1
+        for delimiter in delimiters.finditer(self.text, self.position):
+            depth += 1 if delimiter[0] == "/*" else -1
+            if not depth:
+                self.position = delimiter.end()
+                return self.text[start : self.position]
+        raise Unreadable
+
+    def _comment(self, text: str) -> None:
+        is_directive = compiled(self.language.directive).match(text)
+        if is_directive or self.position <= self._comments_count_until:
+            self.emit(DIRECTIVE, text)
+        # To a preprocessor, a comment is one space however many lines it spans.
+        if "\n" in text and not self.language.preprocessor:
+            self.starts_line = True
+
+    def _splice(self) -> None:
+        """A backslash at the end of a line can join two halves of one token."""
+        if self.peek(r"(?<=[^\s;,(){}]\\\n)\S"):
+            self.emit(PREPROCESSOR, "\\\n")
+
+    def _preprocessor_token(self, text: str) -> None:
+        names_macro = self.previous.text == "define" and self.peek(r"\(")
+        if names_macro:  # `F(x)` takes a parameter, while `F (x)` expands to `(x)`.
+            text += self.expect(r"\(")
+        elif text == "<" and self.previous.text in ("include", "include_next", "import", "embed"):
+            text += self.expect(_HEADER_NAME)
+        self.emit(PREPROCESSOR, text)
+
+    def _operator(self, text: str) -> None:
+        if text == "#" and self.starts_line and self.language.preprocessor:
+            self._start_preprocessor_line()
+        elif text[0] == "/" and self.language.regex_literals and self._regex_starts():
+            self.position -= len(text)
+            self.emit(STRING, self.expect(_REGEX_LITERAL))
+        elif text == "<" and self.language.jsx and self._element_starts():
+            jsx.read_element(self, self.read_hole)
+        elif text == "!" and self.language.regex_literals and self._follows_operand_on_its_line():
+            self.emit(POSTFIX, text)
+        else:
+            self.emit(OPERATOR, text)
+
+    def _start_preprocessor_line(self) -> None:
+        self._in_preprocessor_line = True
+        self.emit(PREPROCESSOR, "#")
+        self.take(r"[ \t]*+")
+        if line := self.take(self.language.whole_line):
+            self.emit(PREPROCESSOR, line.rstrip(" \t"))
+
+    def _expects_operand(self) -> bool:
+        kind, text, _, _ = self.previous
+        if kind == WORD:
+            return text in _OPERAND_FOLLOWS
+        return kind in (OPEN, HEADER_CLOSE, OPERATOR) and text not in ("++", "--")
+
+    def _follows_operand_on_its_line(self) -> bool:
+        return not (self.starts_line or self._expects_operand() or self.previous.text == "}")
+
+    def _regex_starts(self) -> bool:
+        if self.previous.text == "}":
+            raise Unreadable  # Only a parser knows whether a block or a value ended.
+        return self._expects_operand()
+
+    def _element_starts(self) -> bool:
+        return self._expects_operand() and jsx.starts_element(self, self._closed_tags)
+
+    def _open(self, text: str) -> None:
+        is_header = text == "(" and self.language.regex_literals and self._follows_header_keyword()
+        self._brackets.append((_CLOSER_OF[text], HEADER_CLOSE if is_header else CLOSE))
+        self.emit(OPEN, text)
+
+    def _follows_header_keyword(self) -> bool:
+        if self.previous.text == "await":
+            return [token.text for token in self.tokens[-2:]] == ["for", "await"]
+        return self.previous.kind == WORD and self.previous.text in _HEADER_KEYWORDS
+
+    def _close(self, text: str) -> None:
+        due, kind = self._brackets.pop() if self._brackets else ("", CLOSE)
+        if text != due and not self.language.preprocessor:
+            raise Unreadable
+        self.emit(kind, text)
+
+    def _template(self, opener: str) -> None:
+        template = next(t for t in self.language.templates if compiled(t.opener).match(opener))
+        text = opener + self.expect(template.text)
+        while text.endswith("{"):
+            self.emit(OPEN, text)
+            self.read_hole(template.hole_enders)
+            self.emit(CLOSE, "")
+            text = self.expect(template.text)
+        self.emit(STRING, text)

@@ -1,0 +1,60 @@
+"""One spelling for the literals that formatters respell."""
+
+from robo_memory.syntax.scanner import compiled
+from robo_memory.syntax.tokens import NUMBER, STRING, TEXT, Token
+
+
+def respell_java(tokens: list[Token]) -> list[Token]:
+    return [
+        token._replace(text=_dedented(token.text)) if token.text.startswith('"""') else token
+        for token in tokens
+    ]
+
+
+def _dedented(text_block: str) -> str:
+    """The compiler strips the margin that the lines and the closing quotes share."""
+    opener, *lines = text_block.split("\n")
+    margins = [len(line) - len(line.lstrip(" \t")) for line in lines if line.strip(" \t")]
+    margin = min(margins, default=0)
+    return "\n".join([opener, *(line[margin:] for line in lines)])
+
+
+def respell_javascript(tokens: list[Token]) -> list[Token]:
+    respelt = []
+    for token in tokens:
+        if token.kind == STRING and token.text[0] in "'\"":
+            token = token._replace(text=_double_quoted(token.text))
+        elif token.kind == NUMBER:
+            token = token._replace(text=_plain_number(token.text))
+        elif token.kind == TEXT:
+            token = token._replace(text=_rendered(token.text))
+            if not token.text:
+                continue
+        respelt.append(token)
+    return respelt
+
+
+def _double_quoted(literal: str) -> str:
+    body = literal[1:-1]
+    if "\\" in body:
+        body = compiled(r"""\\(['"])|(\\.)""").sub(r"\1\2", body)
+    return f'"{body}"'
+
+
+def _plain_number(literal: str) -> str:
+    literal = literal.lower()
+    decimal = compiled(r"(\d*+)(?:\.(\d*+))?(?:e\+?(-?\d++))?").fullmatch(literal)
+    if not decimal or compiled(r"0\d").match(literal):  # A leading zero makes it octal.
+        return literal
+    whole, fraction, exponent = decimal.groups("")
+    return f"{whole or 0}.{fraction.rstrip('0')}e{exponent}"
+
+
+def _rendered(jsx_text: str) -> str:
+    """JSX drops the space around a line break, and joins what remains with single spaces."""
+    first, *others = jsx_text.split("\n")
+    if not others:
+        return first
+    *middle, last = others
+    lines = [first.rstrip(" \t"), *(line.strip(" \t") for line in middle), last.lstrip(" \t")]
+    return " ".join(filter(None, lines))

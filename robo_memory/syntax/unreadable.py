@@ -1,0 +1,5 @@
+"""How a reader declines a file."""
+
+
+class Unreadable(Exception):
+    """The file cannot be read with certainty as its language, so it is compared as text."""
