@@ -19,6 +19,7 @@ def install(repository: Repository, *, post_commit: bool = False) -> Report:
     """Install the hook unless another manager is in charge of it, and report as `status` does."""
     hook = Hook(repository, post_commit)
     with files.explaining_failure(), files.locked(repository.common_dir):
+        _require_whole_blocks(hook)
         path = script_path(hook, manager_of(hook))
         note = _put_script(hook, path) if path else ""
     report = status(repository, post_commit=post_commit)
@@ -42,7 +43,6 @@ def uninstall(repository: Repository, *, post_commit: bool = False) -> Report:
 
 
 def _put_script(hook: Hook, path: str) -> str:
-    _require_whole_blocks(hook)
     if script := our_script(path):
         return _refresh(path, script)
     _make_folder(hook)

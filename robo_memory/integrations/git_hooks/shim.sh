@@ -6,6 +6,7 @@ roco_hook() (
     # `roco hooks install` fills these in. While they are empty, `roco` is looked up on PATH.
     python=''
     import_root=''
+    # shellcheck disable=SC2034 # read by the installer, to see whether this block was edited
     checksum=''
 
     case ${0##*/} in
@@ -50,13 +51,13 @@ sys.excepthook = lambda *crash: None
 from robo_memory.cli.main import main
 status = main()
 sys.exit(10 if status == 1 else status)
-' "$import_root" hooks check $option
+' "$import_root" hooks check ${option:+"$option"}
     }
 
     ask_roco_on_path() {
         # A relative entry in PATH or PYTHONPATH would lead into the repository.
         case $(command -v roco) in /*) unset PYTHONPATH ;; *) return 127 ;; esac
-        report=$(roco hooks check $option 2>&1)
+        report=$(roco hooks check ${option:+"$option"} 2>&1)
         case $? in
         0) verdict=0 ;;
         1) roco --version >/dev/null 2>&1 && verdict=10 || return 1 ;;
@@ -71,15 +72,20 @@ sys.exit(10 if status == 1 else status)
 
     # A graphical client may give hardly any PATH. Git tells its hooks where its programs are.
     PATH=${PATH:+$PATH:}${GIT_EXEC_PATH:-/usr/bin}:${HOME-}/.local/bin:/usr/local/bin
-    for ask in ask_recorded_python ask_roco_on_path; do
-        "$ask"
-        case $? in
-        0) return 0 ;;
-        10) [ "$hook" = post-commit ] && return 0 || return 1 ;;
-        esac
-    done
-    echo "roco: missing or broken, so this commit is not checked; reinstall it, then run" \
-        "'roco hooks install${option:+ $option}'" >&2
+    ask_recorded_python
+    answer=$?
+    if [ "$answer" != 0 ] && [ "$answer" != 10 ]; then
+        ask_roco_on_path
+        answer=$?
+    fi
+    case $answer in
+    0) ;;
+    10) [ "$hook" = post-commit ] ;;
+    *)
+        echo "roco: missing or broken, so this commit is not checked; reinstall it, then run" \
+            "'roco hooks install${option:+ $option}'" >&2
+        ;;
+    esac
 )
 roco_hook "$@" || exit 1
 # <<< roco hook <<<
