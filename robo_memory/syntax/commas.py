@@ -1,11 +1,11 @@
 """Which commas before a closing bracket are layout."""
 
 from robo_memory.syntax.languages import Language
-from robo_memory.syntax.tokens import ANGLE_CLOSE, CLOSE, OPEN, OPERATOR, WORD, Token
+from robo_memory.syntax.tokens import ANGLE_CLOSE, CLOSE, OPEN, OPERATOR, WORD, Token, words
 
 # Before a parenthesis, any other word is the name of what is called, declared or matched.
-_RUST_KEYWORDS = frozenset(
-    "as box break const dyn else for if impl in let match move mut ref return where while yield".split()  # noqa: E501, SIM905
+_RUST_KEYWORDS = words(
+    "as box break const dyn else for if impl in let match move mut ref return where while yield"
 )
 
 
@@ -24,7 +24,7 @@ def without_trailing(tokens: list[Token], language: Language) -> list[Token]:
 
 
 def _follows_item(tokens: list[Token], index: int) -> bool:
-    """Whether this is a comma after an item, and not the hole in `[a,,]` or the rank in `int[,]`."""
+    """A comma after an item, unlike the hole in `[a,,]` or the rank in `int[,]`."""
     if index < 1 or tokens[index][:2] != (OPERATOR, ","):
         return False
     return tokens[index - 1].kind != OPEN and tokens[index - 1].text not in (",", "<")

@@ -1,7 +1,7 @@
-"""Spots f-strings that only Python 3.12 and later accept.
+"""Spots f-strings that Python 3.11 and its successors do not read alike.
 
-`feature_version` does not cover them. Read by the older rules, such a string has a replacement
-field that never closes, or that holds something which was forbidden there.
+3.12 accepts more, and `feature_version` does not turn that off. Read by the older rules, such a
+string has a replacement field that never closes, or that holds something forbidden there.
 """
 
 import re
@@ -11,53 +11,59 @@ _COMMENT_OR_STRING = re.compile(
     rb"""
       \#[^\n]*+
     | (?: \b(?P<prefix>[fF][rR]?|[rR][fF]) )?
-      (?P<quote>'{3}|"{3}|'|") (?P<body>(?:[^\\'"]++|\\.|(?!(?P=quote))['"])*+) (?:(?P=quote)|\\?\Z)
+      (?P<quote>'{3}|"{3}|'|")
+      (?P<body> (?: [^\\'"]++ | \\. | (?!(?P=quote))['"] )*+ )
+      (?: (?P=quote) | \\?\Z )
     """,
     re.VERBOSE | re.DOTALL,
 )
-_TEXT = re.compile(rb"(?:[^{]++|\{\{)*+")
-_SPEC_TEXT = re.compile(rb"[^{}]*+")
+_TEXT_AND_PLAIN_FIELDS = re.compile(rb"(?:[^{]++|\{\{|\{[\w.]++(?:![rsa])?\})*+")
+_SPEC_TEXT = re.compile(rb"[^{}\\\n]*+")
 _EXPRESSION_PIECE = re.compile(
-    rb"""'{3}[^\\]*?'{3}|"{3}[^\\]*?"{3}|'[^'\\]*+'|"[^"\\]*+"|![rsa]\s|.""", re.DOTALL
+    rb"""'{3}[^\\]*?'{3}|"{3}[^\\]*?"{3}|'[^'\\]*+'|"[^"\\]*+"|![rsa]\s|\w++|.""", re.DOTALL
 )
 _FORBIDDEN_PIECES = (b"\\", b"#", b"'", b'"')
+_ECHOED = re.compile(rb"=\s*+(?:![rsa])?\Z")
+# Some releases cut the text that `{expression=}` echoes at one of these.
+_CUTS_ECHO = re.compile(rb"[#\n]|!(?![rsa]\Z)")
 _MAX_FIELD_DEPTH = 2
 
 
-class _Modern(Exception):
+class _Unportable(Exception):
     pass
 
 
-def has_modern_fstring(source: bytes) -> bool:
-    if not _FSTRING_START.search(source):
-        return False
+def has_unportable_fstring(source: bytes) -> bool:
     try:
-        for match in _COMMENT_OR_STRING.finditer(source):
-            if match["prefix"]:
-                _check_body(match["body"], multiline=len(match["quote"]) == 3)
-    except _Modern:
+        _check_source(source)
+    except _Unportable:
         return True
     return False
 
 
+def _check_source(source: bytes) -> None:
+    if _FSTRING_START.search(source):
+        for match in _COMMENT_OR_STRING.finditer(source):
+            if match["prefix"]:
+                _check_body(match["body"], multiline=len(match["quote"]) == 3)
+
+
 def _check_body(body: bytes, *, multiline: bool) -> None:
     if not multiline and b"\n" in body.replace(b"\\\n", b""):
-        raise _Modern
-    position = _skip(_TEXT, body, 0)
+        raise _Unportable
+    position = _skip(_TEXT_AND_PLAIN_FIELDS, body, 0)
     while position < len(body):
-        position = _skip(_TEXT, body, _field_end(body, position + 1, depth=1))
+        position = _skip(_TEXT_AND_PLAIN_FIELDS, body, _field_end(body, position + 1, depth=1))
 
 
 def _field_end(body: bytes, start: int, depth: int) -> int:
-    if depth > _MAX_FIELD_DEPTH:
-        raise _Modern
     position = _expression_end(body, start)
-    while body[position : position + 1] != b"}":
-        if position == len(body):
-            raise _Modern
-        if body[position : position + 1] == b"{":
-            position = _field_end(body, position + 1, depth + 1)
-        position = _skip(_SPEC_TEXT, body, position)
+    _check_expression(body[start:position], depth)
+    while not body.startswith(b"}", position := _skip(_SPEC_TEXT, body, position)):
+        nests_field = body.startswith(b"{", position) and not body.startswith(b"{{", position)
+        if not nests_field or depth == _MAX_FIELD_DEPTH:
+            raise _Unportable
+        position = _field_end(body, position + 1, depth + 1)
     return position + 1
 
 
@@ -67,10 +73,20 @@ def _expression_end(body: bytes, start: int) -> int:
         piece = match[0]
         if piece in _FORBIDDEN_PIECES or (piece.startswith(b"!") and len(piece) > 1):
             break
+        if piece == b"for" and not open_brackets:  # Only 3.11 takes a bare generator.
+            break
         if piece in (b"}", b":") and not open_brackets:
             return match.start()
         open_brackets += (piece in (b"(", b"[", b"{")) - (piece in (b")", b"]", b"}"))
-    raise _Modern
+    raise _Unportable
+
+
+def _check_expression(expression: bytes, depth: int) -> None:
+    if expression.lstrip().startswith(b"*"):
+        raise _Unportable
+    if _ECHOED.search(expression) and (depth > 1 or _CUTS_ECHO.search(expression)):
+        raise _Unportable
+    _check_source(expression)
 
 
 def _skip(pattern: re.Pattern[bytes], body: bytes, position: int) -> int:

@@ -66,8 +66,7 @@ def _read_attributes(scanner: Scanner, read_hole: Callable[[], None]) -> str:
 def _read_children(scanner: Scanner, read_hole: Callable[[], None]) -> None:
     """Reads through the `<` of the next tag."""
     while True:
-        if text := scanner.take("[^<>{}]++"):
-            scanner.emit(TEXT, text)
+        scanner.emit(TEXT, scanner.expect("[^<>{}]*+"))
         if scanner.expect("[<{]") == "<":
             return
         _read_braces(scanner, read_hole)

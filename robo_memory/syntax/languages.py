@@ -37,7 +37,7 @@ class Language(NamedTuple):
     trailing_comma_before: str = ""  # the closers before which a comma is layout
     one_tuples: bool = False
     generics: bool = True
-    respelling: Literal["none", "java", "javascript"] = "none"
+    formatter_habits: Literal["none", "java", "javascript", "rust"] = "none"
 
 
 COMMON_OPERATORS = "++ -- && || == != <= >= << >> += -= *= /= %= &= |= ^= <<= >>= ..."
@@ -59,12 +59,13 @@ _JAVASCRIPT = Language(
         r"///\s*<(?:reference|amd)|/[/*][\s*]*+(?:@ts-|@(?:no)?flow\b|[@#]__[A-Z_]+__|@vite-ignore"
         r"|webpack[A-Z]\w*+\s*:)|.*?@(?:jsx|(?:jest|vitest)-environment|ngInject)"
     ),
-    hazard="[\u2028\u2029]",  # These end a line too.
+    # Two more characters end a line, and Qt keeps its translations in XML files called `.ts`.
+    hazard=r"[\u2028\u2029]|\A<\?xml",
     regex_literals=True,
     jsx=True,
     semicolons="javascript",
     trailing_comma_before=")]}>",
-    respelling="javascript",
+    formatter_habits="javascript",
 )
 
 _C_PREFIX = "(?:u8|[uUL])?"
@@ -101,6 +102,7 @@ LANGUAGES = {
         lifetime=r"'(?:\w|[^\x00-\x7f])++",
         trailing_comma_before=")]}>",
         one_tuples=True,
+        formatter_habits="rust",
     ),
     "java": Language(
         string=rf'"""(?:[^"\\]++|\\.|"(?!""))*+"""|(?!""")(?:{_QUOTED})',
@@ -109,7 +111,7 @@ LANGUAGES = {
         # Unicode escapes are decoded before lexing, so these can end a comment or a string.
         hazard=r"\\u++00(?i:0[ad]|2[27af]|5c)",
         trailing_comma_before="}",
-        respelling="java",
+        formatter_habits="java",
     ),
     "c": Language(
         string=(
@@ -129,7 +131,7 @@ LANGUAGES = {
     ),
     "csharp": Language(
         string=(
-            r'\$*+(?P<quotes>"{3,}+).*?(?P=quotes)|@"(?:[^"]++|"")*+"'
+            r'\$*+(?P<quotes>"{3,99}+)(?!").*?(?P=quotes)|@"(?:[^"]++|"")*+"'
             rf'|(?!""")(?:{_QUOTED})'
         ),
         number=rf"{_NUMBER_WITH_METHODS}|\.\d\w*+{_EXPONENT}",

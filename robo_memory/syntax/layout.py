@@ -1,6 +1,6 @@
 """Takes out of a token stream what only a formatter cares about."""
 
-from robo_memory.syntax import commas, semicolons, spelling
+from robo_memory.syntax import blocks, commas, grouping, semicolons, spelling
 from robo_memory.syntax.languages import LANGUAGES, Language
 from robo_memory.syntax.lexer import tokenize
 from robo_memory.syntax.tokens import ANGLE_CLOSE, CLOSE, HEADER_CLOSE, OPEN, OPERATOR, TEXT, Token
@@ -25,11 +25,13 @@ def without_layout(tokens: list[Token], language: Language) -> list[Token]:
         tokens = semicolons.settle_go(tokens)
     elif language.semicolons == "javascript":
         tokens = semicolons.settle_javascript(tokens)
+    if language.formatter_habits == "rust":
+        tokens = blocks.without_wrapping_braces(tokens)
     tokens = commas.without_trailing(tokens, language)
-    if language.respelling == "java":
+    if language.formatter_habits == "java":
         return spelling.respell_java(tokens)
-    if language.respelling == "javascript":
-        return spelling.respell_javascript(tokens)
+    if language.formatter_habits == "javascript":
+        return spelling.respell_javascript(grouping.without_redundant(tokens))
     return tokens
 
 

@@ -20,6 +20,7 @@ from robo_memory.syntax.tokens import (
     STRING,
     WORD,
     Token,
+    words,
 )
 from robo_memory.syntax.unreadable import Unreadable
 
@@ -27,12 +28,12 @@ MAX_NESTED_HOLES = 50
 
 _WORD = r"[^\x00-#%-/:-@\[-^`{-\x7f]++"  # letters, digits, `_`, `$` and all that is not ASCII
 _CLOSER_OF = {"(": ")", "[": "]", "{": "}"}
-_HEADER_KEYWORDS = frozenset({"if", "for", "while", "with"})
-_OPERAND_FOLLOWS = frozenset(
-    "await case default delete do else in instanceof new of return throw typeof void yield".split()  # noqa: SIM905
+_HEADER_KEYWORDS = words("for if while with")
+_OPERAND_FOLLOWS = words(
+    "await case default delete do else in instanceof new of return throw typeof void yield"
 )
 _REGEX_LITERAL = r"/(?:[^/\\\[\n]++|\\[^\n]|\[(?:[^\]\\\n]++|\\[^\n])*+\])++/\w*+"
-_HEADER_NAME = r"(?<=<)[^>\n]*+>"
+_REST_OF_HEADER_NAME = r"[^>\n]*+>"
 
 
 def tokenize(text: str, language: Language) -> list[Token]:
@@ -174,7 +175,7 @@ class Lexer(Scanner):
         if names_macro:  # `F(x)` takes a parameter, while `F (x)` expands to `(x)`.
             text += self.expect(r"\(")
         elif text == "<" and self.previous.text in ("include", "include_next", "import", "embed"):
-            text += self.expect(_HEADER_NAME)
+            text += self.expect(_REST_OF_HEADER_NAME)
         self.emit(PREPROCESSOR, text)
 
     def _operator(self, text: str) -> None:

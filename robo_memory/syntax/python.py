@@ -5,10 +5,11 @@
 
 import ast
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from itertools import groupby
+from typing import Any
 
-from robo_memory.syntax.fstrings import has_modern_fstring
+from robo_memory.syntax.fstrings import has_unportable_fstring
 from robo_memory.syntax.unreadable import Unreadable
 
 # Newer syntax is refused everywhere, or teammates would get different fingerprints for one file.
@@ -17,6 +18,12 @@ OLDEST_GRAMMAR = (3, 11)
 MAX_DEPTH = 400
 
 _IGNORED_FIELDS = frozenset({"ctx", "kind", "type_comment", "type_ignores"})
+_HOLD_EXPRESSIONS = (ast.expr, ast.Expression)
+
+_Tidier = Callable[[Any], list[Any]]
+# How a type of node begins, then the name, label and tidier of each field.
+_Shape = tuple[str, list[tuple[str, str, _Tidier | None]]]
+_SHAPES: dict[type[ast.AST], _Shape] = {}
 
 
 def python_code(data: bytes) -> str:
@@ -30,7 +37,7 @@ def python_code(data: bytes) -> str:
 
 def parse(data: bytes) -> ast.Module:
     """Takes bytes, so that a coding cookie is honoured."""
-    if has_modern_fstring(data):
+    if has_unportable_fstring(data):
         raise Unreadable
     try:
         with warnings.catch_warnings():
@@ -51,39 +58,49 @@ def dump(node: ast.AST) -> str:
     return "".join(parts)
 
 
-def _write(node: object, emit: Callable[[str], None], depth_left: int) -> None:
-    if isinstance(node, ast.Constant):
-        emit(_literal(node.value))
-        return
-    if not isinstance(node, ast.AST):
-        emit(_literal(node))
-        return
-    if not depth_left:
-        raise Unreadable
-    emit(f"({type(node).__name__}")
-    for name, children in _fields(node):
-        emit(f" {name}=")
-        for child in children:
-            _write(child, emit, depth_left - 1)
-    emit(")")
-
-
-def _fields(node: ast.AST) -> Iterator[tuple[str, list[object]]]:
+def _write(node: Any, emit: Callable[[str], None], depth_left: int) -> None:
     """Empty fields are left out, so that one added by a later Python changes nothing."""
-    for name in node._fields:
-        value = getattr(node, name, None)
-        if value is None or name in _IGNORED_FIELDS:
-            continue
-        if name == "format_spec" or isinstance(node, ast.JoinedStr):
-            children = _fstring_parts(value)
-        elif not isinstance(value, list):
-            children = [value]
-        elif isinstance(node, ast.Delete):
-            children = [target for item in value for target in _unparenthesised(item)]
-        else:
-            children = [child for child in value if not _is_docstring(child)]
-        if children:
-            yield name, children
+    node_type = type(node)
+    if node_type is ast.Name:
+        emit(f"${node.id};")
+    elif node_type is ast.Constant:
+        emit(_literal(node.value))
+    elif not isinstance(node, ast.AST):
+        emit(_literal(node))
+    elif not depth_left:
+        raise Unreadable
+    else:
+        opener, fields = _SHAPES.get(node_type) or _learn_shape(node_type)
+        emit(opener)
+        for name, label, tidy in fields:
+            value = getattr(node, name)
+            if tidy and value:
+                value = tidy(value)
+            if type(value) is not list:
+                if value is not None:
+                    emit(label)
+                    _write(value, emit, depth_left - 1)
+            elif value:
+                emit(label)
+                for child in value:
+                    _write(child, emit, depth_left - 1)
+        emit(")")
+
+
+def _learn_shape(node_type: type[ast.AST]) -> _Shape:
+    names = [name for name in node_type._fields if name not in _IGNORED_FIELDS]
+    fields = [(name, f" {name}=", _tidier(node_type, name)) for name in names]
+    return _SHAPES.setdefault(node_type, (f"({node_type.__name__}", fields))
+
+
+def _tidier(node_type: type[ast.AST], field: str) -> _Tidier | None:
+    if field == "format_spec" or node_type is ast.JoinedStr:
+        return _fstring_parts
+    if node_type is ast.Delete:
+        return _unparenthesised
+    if field in ("body", "orelse", "finalbody") and not issubclass(node_type, _HOLD_EXPRESSIONS):
+        return _without_docstrings
+    return None
 
 
 def _fstring_parts(value: ast.expr | list[ast.expr]) -> list[object]:
@@ -92,14 +109,19 @@ def _fstring_parts(value: ast.expr | list[ast.expr]) -> list[object]:
         value = value.values if isinstance(value, ast.JoinedStr) else [value]
     pieces = [piece.value if isinstance(piece, ast.Constant) else piece for piece in value]
     parts: list[object] = []
-    for is_text, run in groupby(filter(None, pieces), lambda piece: isinstance(piece, str)):
+    for is_text, group in groupby(filter(None, pieces), lambda piece: isinstance(piece, str)):
+        run = list(group)
         parts.extend(["".join(map(str, run))] if is_text else run)
     return parts
 
 
-def _unparenthesised(target: ast.expr) -> list[ast.expr]:
+def _unparenthesised(targets: list[ast.expr]) -> list[ast.expr]:
     """Formatters wrap a long `del a, b` in parentheses."""
-    return target.elts if isinstance(target, ast.Tuple) else [target]
+    return targets[0].elts if len(targets) == 1 and isinstance(targets[0], ast.Tuple) else targets
+
+
+def _without_docstrings(block: list[ast.stmt]) -> list[ast.stmt]:
+    return [statement for statement in block if not _is_docstring(statement)]
 
 
 def _is_docstring(node: object) -> bool:

@@ -14,28 +14,24 @@ from robo_memory.syntax.tokens import (
     STRING,
     WORD,
     Token,
+    words,
 )
 
 _SEMICOLON = (OPERATOR, ";")
 _ENDS_OPERAND = frozenset({WORD, PROPERTY, NUMBER, STRING, CLOSE, ANGLE_CLOSE, POSTFIX, MARKUP})
 
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-_GO_CONTINUES = _words(
+_GO_CONTINUES = words(
     "case chan const default defer else for func go goto if import interface map package range"
     " select struct switch type var"
 )
-_JS_ENDS_AT_LINE_BREAK = _words("break continue return throw yield")
-_JS_CONTINUES = _words(
+_JS_ENDS_AT_LINE_BREAK = words("break continue return throw yield")
+_JS_CONTINUES = words(
     "case catch class delete do else export extends finally function implements import in"
     " instanceof new try typeof var"
 )
-_JS_INFIX = _words("extends implements in instanceof")
+_JS_INFIX = words("extends implements in instanceof")
 # Each can be a name, which a line break ends, or a keyword, which reaches across it.
-_JS_NAME_OR_KEYWORD = _words("async await get keyof let set static")
+_JS_NAME_OR_KEYWORD = words("async await get keyof let set static")
 
 
 def settle_go(tokens: list[Token]) -> list[Token]:
@@ -67,6 +63,8 @@ def settle_javascript(tokens: list[Token]) -> list[Token]:
     holds_statements = [True]  # for each open bracket
     for token in tokens:
         if token.kind != DIRECTIVE and holds_statements[-1]:
+            if token[:2] == _SEMICOLON and settled.last.text in ("", "{", ";"):
+                continue  # An empty statement, as guards a leading bracket in `;[a] = b`.
             _separate_javascript(settled, token)
         if token.kind == OPEN:
             holds_statements.append(token.text == "{")

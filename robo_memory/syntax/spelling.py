@@ -1,5 +1,7 @@
 """One spelling for the literals that formatters respell."""
 
+from itertools import groupby
+
 from robo_memory.syntax.scanner import compiled
 from robo_memory.syntax.tokens import NUMBER, STRING, TEXT, Token
 
@@ -28,10 +30,33 @@ def respell_javascript(tokens: list[Token]) -> list[Token]:
             token = token._replace(text=_plain_number(token.text))
         elif token.kind == TEXT:
             token = token._replace(text=_rendered(token.text))
-            if not token.text:
-                continue
         respelt.append(token)
-    return respelt
+    return _with_joined_text(_with_spaces_as_text(respelt))
+
+
+def _with_spaces_as_text(tokens: list[Token]) -> list[Token]:
+    """Among an element's children, `{" "}` is a space and `{/* comment */}` is nothing."""
+    result: list[Token] = []
+    for token in tokens:
+        result.append(token)
+        if token.text != "}":
+            continue
+        for hole, text in ((["{", '" "', "}"], " "), (["{", "}"], "")):
+            before, *tail = result[-len(hole) - 1 :]
+            if [part.text for part in tail] == hole and before.kind == TEXT:
+                result[-len(hole) :] = [tail[0]._replace(kind=TEXT, text=text)]
+    return result
+
+
+def _with_joined_text(tokens: list[Token]) -> list[Token]:
+    joined: list[Token] = []
+    for is_text, group in groupby(tokens, lambda token: token.kind == TEXT):
+        run = list(group)
+        if not is_text:
+            joined += run
+        elif text := "".join(token.text for token in run):
+            joined.append(run[0]._replace(text=text))
+    return joined
 
 
 def _double_quoted(literal: str) -> str:

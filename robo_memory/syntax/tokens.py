@@ -14,7 +14,7 @@ CLOSE = "close"  # a bracket, or "" at the end of a hole
 POSTFIX = "postfix"  # TypeScript's `x!`
 HEADER_CLOSE = "header_close"  # the `)` of JavaScript's `if (…)`: a statement follows
 MARKUP = "markup"  # a part of a JSX tag
-TEXT = "text"  # the text of a JSX element
+TEXT = "text"  # the text, perhaps empty, before each child of a JSX element and after the last
 DIRECTIVE = "directive"  # a comment that a tool acts on
 PREPROCESSOR = "preprocessor"  # any token of a preprocessor line; "\n" ends the line
 
@@ -24,3 +24,7 @@ class Token(NamedTuple):
     text: str
     line: int  # where the token begins, 1-based
     starts_line: bool  # a line break separates it from the code before it
+
+
+def words(text: str) -> frozenset[str]:
+    return frozenset(text.split())

@@ -3,12 +3,17 @@
 Keys keep their order, which `exports` in package.json and many a rule table depend on.
 """
 
+import re
 from typing import NamedTuple
 
 from robo_memory.syntax.unreadable import Unreadable
 
 # Each interpreter gives up at a depth of its own, all of them beyond this one.
 MAX_DEPTH = 100
+# tomllib takes time and memory quadratic in the length of a dotted key.
+_MAX_DOTS_IN_LINE = 200
+# tomllib drops the digits of a time beyond microseconds.
+_NANOSECONDS = r":\d\d\.\d{7}"
 
 
 class _Number(NamedTuple):
@@ -42,8 +47,9 @@ def json_code(text: str) -> str:
 def toml_code(text: str) -> str:
     import tomllib
 
-    # tomllib takes time and memory quadratic in the length of a dotted key.
-    if any(line.partition("=")[0].count(".") > MAX_DEPTH for line in text.split("\n")):
+    if re.search(_NANOSECONDS, text) or any(
+        line.count(".") > _MAX_DOTS_IN_LINE for line in text.split("\n")
+    ):
         raise Unreadable
     try:
         table = tomllib.loads(text, parse_float=_Number)
