@@ -20,7 +20,7 @@ from test_hook_support import (
 BLOCK = {"BLOCK": "1"}
 ROCO = """\
 #!/bin/sh
-[ "$1" = --version ] && exit
+[ "$3" = --help ] && exit
 echo "on PATH: $*" >> ran
 echo report >&2
 exit $BLOCK

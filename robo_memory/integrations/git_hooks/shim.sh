@@ -41,9 +41,10 @@ roco_hook() (
     }
 
     # Both ways to ask return 0 to pass and 10 to block, because 1 is also how Python crashes.
-    # -I keeps the repository's files off the import path.
+    # -I keeps the repository's files off the import path. In debug mode, main() lets a crash
+    # escape instead of returning 1.
     ask_recorded_python() {
-        [ -x "$python" ] && "$python" -I -S -c '
+        [ -x "$python" ] && ROBO_CORTEX_DEBUG=1 "$python" -I -S -c '
 import sys
 sys.path.append(sys.argv.pop(1))
 sys.argv[0] = "roco"
@@ -60,7 +61,7 @@ sys.exit(10 if status == 1 else status)
         report=$(roco hooks check ${option:+"$option"} 2>&1)
         case $? in
         0) verdict=0 ;;
-        1) roco --version >/dev/null 2>&1 && verdict=10 || return 1 ;;
+        1) roco hooks check --help >/dev/null 2>&1 && verdict=10 || return 1 ;;
         *) return 1 ;;
         esac
         [ -z "$report" ] || printf '%s\n' "$report" >&2
