@@ -1,1 +1,48 @@
+"""A local memory for coding agents that knows when it may be wrong.
+
+The names in `__all__` are the public interface. Every submodule is private.
+"""
+
 __version__ = "0.1.0"
+__all__ = [
+    "AlreadyInitializedError",
+    "AmbiguousIdError",
+    "BusyError",
+    "IllegalTransitionError",
+    "NotAGitRepoError",
+    "NotFoundError",
+    "NotInitializedError",
+    "RoboCortex",
+    "RoboCortexError",
+    "StoreError",
+    "ValidationError",
+    "record",
+    "retrieve",
+    "search",
+]
+
+# Every command imports this package, so it loads nothing until a name is asked for.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from robo_memory.errors import (
+        AlreadyInitializedError,
+        AmbiguousIdError,
+        BusyError,
+        IllegalTransitionError,
+        NotAGitRepoError,
+        NotFoundError,
+        NotInitializedError,
+        RoboCortexError,
+        StoreError,
+        ValidationError,
+    )
+    from robo_memory.sdk.client import RoboCortex, record, retrieve, search
+else:
+
+    def __getattr__(name):
+        from importlib import import_module
+
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        module = "errors" if name.endswith("Error") else "sdk.client"
+        return getattr(import_module(f"{__name__}.{module}"), name)

@@ -1,10 +1,13 @@
 """Drives git and roco from outside, as a user would."""
 
+import ctypes
 import json
 import os
 import shlex
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 PROJECT = Path(__file__).resolve().parent.parent
@@ -109,3 +112,15 @@ class Checkout:
         """Run the first `roco` command in a message that contains the given text."""
         line = next(line for line in message.splitlines() if "roco " in line and containing in line)
         return self.roco(*shlex.split(line[line.index("roco ") :], comments=True)[1:])
+
+
+def obey_file_modes():
+    """For `preexec_fn`: root ignores file modes until it gives up CAP_DAC_OVERRIDE."""
+    if os.geteuid() == 0:
+        drop_from_bounding_set, dac_override = 24, 1
+        assert ctypes.CDLL(None).prctl(drop_from_bounding_set, dac_override, 0, 0, 0) == 0
+
+
+def query(path, sql):
+    with closing(sqlite3.connect(path, isolation_level=None)) as database:
+        return database.execute(sql).fetchall()

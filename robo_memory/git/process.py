@@ -104,6 +104,7 @@ class _Spawned(Child):
     def __init__(self, command: list[str], environment: dict[str, str], keep_errors: bool) -> None:
         their_input, requests = os.pipe()
         replies, their_output = os.pipe()
+        self._errors: int | None
         self._errors, their_errors = os.pipe() if keep_errors else (None, _open_null())
         self.requests, self.replies = open(requests, "wb"), open(replies, "rb")  # noqa: SIM115
         theirs = (their_input, their_output, their_errors)

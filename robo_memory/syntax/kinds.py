@@ -1,5 +1,7 @@
 """Which language a file name announces, and the scheme that its fingerprints carry."""
 
+REVISION = 1  # caches of fingerprints are keyed on it
+
 # A change to what a reader considers the same needs a new scheme here, and a new REVISION.
 _KINDS = {
     "python": ("py1", "py pyi pyw"),

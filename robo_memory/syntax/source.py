@@ -3,12 +3,11 @@
 from hashlib import sha256
 from typing import NamedTuple
 
-from robo_memory.syntax.kinds import language_of, scheme_of
+from robo_memory.syntax.kinds import REVISION, language_of, scheme_of
 from robo_memory.syntax.unreadable import Unreadable
 
 __all__ = ["MAX_PARSED_BYTES", "REVISION", "Fragment", "Source", "language_of", "read_source"]
 
-REVISION = 1
 MAX_PARSED_BYTES = 1024 * 1024
 
 _UTF8_BOM = b"\xef\xbb\xbf"

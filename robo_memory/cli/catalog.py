@@ -1,0 +1,38 @@
+"""Every command and its summary, so that help needs to import none of them."""
+
+GROUPS = {
+    "Remember": {
+        "init": "create the store (the first `record` does it too)",
+        "record": "record a memory, anchored to the code that it is about",
+        "edit": "change what a memory says",
+        "status": "confirm, flag or retire memories",
+        "link": "relate two memories",
+        "evidence": "back a memory with evidence",
+    },
+    "Recall": {
+        "retrieve": "the memories that matter for a task, within a budget",
+        "search": "find memories by their words",
+        "show": "one memory, with its anchors, evidence, links and history",
+        "list": "list memories",
+    },
+    "Keep true": {
+        "affected": "the memories whose code has changed",
+        "hooks": "block commits that change anchored code unreviewed",
+    },
+    "Set up": {
+        "doctor": "check the stores, and repair a damaged one",
+        "demo": "see it all work, in a throwaway repository",
+    },
+}
+SUMMARIES = {name: summary for group in GROUPS.values() for name, summary in group.items()}
+
+
+def overview(program: str) -> str:
+    lines = [
+        f"usage: {program} COMMAND [options]",
+        "",
+        "A memory for coding agents that knows when it may be wrong.",
+    ]
+    for title, commands in GROUPS.items():
+        lines += ["", title, *(f"  {name:<11}{summary}" for name, summary in commands.items())]
+    return "\n".join([*lines, "", f"`{program} COMMAND --help` gives a command's options."])

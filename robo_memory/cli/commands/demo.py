@@ -1,0 +1,126 @@
+import os
+import shlex
+import subprocess
+import sys
+import tempfile
+
+import robo_memory
+from robo_memory.cli.console import Console, styled
+from robo_memory.cli.parser import Arguments, Parser
+from robo_memory.errors import RoboCortexError
+from robo_memory.sdk.client import RoboCortex
+
+_SCANNER = """\
+BATCH = {}
+
+
+def batches(rows):
+    return [rows[i : i + BATCH] for i in range(0, len(rows), BATCH)]
+"""
+_GIT_CONFIG = "[user]\nname = Demo\nemail = demo@example.com\n[init]\ndefaultBranch = main\n"
+_LAUNCH = (
+    "import sys; sys.path.insert(0, sys.argv.pop(1)); "
+    "from robo_memory.cli.main import main; sys.exit(main())"
+)
+
+
+def add_arguments(parser: Parser) -> None:
+    parser.epilog = "It runs real commands in a temporary folder, which also serves as its home."
+
+
+def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> None:
+    with tempfile.TemporaryDirectory(prefix="roco-demo-") as folder:
+        _story(_Stage(folder, console))
+
+
+def _story(stage: "_Stage") -> None:
+    stage.write(_SCANNER.format(50))
+    stage.quietly("git init", "git add scan.py", "git commit -m 'Add the scanner'")
+
+    stage.say("Record what you learned, anchored to the code that it is about.")
+    stage.show('roco record "The API times out on batches above 50 rows" --path scan.py')
+    stage.say("Evidence makes it active.")
+    stage.show('roco evidence add 1 --kind commit --ref HEAD --description "Sets the limit"')
+    stage.show('roco retrieve "send larger batches"', prints="active")
+
+    stage.say("Install the hook. A comment changes no behaviour, so it passes.")
+    stage.show("roco hooks install")
+    stage.write("# Splits rows for the API.\n" + _SCANNER.format(50))
+    stage.show("git commit -qam 'Explain the scanner'")
+
+    stage.say("Edit the code to BATCH = 40. Now the commit is blocked.")
+    stage.write(_SCANNER.format(40))
+    stage.show("git commit -qam 'Send smaller batches'", exits=1, prints="blocked")
+    stage.say("Review: the memory is still true, so say so and commit.")
+    stage.show('roco status 1 activate --reason "40 is within the limit"')
+    stage.show("git commit -qam 'Send smaller batches'")
+
+    stage.say("Someone sets BATCH = 500 and skips the hook. The memory is flagged all the same.")
+    stage.write(_SCANNER.format(500))
+    stage.show("git commit -qam 'Go faster' --no-verify")
+    stage.show('roco retrieve "send larger batches"', prints="needs_review")
+    stage.say("Revert that commit, and the memory heals. Its history keeps everything.")
+    stage.show("git revert --no-edit HEAD")
+    stage.show("roco show 1", prints="healed")
+
+
+class _Stage:
+    def __init__(self, folder: str, console: Console) -> None:
+        self._console = console
+        self._checkout = os.path.join(folder, "project")
+        os.mkdir(self._checkout)
+        with open(os.path.join(folder, ".gitconfig"), "w") as file:
+            file.write(_GIT_CONFIG)
+        inherited = {
+            name: value
+            for name, value in os.environ.items()
+            if not name.startswith(("GIT_", "ROBO_", "XDG_"))
+        }
+        self._environment = inherited | {
+            "HOME": folder,
+            "USERPROFILE": folder,
+            "GIT_CONFIG_NOSYSTEM": "1",
+        }
+
+    def write(self, code: str) -> None:
+        with open(os.path.join(self._checkout, "scan.py"), "w") as file:
+            file.write(code)
+
+    def say(self, text: str) -> None:
+        self._console.line()
+        self._console.line(styled(f"# {text}", "cyan"))
+
+    def quietly(self, *commands: str) -> None:
+        for command in commands:
+            self._run(command, 0, "")
+
+    def show(self, command: str, *, exits: int = 0, prints: str = "") -> None:
+        self._console.line(styled(f"$ {command}", "bold"))
+        for line in self._run(command, exits, prints).splitlines():
+            self._console.line(line)
+
+    def _run(self, command: str, exits: int, prints: str) -> str:
+        words = shlex.split(command)
+        if words[0] == "roco":
+            words[:1] = [
+                sys.executable,
+                "-P",
+                "-c",
+                _LAUNCH,
+                os.path.dirname(robo_memory.__path__[0]),
+            ]
+        done = subprocess.run(
+            words,
+            cwd=self._checkout,
+            env=self._environment,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+        )
+        if done.returncode != exits or prints not in done.stdout:
+            raise RoboCortexError(
+                f"the demo did not expect this of `{command}`: {done.stdout.strip()}",
+                "check that git 2.30 or later is on PATH",
+            )
+        return done.stdout

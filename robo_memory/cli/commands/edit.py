@@ -1,0 +1,21 @@
+from robo_memory.cli import rendering
+from robo_memory.cli.console import Console
+from robo_memory.cli.parser import Arguments, Parser, memory_fields
+from robo_memory.sdk.client import RoboCortex
+
+
+def add_arguments(parser: Parser) -> None:
+    parser.epilog = (
+        "A new statement counts as verified against the present code, and no earlier version.\n"
+        'An empty value, as in --why "", clears a field. --tag replaces all tags.'
+    )
+    parser.memory_id()
+    parser.memory_fields()
+    parser.option("--reason", metavar="TEXT", help="why it changes, for the history")
+    parser.scope()
+    parser.common(writes=True)
+
+
+def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> None:
+    options = memory_fields(arguments) | {"reason": arguments.reason, "scope": arguments.scope}
+    console.result(cortex.edit(arguments.id, **options), rendering.updated)

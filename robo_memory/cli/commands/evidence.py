@@ -1,0 +1,54 @@
+import json
+
+from robo_memory.cli.console import Console, status
+from robo_memory.cli.parser import Arguments, Parser
+from robo_memory.model.types import Json
+from robo_memory.model.vocabulary import EVIDENCE_WEIGHT
+from robo_memory.sdk.client import RoboCortex
+
+
+def add_arguments(parser: Parser) -> None:
+    add = parser.action("add", "attach evidence; the first item makes a provisional memory active")
+    add.memory_id()
+    add.choice("--kind", EVIDENCE_WEIGHT, "what it is")
+    add.option("--description", metavar="TEXT", help="what it shows, up to 500 characters")
+    add.option("--command", metavar="TEXT", help="how to see it again (kept as text, never run)")
+    add.option("--expected", metavar="TEXT", help="what that command should give")
+    add.option("--ref", metavar="REF", help="a commit, which git must know; or pr:N, issue:N")
+    add.option("--cold-storage-content", metavar="TEXT", help="a long text to keep, up to 1 MiB")
+    add.scope()
+    add.common(writes=True)
+
+    verify = parser.action("verify", "check a piece of evidence, or show how to")
+    verify.option("id", metavar="EVIDENCE_ID", help="its number, from `roco show`")
+    verify.scope()
+    verify.common()
+
+
+def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> None:
+    if arguments.action == "verify":
+        checked = cortex.verify_evidence(arguments.id, scope=arguments.scope)
+        console.result(checked, lambda out, result: out.raw(json.dumps(result, indent=2)))
+        return
+    added = cortex.attach_evidence(
+        arguments.id,
+        arguments.kind,
+        arguments.description,
+        command=arguments.command,
+        expected_outcome=arguments.expected,
+        ref=arguments.ref,
+        cold_storage_content=arguments.cold_storage_content,
+        scope=arguments.scope,
+    )
+    console.result(added, _render)
+
+
+def _render(console: Console, result: Json) -> None:
+    console.line(
+        f"Added evidence {result['evidence_id']}. Memory {result['memory_id']} is ",
+        status(result["memory_status"]),
+        f", with evidence of strength {result['memory_evidence_strength']}.",
+    )
+    if result["memory_status"] == "needs_review":
+        confirm = f'roco status {result["memory_id"]} activate --reason "..."'
+        console.line(f"Evidence clears no flag. If the memory is still true: {confirm}")

@@ -1,0 +1,29 @@
+from robo_memory.cli.console import Console
+from robo_memory.cli.parser import Arguments, Parser
+from robo_memory.model.types import Json
+from robo_memory.model.vocabulary import MANUAL_LINKS
+from robo_memory.sdk.client import RoboCortex
+
+
+def add_arguments(parser: Parser) -> None:
+    names = [name.replace("_", "-") for name in MANUAL_LINKS]
+    parser.memory_id()
+    parser.option(
+        "link_type", metavar="LINK", type=_hyphenated, choices=names, help=", ".join(names)
+    )
+    parser.memory_id("other")
+    parser.scope()
+    parser.common(writes=True)
+
+
+def _hyphenated(name: str) -> str:
+    return name.replace("_", "-")
+
+
+def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> None:
+    made = cortex.link(arguments.id, arguments.link_type, arguments.other, scope=arguments.scope)
+    console.result(made, _render)
+
+
+def _render(console: Console, link: Json) -> None:
+    console.line(f"Linked: {link['from_id']} {link['link_type']} {link['to_id']}")

@@ -1,0 +1,99 @@
+from robo_memory.cli import rendering
+from robo_memory.cli.console import Console, status, styled
+from robo_memory.cli.parser import Arguments, Parser, memory_fields, one_of, standard_input
+from robo_memory.errors import UsageError
+from robo_memory.model.fields import DEFAULTS
+from robo_memory.model.types import Json
+from robo_memory.model.vocabulary import SCOPES
+from robo_memory.sdk.client import RoboCortex
+
+_ADVICE = {
+    "same": "says the same",
+    "similar": "is similar",
+    "opposite": "may say the opposite",
+}
+
+
+def add_arguments(parser: Parser) -> None:
+    parser.epilog = "By default a memory is a lesson of medium confidence and importance 5."
+    parser.option(
+        "text", metavar="TEXT", nargs="?", help="the statement; or an id, to change its anchors"
+    )
+    parser.option(
+        "--path", metavar="ANCHOR", action="append", help="the code that it is about (repeats)"
+    )
+    parser.memory_fields()
+    parser.choice("--scope", SCOPES, "where it is kept", "repo")
+    parser.option("--lesson-from", metavar="ID", help="the memory that this lesson was drawn from")
+    parser.flag("--batch", help="record the JSON lines on standard input")
+    parser.option("--add-path", metavar="ANCHOR", action="append", help="anchor memory ID here too")
+    parser.option(
+        "--remove-path", metavar="ANCHOR", action="append", help="take an anchor from memory ID"
+    )
+    parser.flag("--update-path", help="replace memory ID's anchor --old-path by --new-path")
+    parser.option("--old-path", metavar="ANCHOR", help="with --update-path")
+    parser.option("--new-path", metavar="ANCHOR", help="with --update-path")
+    parser.option("--reason", metavar="TEXT", help="why the anchors change")
+    parser.common(writes=True)
+
+
+def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> int:
+    given = memory_fields(arguments)
+    describes_one = bool(given or arguments.path or arguments.lesson_from)
+    moves = arguments.update_path or arguments.old_path or arguments.new_path
+    if arguments.batch:
+        if describes_one or arguments.text:
+            raise UsageError(
+                "--batch takes its memories from standard input", "put the fields in its lines"
+            )
+        return rendering.batch_outcome(
+            console, cortex.record_batch(standard_input()), "Recorded", "created"
+        )
+    if moves or arguments.add_path or arguments.remove_path:
+        if describes_one:
+            raise UsageError(
+                "anchors and fields cannot change together", "change fields with `roco edit`"
+            )
+        console.result(_reanchor(arguments, cortex), rendering.updated)
+        return 0
+    given["statement"] = one_of("statement", arguments.text, arguments.statement)
+    if given["statement"] is None:
+        raise UsageError(
+            "there is nothing to record",
+            'give it as in: roco record "what you learned" --path FILE',
+        )
+    given.setdefault("type", DEFAULTS["type"])
+    options = {
+        "scope": arguments.scope,
+        "paths": arguments.path,
+        "lesson_from": arguments.lesson_from,
+    }
+    console.result(cortex.record(**given, **options), _render)
+    return 0
+
+
+def _reanchor(arguments: Arguments, cortex: RoboCortex) -> Json:
+    number, old, new = arguments.text, arguments.old_path, arguments.new_path
+    if number is None:
+        raise UsageError(
+            "whose anchors should change?", "give the id: roco record 7 --add-path FILE"
+        )
+    add, remove = arguments.add_path or [], arguments.remove_path or []
+    if arguments.update_path or old or new:
+        if not (old and new):
+            raise UsageError("--update-path needs both paths", "give --old-path and --new-path")
+        add, remove = [*add, new], [*remove, old]
+    return cortex.change_paths(number, add=add, remove=remove, reason=arguments.reason)
+
+
+def _render(console: Console, result: Json) -> None:
+    anchors = ", ".join(each["path"] for each in result["paths"])
+    console.line(
+        f"Recorded memory {result['id']} (", status(result["status"]), ")",
+        f", anchored to {anchors}" if anchors else "",
+    )  # fmt: skip
+    for other in result["similar"]:
+        advice = f"Memory {other['id']} {_ADVICE[other['relation']]}: "
+        console.line(styled(advice, "yellow"), other["statement"])
+        replace = f'roco status {other["id"]} supersede --by {result["id"]} --reason "..."'
+        console.line(styled("  to replace it: ", "dim"), replace)

@@ -1,0 +1,30 @@
+from robo_memory.cli.console import Console, styled
+from robo_memory.cli.parser import Arguments, Parser, one_of
+from robo_memory.cli.rendering import memory_table
+from robo_memory.errors import UsageError
+from robo_memory.model.types import Json
+from robo_memory.sdk.client import RoboCortex
+
+
+def add_arguments(parser: Parser) -> None:
+    parser.option("words", metavar="WORD", nargs="*", help="what to look for")
+    parser.option("--query", metavar="TEXT", help="the same, as an option")
+    parser.filters()
+    parser.option("--limit", metavar="N", type=int, default=50, help="the most memories (50)")
+    parser.common()
+
+
+def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> None:
+    query = one_of("query", " ".join(arguments.words) if arguments.words else None, arguments.query)
+    if query is None:
+        raise UsageError(
+            "there is nothing to search for", "give some words: roco search batch size"
+        )
+    filters = arguments.scope, arguments.type, arguments.status
+    console.result(cortex.search(query, *filters, arguments.limit, tags=arguments.tag), _render)
+
+
+def _render(console: Console, result: Json) -> None:
+    memory_table(console, result["data"])
+    if more := result["total"] - result["returned"]:
+        console.line(styled(f"... and {more} more; raise --limit to see them.", "dim"))

@@ -1,0 +1,112 @@
+from collections.abc import Sequence
+
+from robo_memory.cli.console import Console, status, styled
+from robo_memory.cli.parser import Arguments, Parser
+from robo_memory.cli.rendering import anchor_state, labelled, score_parts
+from robo_memory.model.types import Json
+from robo_memory.sdk.client import RoboCortex
+
+# A `supersedes` link runs from the old memory to its replacement.
+_LINK_WORDS = {
+    ("supersedes", "outgoing"): "is superseded by",
+    ("supersedes", "incoming"): "supersedes",
+}
+
+
+def add_arguments(parser: Parser) -> None:
+    parser.memory_id()
+    parser.option("--explain-against", metavar="TASK", help="show how it would score for this task")
+    parser.scope()
+    parser.common()
+
+
+def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> None:
+    memory = cortex.get_memory(
+        arguments.id, arguments.scope, explain_against=arguments.explain_against
+    )
+    console.result(memory, _render)
+
+
+def _render(console: Console, memory: Json) -> None:
+    console.line(
+        styled(memory["id"], "bold"), "  ", status(memory["status"]), "  ", labelled(memory)
+    )
+    console.line()
+    console.table(
+        [(styled(name, "dim"), value) for name, value in _facts(memory).items() if value], "  "
+    )
+    _section(console, "Details", [("|", line) for line in (memory["details"] or "").splitlines()])
+    _section(console, "Anchors", [(each["path"], _state(each)) for each in memory["paths"]])
+    _section(console, "Evidence", [row for item in memory["evidence"] for row in _evidence(item)])
+    _section(console, "Links", [(_link(memory["id"], link),) for link in memory["links"]])
+    history = [
+        (styled(_time(e["at"]), "dim"), e["actor"], e["kind"], _story(e)) for e in memory["history"]
+    ]
+    _section(console, "History", history)
+
+
+def _facts(memory: Json) -> Json:
+    used = memory["last_used_at"]
+    return {
+        "reason": memory["status_reason"],
+        "conflict": ", ".join(memory["conflicts"]),
+        "why": memory["why_it_matters"],
+        "assumptions": memory["assumptions"],
+        "type": f"{memory['type']} ({memory['scope']})",
+        "confidence": memory["confidence"],
+        "importance": memory["importance"],
+        "strength": memory["evidence_strength"],
+        "tags": ", ".join(memory["tags"]),
+        "verified": _time(memory["last_verified_at"]),
+        "retrieved": used and f"{memory['use_count']}, last on {_time(used)}",
+        "uid": memory["uid"],
+        "score": score_parts(memory.get("score_breakdown", {})),
+    }
+
+
+def _section(console: Console, title: str, rows: Sequence[Sequence[object]]) -> None:
+    if rows:
+        console.line()
+        console.line(styled(title, "bold"))
+        console.table(rows, "  ")
+
+
+def _state(anchor: Json) -> str:
+    return styled(anchor_state(anchor), "green" if anchor["state"] == "holds" else "yellow")
+
+
+def _evidence(item: Json) -> list[tuple[object, ...]]:
+    content = item.get("cold_storage_content")
+    notes = {
+        "ref": item["ref"],
+        "command": item["command"],
+        "expected": item["expected_outcome"],
+        "kept": content and f"{len(content)} characters, shown by --json",
+    }
+    return [
+        (item["id"], item["kind"], item["status"], item["description"]),
+        *(("", "", "", styled(f"{name}: {text}", "dim")) for name, text in notes.items() if text),
+    ]
+
+
+def _link(own: int, link: Json) -> str:
+    kind, other = link["link_type"], link["memory_id"]
+    if words := _LINK_WORDS.get((kind, link["direction"])):
+        return f"{own} {words} {other}"
+    return f"{own} {kind} {other}" if link["direction"] == "outgoing" else f"{other} {kind} {own}"
+
+
+def _story(entry: Json) -> str:
+    parts = [f"{name}: {str(value)[:500]}" for name, value in entry.get("changes", {}).items()]
+    parts += entry.get("paths", ())
+    if "link_type" in entry:
+        parts.append(f"{entry['link_type']} {entry['to']}")
+    if "evidence_id" in entry:
+        parts.append(f"evidence {entry['evidence_id']}")
+    if entry.get("commit"):
+        parts.append(f"at {entry['commit'][:10]}")
+    return "; ".join(filter(None, [entry["reason"], *parts]))
+
+
+def _time(stamp: str) -> str:
+    return f"{stamp[:10]} {stamp[11:16]}Z"

@@ -1,0 +1,60 @@
+from robo_memory.cli import rendering
+from robo_memory.cli.console import Console, status
+from robo_memory.cli.parser import Arguments, Parser, standard_input
+from robo_memory.errors import UsageError, did_you_mean
+from robo_memory.model.types import Json
+from robo_memory.model.vocabulary import STATUS_AFTER
+from robo_memory.sdk.client import RoboCortex
+
+_VERBS = """\
+verbs:
+  activate     it is true of the code on disk, and of what is staged
+  flag         someone should look at it; only `activate` clears this
+  supersede    another memory replaces it
+  invalidate   it is no longer true
+  abandon      it was a dead end
+  archive      it no longer matters"""
+
+
+def add_arguments(parser: Parser) -> None:
+    parser.usage = "%(prog)s ID [ID ...] VERB --reason TEXT [options]"
+    parser.epilog = _VERBS
+    parser.option("words", metavar="ID ... VERB", nargs="*", help="the memories, then a verb")
+    parser.option("--reason", metavar="TEXT", help="why, for the history (required)")
+    parser.option("--supersedes", "--by", metavar="ID", help="with supersede: the replacement")
+    parser.option(
+        "--at", metavar="REVISION", help="with activate: verify this revision's code instead"
+    )
+    parser.flag("--batch", help="read JSON lines with id, action and reason from standard input")
+    parser.scope()
+    parser.common(writes=True)
+
+
+def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> int:
+    if arguments.batch:
+        if arguments.words:
+            raise UsageError(
+                "--batch takes its ids from standard input", "leave out the id and the verb"
+            )
+        return rendering.batch_outcome(
+            console, cortex.change_status_batch(standard_input()), "Updated", "updated"
+        )
+    if len(arguments.words) < 2:
+        raise UsageError(
+            "`status` needs an id and a verb",
+            'as in: roco status 7 activate --reason "..."; `roco list` shows statuses',
+        )
+    *ids, verb = arguments.words
+    if verb not in STATUS_AFTER:
+        raise UsageError(f"there is no verb {verb!r}", did_you_mean(verb, [*STATUS_AFTER]))
+    if arguments.reason is None:
+        raise UsageError("--reason is required", 'say why, for the history: --reason "..."')
+    options = {"supersedes": arguments.supersedes, "scope": arguments.scope, "at": arguments.at}
+    chosen = ids[0] if len(ids) == 1 else ids
+    console.result(cortex.change_status(chosen, verb, arguments.reason, **options), _render)
+    return 0
+
+
+def _render(console: Console, result: Json) -> None:
+    for memory in result.get("data", [result]):
+        console.line(f"Memory {memory['id']} is ", status(memory["status"]), ".")

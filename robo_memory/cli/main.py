@@ -1,0 +1,63 @@
+"""Runs one command, and turns whatever goes wrong into a cause and a remedy."""
+
+import os
+import sys
+
+from robo_memory import __version__
+from robo_memory.cli.catalog import SUMMARIES, overview
+from robo_memory.errors import RoboCortexError, UsageError, did_you_mean
+
+_PROGRAMS = ("roco", "robo-memory", "robo-cortex")
+_INTERRUPTED, _CLOSED_PIPE = 130, 141
+
+
+def main(arguments: list[str] | None = None) -> int:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    try:
+        status = _run_or_explain(arguments)
+        sys.stdout.flush()
+        return status
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except BrokenPipeError:
+        # Python flushes again on exit, and would complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return _CLOSED_PIPE
+
+
+def _run_or_explain(arguments: list[str]) -> int:
+    try:
+        return _run(arguments)
+    except BrokenPipeError:
+        raise
+    except Exception as error:
+        if os.environ.get("ROBO_CORTEX_DEBUG"):
+            raise
+        from robo_memory.cli.console import Console, as_failure
+
+        failure = as_failure(error)
+        if arguments[:2] == ["hooks", "check"] and not isinstance(failure, UsageError):
+            Console().let_commit_through(failure)
+            return 0
+        Console(as_json="--json" in arguments).fail(failure)
+        return failure.exit_code
+
+
+def _run(arguments: list[str]) -> int:
+    called = os.path.basename(sys.argv[0])
+    program = called if called in _PROGRAMS else "roco"
+    if arguments[:1] == ["help"]:
+        arguments = [*arguments[1:], "--help"]
+    name = arguments[0] if arguments else None
+    if name == "--version":
+        print(program, __version__)
+        return 0
+    if name in (None, "-h", "--help"):
+        print(overview(program))
+        return 0 if name else RoboCortexError.exit_code
+    if name not in SUMMARIES:
+        remedy = "the command comes first" if name[:1] == "-" else did_you_mean(name, [*SUMMARIES])
+        raise UsageError(f"there is no command {name!r}", remedy)
+    from robo_memory.cli.parser import run_command
+
+    return run_command(program, name, arguments[1:])

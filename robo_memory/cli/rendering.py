@@ -1,0 +1,52 @@
+"""How memories look, for the commands that show the same things."""
+
+from collections.abc import Sequence
+
+from robo_memory.cli.console import Console, counted, status, styled
+from robo_memory.model.types import Json
+
+
+def memory_table(console: Console, memories: Sequence[Json]) -> None:
+    if not memories:
+        console.line("No memories found.")
+    console.table(
+        [
+            (styled(each["id"], "bold"), status(each["status"]), each["type"], labelled(each))
+            for each in memories
+        ]
+    )
+
+
+def labelled(memory: Json) -> str:
+    return "".join(f"[{label}] " for label in memory.get("labels", ())) + str(memory["statement"])
+
+
+def anchor_state(anchor: Json) -> str:
+    moved = f", moved to {anchor['moved_to']}" if "moved_to" in anchor else ""
+    return f"{anchor['state']}{moved}"
+
+
+def updated(console: Console, memory: Json) -> None:
+    console.line(f"Memory {memory['id']} is ", status(memory["status"]), f": {memory['statement']}")
+    console.table(
+        [(each["path"], styled(anchor_state(each), "dim")) for each in memory["paths"]], "  "
+    )
+
+
+def batch_outcome(console: Console, result: Json, done: str, key: str) -> int:
+    """Says what was kept and what was rejected, and returns the exit status."""
+    summary = f"{done} {counted(result[key], 'memory', 'memories')}."
+    console.result(result, lambda out, _: out.line(summary))
+    errors = Console.for_errors()
+    for failure in result["failed"]:
+        errors.line(
+            styled(f"line {failure['line']}: ", "red"), f"{failure['error']} ({failure['hint']})"
+        )
+    return 1 if result["failed"] else 0
+
+
+def score_parts(breakdown: Json) -> str:
+    parts = [f"{name} {value:.2f}" for name, value in breakdown.items() if isinstance(value, float)]
+    if gate := breakdown.get("assumptions_gate"):
+        parts.append(f"assumptions {gate['fraction_matched']:.2f}")
+    return ", ".join(parts)

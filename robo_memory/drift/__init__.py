@@ -1,0 +1,1 @@
+"""Whether anchored code is still a version that someone verified."""

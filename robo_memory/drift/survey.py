@@ -1,0 +1,133 @@
+"""Which anchors do not hold in a tree, worked out from the last survey and what changed since.
+
+The saved survey is marked with the tree and the events that it was made of, so it cannot go
+stale. Only its difference from the present is ever looked at.
+"""
+
+from collections.abc import Collection, Iterable
+
+from robo_memory.drift.reader import METHOD, Reader
+from robo_memory.drift.sighting import HOLDS, MISSING, reason_for, sight
+from robo_memory.drift.targets import covers
+from robo_memory.git.snapshots import Tree
+from robo_memory.model.times import now
+from robo_memory.model.types import Anchor
+from robo_memory.store.local import Finding, Mark, Observation
+from robo_memory.store.store import Store
+
+
+class Survey:
+    def __init__(self, reader: Reader, store: Store, tree: Tree) -> None:
+        self.reader, self.store, self.tree = reader, store, tree
+        self._repository = reader.repository
+        self._worktree = self._repository.worktree_name
+        self._fresh: dict[int, list[Finding]] = {}
+        self._saved = store.local.mark(self._worktree)
+        self.seq = store.log.last_seq()
+        self._mark = Mark(tree.id, self.seq, METHOD)
+        if self._saved != self._mark:
+            self._catch_up()
+
+    def findings(self, memory_ids: Collection[int]) -> dict[int, list[Finding]]:
+        found = self.store.local.findings(self._worktree, memory_ids)
+        return found | {key: self._fresh[key] for key in memory_ids if key in self._fresh}
+
+    def with_findings(self) -> set[int]:
+        saved = set(self.store.local.with_findings(self._worktree)) - self._fresh.keys()
+        return saved | {key for key, findings in self._fresh.items() if findings}
+
+    def on_paths(self, paths: Collection[str]) -> set[int]:
+        """The memories whose code is in these files, also where it has moved there."""
+        return self._anchored_over(paths) | {key for key, at in self._displaced() if at in paths}
+
+    def concerned_by(self, paths: Collection[str]) -> set[int]:
+        """The memories that a change to these files may alter, or whose lost code it may bring."""
+        concerned = self.on_paths(paths)
+        displaced = {key for key, _ in self._displaced()} - concerned
+        for key, anchors in self.store.memories.anchors(displaced).items():
+            if any(each.target.path in paths for anchor in anchors for each in anchor.versions):
+                concerned.add(key)
+        return concerned
+
+    def _anchored_over(self, paths: Collection[str]) -> set[int]:
+        spanning = [
+            target.path
+            for target in self.store.memories.spanning_targets()
+            if any(covers(target, path) for path in paths)
+        ]
+        return set(self.store.memories.anchored_at([*paths, *spanning]))
+
+    def _displaced(self) -> list[tuple[int, str]]:
+        saved = self.store.local.displaced(self._worktree)
+        return [(key, path) for key, path in saved if key not in self._fresh] + [
+            (key, each.path) for key in self._fresh for each in self._fresh[key] if each.displaced
+        ]
+
+    def _catch_up(self) -> None:
+        saved = self._saved
+        edited = set(self.store.memories.changed_since(saved.seq if saved else 0))
+        suspects = edited | self._stirred_since(saved) if saved else edited
+        anchors = self.store.memories.anchors(suspects, live=True)
+        before = self.store.local.findings(self._worktree, suspects)
+        self._fresh = {key: self._examine(anchors.get(key, [])) for key in suspects}
+        if self.tree is self._repository.head:
+            news = list(self._news(before, anchors, edited))
+            self.store.save_if_free(lambda: self._save(news))
+
+    def _stirred_since(self, saved: Mark) -> set[int]:
+        if saved.method == METHOD and saved.tree == self.tree.id:
+            return set()
+        old = self._repository.tree(saved.tree) if saved.method == METHOD else None
+        if old is None:
+            return set(self.store.memories.changed_since(0))
+        changed = self.tree.changes_since(old)
+        stirred = self.concerned_by(changed)
+        if displaced := {key for key, _ in self._displaced()} - stirred:
+            from robo_memory.drift.moves import candidates
+
+            stirred.update(
+                key
+                for key, anchors in self.store.memories.anchors(displaced).items()
+                for anchor in anchors
+                if not anchor.target.spans_files
+                and any(candidates(self.reader, anchor, tree, changed) for tree in (old, self.tree))
+            )
+        return stirred
+
+    def _examine(self, anchors: list[Anchor]) -> list[Finding]:
+        findings = []
+        for position, anchor in enumerate(anchors):
+            state, target, _ = sight(self.reader, anchor, self.tree)
+            displaced = state == MISSING or target != anchor.target
+            if displaced or state != HOLDS:
+                flagged = state != HOLDS and not holds_uncommitted(self.reader, anchor)
+                findings.append(Finding(position, state, target.path, displaced, flagged))
+        return findings
+
+    def _news(
+        self, before: dict[int, list[Finding]], anchors: dict[int, list[Anchor]], edited: set[int]
+    ) -> Iterable[Observation]:
+        where = self._worktree, self._repository.head_commit
+        for key, findings in self._fresh.items():
+            was_flagged = any(each.flagged for each in before.get(key, ()))
+            reasons = [reason_for(anchors[key][f.position], f.state) for f in findings if f.flagged]
+            if reasons and not was_flagged:
+                yield Observation(key, "drifted", now(), "; ".join(reasons), *where)
+            elif was_flagged and not reasons and key not in edited:
+                yield Observation(key, "healed", now(), "the verified code is back", *where)
+
+    def _save(self, news: list[Observation]) -> None:
+        # Another process may have saved its own survey meanwhile; ours builds on the older one.
+        if self.store.local.mark(self._worktree) == self._saved:
+            self.store.local.keep_survey(self._worktree, self._mark, self._fresh)
+            self.store.local.observe(news)
+            self.reader.save()
+
+
+def holds_uncommitted(reader: Reader, anchor: Anchor) -> bool:
+    """A version verified before it was committed holds while the index or the disk has it."""
+    pending = tuple(version for version in anchor.versions if version.uncommitted)
+    return bool(pending) and any(
+        sight(reader, anchor._replace(versions=pending), snapshot).state == HOLDS
+        for snapshot in (reader.repository.index, reader.repository.disk)
+    )

@@ -1,0 +1,122 @@
+"""Turns what people type after `--path` into a target, and says which files a target covers."""
+
+import os
+import re
+from functools import lru_cache
+
+from robo_memory.config import FOLDER
+from robo_memory.errors import AnchorError
+from robo_memory.git.objects import Entry
+from robo_memory.git.repository import Repository
+from robo_memory.git.snapshots import Snapshot
+from robo_memory.model.types import Target
+
+_MOST_CHARACTERS = 4096
+
+
+def parse_target(text: str, repository: Repository) -> Target:
+    """What git knows wins over notation, so a file named `[id].tsx` is no glob."""
+    spellings = spellings_of(text, repository)
+    for path in spellings:
+        if repository.index.entry(path) or repository.head.entry(path):
+            return Target("file", path)
+        target = Target("glob", path) if _is_glob(path) else _directory(path)
+        for reading in dict.fromkeys([_directory(path), target]):
+            if files_of(reading, repository.index):
+                return reading
+    raise _unknown_to_git(spellings[0], repository)
+
+
+def spellings_of(text: str, repository: Repository) -> list[str]:
+    """The paths that `text` may mean: from the current folder, and failing that from the top."""
+    if not text or len(text) > _MOST_CHARACTERS or not is_storable(text):
+        raise AnchorError(f"{text[:80]!r} cannot be a path", "name a file, in UTF-8")
+    paths = [
+        _from_top(os.path.join(base, text), repository.top)
+        for base in (repository.start, repository.top)
+    ]
+    if inside := [path for path in dict.fromkeys(paths) if path is not None]:
+        return inside
+    raise AnchorError(f"{text} is outside the repository", f"name a path below {repository.top}")
+
+
+def is_storable(path: str) -> bool:
+    """Python stands in for the bytes of a name that is not UTF-8 with lone surrogates."""
+    return "\0" not in path and (
+        path.isascii() or not any("\ud800" <= character <= "\udfff" for character in path)
+    )
+
+
+def covers(target: Target, path: str) -> bool:
+    if not target.spans_files:
+        return path == target.path
+    # Sharing a memory must not change the code that it is about.
+    if path.startswith(f"{FOLDER}/"):
+        return False
+    if target.kind == "directory":
+        return path.startswith(target.path)
+    return _glob_matches(target.path.split("/"), path.split("/"))
+
+
+def files_of(target: Target, snapshot: Snapshot) -> dict[str, Entry]:
+    folder = target.path
+    while target.kind == "glob" and _is_glob(folder):
+        folder = _directory(folder.rstrip("/").rpartition("/")[0]).path
+    return {path: entry for path, entry in snapshot.files(folder).items() if covers(target, path)}
+
+
+def _directory(path: str) -> Target:
+    return Target("directory", f"{path}/" if path else "")
+
+
+def _is_glob(path: str) -> bool:
+    return "*" in path or "?" in path or "[" in path
+
+
+def _glob_matches(pattern: list[str], names: list[str]) -> bool:
+    reached = {0}  # how many names the pattern so far can have matched
+    for part in pattern:
+        if part == "**":
+            reached = set(range(min(reached), len(names) + 1))
+        else:
+            matches = _name_pattern(part).match
+            reached = {n + 1 for n in reached if n < len(names) and matches(names[n])}
+        if not reached:
+            return False
+    return len(names) in reached
+
+
+@lru_cache(maxsize=1024)
+def _name_pattern(part: str) -> re.Pattern[str]:
+    from fnmatch import translate
+
+    # A folder such as `[id]` on the way to a wildcard means itself too.
+    return re.compile(f"{translate(part)}|{re.escape(part)}\\Z")
+
+
+def _from_top(location: str, top: str) -> str | None:
+    folder, name = os.path.split(os.path.normpath(location))
+    prefix = top.rstrip(os.sep) + os.sep
+    # The last name is resolved only if it must be: a symlink is itself a file that git tracks.
+    for resolved in (os.path.join(os.path.realpath(folder), name), os.path.realpath(location)):
+        if (resolved + os.sep).startswith(prefix):
+            return resolved[len(prefix) :].replace(os.sep, "/")
+    return None
+
+
+def _unknown_to_git(path: str, repository: Repository) -> AnchorError:
+    from difflib import get_close_matches
+
+    if os.path.lexists(os.path.join(repository.top, path)):
+        return AnchorError(
+            f"git does not know {path or 'any file here'}",
+            "`git add` it first, or attach it later with `roco record ID --add-path`",
+        )
+    name = path.rpartition("/")[2]
+    known = repository.index.files()
+    nearest = [each for each in known if each.rpartition("/")[2] == name]
+    nearest = sorted(nearest)[:3] or get_close_matches(path, list(known)[:5000], cutoff=0.75)
+    return AnchorError(
+        f"no file in the repository {'matches' if _is_glob(path) else 'is called'} {path}",
+        f"did you mean {' or '.join(nearest)}?" if nearest else "see `git ls-files`",
+    )

@@ -1,0 +1,98 @@
+"""The status that is shown: a memory's standing, unless drift or age overrules it."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from robo_memory.config import Policy
+from robo_memory.drift.gate import unverified_change
+from robo_memory.drift.sighting import HOLDS, MISSING, reason_for
+from robo_memory.drift.survey import Survey, holds_uncommitted
+from robo_memory.drift.targets import covers
+from robo_memory.model.times import age_in_days, days_ago
+from robo_memory.model.types import Anchor, Memory
+from robo_memory.model.vocabulary import LIVE
+from robo_memory.store.memories import Filter
+from robo_memory.store.store import Store
+
+_MOST_LOOKED_AT_ONE_BY_ONE = 100
+
+
+class Verdict(NamedTuple):
+    status: str
+    reason: str | None
+    drifted: tuple[Anchor, ...] = ()
+
+
+class Judge:
+    """Gives verdicts on one store's memories. The global store has no code to survey."""
+
+    def __init__(self, store: Store, survey: Survey | None, policy: Policy) -> None:
+        self._store = store
+        self._survey = survey
+        days = policy.review_after_days
+        self._due_before = days_ago(days) if days else ""
+
+    def verdicts(self, memories: Collection[Memory]) -> dict[int, Verdict]:
+        drifted = self._drifted([memory.id for memory in memories if memory.standing in LIVE])
+        return {memory.id: self._verdict(memory, drifted.get(memory.id, [])) for memory in memories}
+
+    def needing_review(self) -> list[int]:
+        by_hand = self._store.memories.ids(Filter(standing="needs_review"))
+        by_age = self._store.memories.unanchored_and_verified_before(self._due_before)
+        return sorted({*by_hand, *by_age, *self.drifted()})
+
+    def drifted(self) -> list[int]:
+        return sorted(self._drifted(self._survey.with_findings())) if self._survey else []
+
+    def with_uncommitted_change(self, memory_ids: Collection[int]) -> set[int]:
+        if self._survey is None or not memory_ids:
+            return set()
+        reader = self._survey.reader
+        head, index, disk = reader.repository.head, reader.repository.index, reader.repository.disk
+        if len(memory_ids) > _MOST_LOOKED_AT_ONE_BY_ONE:
+            memory_ids = self._survey.concerned_by(disk.changes_since(head)) & set(memory_ids)
+        findings = self._survey.findings(memory_ids)
+
+        def is_touched(anchor: Anchor, elsewhere: list[str]) -> bool:
+            if anchor.target.spans_files:
+                return any(covers(anchor.target, path) for path in disk.changes_since(head))
+            paths = {anchor.target.path, *elsewhere}
+            return any(not head.entry(p) == index.entry(p) == disk.entry(p) for p in paths)
+
+        return {
+            memory_id
+            for memory_id, anchors in self._store.memories.anchors(memory_ids, live=True).items()
+            for anchor in anchors
+            if is_touched(anchor, [finding.path for finding in findings.get(memory_id, ())])
+            and any(unverified_change(reader, anchor, [head], after) for after in (index, disk))
+        }
+
+    def _drifted(self, memory_ids: Collection[int]) -> dict[int, list[tuple[Anchor, str]]]:
+        if self._survey is None:
+            return {}
+        findings = self._survey.findings(memory_ids)
+        drifted: dict[int, list[tuple[Anchor, str]]] = {}
+        for memory_id, anchors in self._store.memories.anchors(findings, live=True).items():
+            states = {finding.position: finding.state for finding in findings[memory_id]}
+            for position, anchor in enumerate(anchors):
+                state = states.get(position, HOLDS)
+                if state != HOLDS and not holds_uncommitted(self._survey.reader, anchor):
+                    drifted.setdefault(memory_id, []).append((anchor, state))
+        return drifted
+
+    def _verdict(self, memory: Memory, drifted: list[tuple[Anchor, str]]) -> Verdict:
+        if memory.standing not in LIVE:
+            return Verdict(memory.standing, memory.standing_reason)
+        reasons = [_explained(anchor, state) for anchor, state in drifted]
+        if not memory.anchor_count and memory.last_verified_at < self._due_before:
+            reasons.append(f"stale_unverified:{int(age_in_days(memory.last_verified_at))}d")
+        if not reasons:
+            return Verdict(memory.standing, memory.standing_reason)
+        if memory.standing == "needs_review" and memory.standing_reason:
+            reasons.insert(0, memory.standing_reason)
+        return Verdict("needs_review", "; ".join(reasons), tuple(anchor for anchor, _ in drifted))
+
+
+def _explained(anchor: Anchor, state: str) -> str:
+    advice = " \u2014 re-anchor or retire the memory" if state == MISSING else ""
+    return reason_for(anchor, state) + advice

@@ -1,0 +1,1 @@
+"""Types and rules that touch no file, process or database."""

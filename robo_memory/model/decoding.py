@@ -1,0 +1,83 @@
+"""Reads text and JSON lines as editors, shells and Windows really save them."""
+
+import codecs
+import json
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from robo_memory.errors import ValidationError
+from robo_memory.model.types import Json
+
+_BY_MARK = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+class Line(NamedTuple):
+    """One record of a file, or why it could not be read."""
+
+    number: int
+    content: Json | ValidationError
+
+    def fields(self) -> Json:
+        if isinstance(self.content, ValidationError):
+            raise self.content
+        return self.content
+
+
+def decode(data: bytes, name: str) -> str:
+    try:
+        text = data.decode(_encoding_of(data))
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise ValidationError(
+            f"{name} is neither UTF-8 nor UTF-16 (line {line})", "save it as UTF-8"
+        ) from None
+    # Old DOS tools end a file with Ctrl-Z.
+    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+
+
+def _encoding_of(data: bytes) -> str:
+    for mark, encoding in _BY_MARK:
+        if data.startswith(mark):
+            return encoding
+    if len(data) >= 2 and 0 in data[:2]:
+        return "utf-16-be" if data[0] == 0 else "utf-16-le"
+    return "utf-8"
+
+
+def json_lines(text: str) -> Iterator[Line]:
+    """JSON objects, one to a line, indented over several, or in an array."""
+    position, number, counted = 0, 1, 0
+    decoder = json.JSONDecoder()
+    while position < len(text):
+        # A BOM in the middle is what joining two saved files leaves.
+        if text[position] in " \t\n,[]\ufeff":
+            position += 1
+            continue
+        number, counted = number + text.count("\n", counted, position), position
+        line_end = text.find("\n", position) % (len(text) + 1)
+        # Decoding one line at a time keeps a file of many bad lines linear.
+        whole = text[position:line_end].strip() == "{"
+        source, start = (text, position) if whole else (text[position:line_end], 0)
+        while True:
+            try:
+                value, end = decoder.raw_decode(source, start)
+            except (ValueError, RecursionError) as error:
+                yield Line(number, _unreadable(getattr(error, "msg", "too large or too deep")))
+                position = line_end
+                break
+            yield Line(number, value if isinstance(value, dict) else _unreadable("not an object"))
+            start = end
+            while not whole and start < len(source) and source[start] in " \t,]":
+                start += 1
+            if whole or start == len(source):
+                position = end if whole else line_end
+                break
+
+
+def _unreadable(cause: str) -> ValidationError:
+    return ValidationError(f"not valid JSON: {cause}", "write one JSON object to a line")

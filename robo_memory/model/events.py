@@ -1,0 +1,71 @@
+"""Events: the immutable record of every change. docs/storage.md gives their payloads."""
+
+import os
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from robo_memory.model.times import now
+from robo_memory.model.types import Json
+
+LOCAL = "local"
+_TRAVELLING = ("id", "uid", "kind", "actor", "at", "clock", "parents", "reason", "payload")
+
+
+class Event(NamedTuple):
+    id: str
+    uid: str
+    kind: str
+    actor: str
+    at: str
+    clock: int
+    parents: tuple[str, ...]  # the memory's latest events, as its author knew them
+    reason: str | None
+    payload: Json
+    extra: Json  # fields of a later version, passed on unread
+    # These two belong to one store, and never travel.
+    origin: str = LOCAL
+    number: int | None = None  # of the memory or evidence that the event creates
+
+    def to_json(self) -> Json:
+        fields = dict(zip(_TRAVELLING, self, strict=False))
+        return fields | {"parents": list(self.parents)} | self.extra
+
+    @staticmethod
+    def from_json(fields: Mapping[str, Any], origin: str, number: int | None = None) -> "Event":
+        known = {name: fields[name] for name in _TRAVELLING}
+        known["parents"] = tuple(known["parents"])
+        extra = {name: value for name, value in fields.items() if name not in known}
+        return Event(**known, extra=extra, origin=origin, number=number)
+
+
+def in_order(events: Sequence[Event]) -> list[Event]:
+    """The one order that every clone agrees on. Causes come before their effects."""
+    return sorted(events, key=lambda event: (event.clock, event.at, event.id))
+
+
+def new_uid() -> str:
+    return "m" + os.urandom(8).hex()[:15]
+
+
+def next_event(
+    uid: str,
+    history: Sequence[Event],
+    kind: str,
+    actor: str,
+    reason: str | None = None,
+    payload: Json | None = None,
+) -> Event:
+    """A new event that follows all of `history`."""
+    followed = {parent for event in history for parent in event.parents}
+    return Event(
+        id=os.urandom(12).hex(),
+        uid=uid,
+        kind=kind,
+        actor=actor,
+        at=now(),
+        clock=1 + max((event.clock for event in history), default=0),
+        parents=tuple(sorted(event.id for event in history if event.id not in followed)),
+        reason=reason,
+        payload=payload or {},
+        extra={},
+    )

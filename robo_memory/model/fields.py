@@ -1,0 +1,151 @@
+"""What people may write: one check for each field, wherever the value comes from."""
+
+from collections.abc import Collection, Mapping
+from typing import Any
+
+from robo_memory.errors import ValidationError, did_you_mean
+from robo_memory.model import secrets
+from robo_memory.model.types import Json
+from robo_memory.model.vocabulary import CONFIDENCES, TYPES
+
+EDITABLE = (
+    "type",
+    "statement",
+    "why_it_matters",
+    "assumptions",
+    "confidence",
+    "importance",
+    "tags",
+    "details",
+)
+DEFAULTS: Json = {"type": "lesson", "confidence": "medium", "importance": 5, "tags": ()}
+
+_MOST_CHARACTERS = {
+    "statement": 500,
+    "why_it_matters": 300,
+    "assumptions": 500,
+    "description": 500,
+    "reason": 2000,
+    "command": 4000,
+    "expected_outcome": 2000,
+    "ref": 2000,
+    "actor": 200,
+    "tag": 64,
+}
+_MOST_BYTES = {"details": 64 * 1024, "content": 1024 * 1024}
+_MOST_TAGS = 32
+
+
+def checked(fields: Mapping[str, Any]) -> Json:
+    """The editable fields among `fields`, tidied. Those that are None are left out."""
+    return {name: _checked(name, fields[name]) for name in EDITABLE if fields.get(name) is not None}
+
+
+def _checked(name: str, value: Any) -> Any:
+    match name:
+        case "type":
+            return choice(name, value, TYPES)
+        case "confidence":
+            return choice(name, value, CONFIDENCES)
+        case "importance":
+            return whole_number(name, value, 1, 10)
+        case "tags":
+            return _tags(value)
+        case "statement":
+            return required_text(name, value)
+    return text(name, value)
+
+
+def check_scope_rules(scope: str, assumptions: str | None, has_anchors: bool) -> None:
+    if scope == "global" and not assumptions:
+        raise ValidationError(
+            "a global memory needs assumptions",
+            'say when it applies, as in --assumptions "python, sqlite"',
+        )
+    if scope == "global" and has_anchors:
+        raise ValidationError(
+            "a global memory takes no anchors", "drop the paths, or use --scope repo"
+        )
+    if scope == "repo" and assumptions:
+        raise ValidationError(
+            "a repository memory takes no assumptions",
+            "put them in --why, or use --scope global",
+        )
+
+
+def text(name: str, value: object) -> str | None:
+    """Optional text. Empty text is None."""
+    if value is None:
+        return None
+    if not isinstance(value, str):
+        raise ValidationError(f"{name} must be text, not {_shown(value)}", "put it in quotes")
+    # Long text may be code or a log, whose indentation matters.
+    tidy = value if name in _MOST_BYTES else value.strip()
+    _check_size(name, tidy)
+    secrets.refuse(name, tidy)
+    return tidy if tidy.strip() else None
+
+
+def required_text(name: str, value: object) -> str:
+    if tidy := text(name, value):
+        return tidy
+    raise ValidationError(f"the {name} is missing or empty", f'give one with --{name} "..."')
+
+
+def _check_size(name: str, value: str) -> None:
+    try:
+        size = len(value.encode())
+    except UnicodeEncodeError:
+        raise ValidationError(f"{name} is not valid Unicode", "give it as UTF-8") from None
+    if "\0" in value:
+        raise ValidationError(f"{name} holds a NUL character", "give it as plain UTF-8 text")
+    if name in _MOST_BYTES:
+        unit, most = "bytes", _MOST_BYTES[name]
+    else:
+        unit, most, size = "characters", _MOST_CHARACTERS[name], len(value)
+    if size > most:
+        raise ValidationError(
+            f"{name} has {size} {unit}; the most is {most}",
+            "shorten it, and put the rest in --details" if name == "statement" else "shorten it",
+        )
+
+
+def choice(name: str, value: object, choices: Collection[str]) -> str:
+    spelled = str(value).strip().lower().replace("-", "_").replace(" ", "_")
+    if spelled in choices:
+        return spelled
+    raise ValidationError(f"unknown {name} {_shown(value)}", did_you_mean(spelled, tuple(choices)))
+
+
+def optional_choice(name: str, value: object, choices: Collection[str]) -> str | None:
+    return None if value is None else choice(name, value, choices)
+
+
+def whole_number(name: str, value: object, least: int, most: int = 10**9) -> int:
+    digits = str(value).strip().removesuffix(".0")
+    if digits.isdecimal() and len(digits) < 19 and least <= int(digits) <= most:
+        return int(digits)
+    raise ValidationError(
+        f"{name} cannot be {_shown(value)}", f"give a whole number from {least} to {most}"
+    )
+
+
+def text_list(name: str, value: object) -> list[str]:
+    """A list of text. One string is a list of one, and None is an empty list."""
+    items = [] if value is None else [value] if isinstance(value, str) else value
+    if isinstance(items, list | tuple) and all(isinstance(item, str) for item in items):
+        return list(items)
+    raise ValidationError(f"{name} must be a list of text", 'write it as ["one", "two"]')
+
+
+def _tags(value: object) -> list[str]:
+    given = [part for item in text_list("tags", value) for part in item.split(",")]
+    tags = list(dict.fromkeys(tag.lower() for part in given if (tag := text("tag", part))))
+    if len(tags) > _MOST_TAGS:
+        raise ValidationError(f"{len(tags)} tags are too many", f"keep {_MOST_TAGS} or fewer")
+    return tags
+
+
+def _shown(value: object) -> str:
+    shown = secrets.redact(repr(value))
+    return shown if len(shown) <= 60 else f"{shown[:57]}..."

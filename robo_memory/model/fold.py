@@ -1,0 +1,167 @@
+"""Adds up a memory's events. The result depends on the set of events, never on their arrival."""
+
+from collections.abc import Sequence
+
+from robo_memory.model.events import Event, in_order
+from robo_memory.model.fields import DEFAULTS, EDITABLE
+from robo_memory.model.strength import strength
+from robo_memory.model.types import Anchor, Evidence, Json, Link, Memory, State, Target, Version
+from robo_memory.model.vocabulary import RETIRED
+
+
+def fold(events: Sequence[Event]) -> State | None:
+    """None until the event that recorded the memory has arrived."""
+    history = _History(events)
+    births = history.of_kind("recorded")
+    if not births:
+        return None
+    birth = births[0]
+    fields, conflicts, rewording = _fields(history, birth)
+    standing, standing_reason = _standing(history)
+    anchors = _anchors(history, rewording)
+    evidence = _evidence(history)
+    verifications = [birth, rewording or birth, *history.of_kind("confirmed")]
+    memory = Memory(
+        id=birth.number or 0,
+        uid=birth.uid,
+        scope=birth.payload["scope"],
+        standing=standing,
+        standing_reason=standing_reason,
+        conflicts=conflicts,
+        evidence_strength=strength(evidence),
+        anchor_count=len(anchors),
+        revision=len(events),
+        created_at=birth.at,
+        created_by=birth.actor,
+        last_verified_at=max(event.at for event in verifications),
+        **fields,
+    )
+    return State(memory, anchors, evidence, _links(history))
+
+
+class _History:
+    def __init__(self, events: Sequence[Event]) -> None:
+        self.events = in_order(events)
+        # Each event's ancestors, as a set of bits over positions in the order.
+        self._bit: dict[str, int] = {}
+        self._ancestors: dict[str, int] = {}
+        for position, event in enumerate(self.events):
+            ancestors = 0
+            for parent in event.parents:
+                ancestors |= self._bit.get(parent, 0) | self._ancestors.get(parent, 0)
+            self._bit[event.id], self._ancestors[event.id] = 1 << position, ancestors
+
+    def of_kind(self, *kinds: str) -> list[Event]:
+        return [event for event in self.events if event.kind in kinds]
+
+    def knew_of(self, later: Event, earlier: Event) -> bool:
+        return bool(self._ancestors[later.id] & self._bit[earlier.id])
+
+    def unanswered(self, events: list[Event], answers: list[Event]) -> list[Event]:
+        """Those of `events` that the author of no answer had seen."""
+        seen = 0
+        for answer in answers:
+            seen |= self._ancestors[answer.id]
+        return [event for event in events if not seen & self._bit[event.id]]
+
+
+def _fields(history: _History, birth: Event) -> tuple[Json, tuple[str, ...], Event | None]:
+    """The winning values, the fields in conflict, and the edit that gave the statement."""
+    fields: Json = {name: birth.payload.get(name, DEFAULTS.get(name)) for name in EDITABLE}
+    conflicts, winners = [], {}
+    all_edits = history.of_kind("edited")
+    for name in EDITABLE if all_edits else ():
+        if edits := [edit for edit in all_edits if name in edit.payload]:
+            winners[name] = edits[-1]
+            fields[name] = edits[-1].payload[name]
+            rivals = history.unanswered(edits, edits)
+            settled = any(
+                all(history.knew_of(confirmation, rival) for rival in rivals)
+                for confirmation in history.of_kind("confirmed")
+            )
+            if not settled and any(rival.payload[name] != fields[name] for rival in rivals):
+                conflicts.append(name)
+    fields["tags"] = tuple(fields["tags"])
+    return fields, tuple(conflicts), winners.get("statement")
+
+
+def _standing(history: _History) -> tuple[str, str | None]:
+    retirements = [
+        event for event in history.of_kind("retired") if event.payload["status"] in RETIRED
+    ]
+    if retirements:
+        archivings = [event for event in retirements if event.payload["status"] == "archived"]
+        last = (archivings or retirements)[-1]
+        return last.payload["status"], last.reason
+    confirmations = history.of_kind("confirmed")
+    if flags := history.unanswered(history.of_kind("flagged"), confirmations):
+        return "needs_review", flags[-1].reason
+    if approvals := confirmations or history.of_kind("promoted"):
+        return "active", approvals[-1].reason
+    return "provisional", None
+
+
+def _anchors(history: _History, rewording: Event | None) -> tuple[Anchor, ...]:
+    # Each version is tagged with whether it was verified against the statement as it now reads.
+    verified: dict[Target, list[tuple[bool, Version]]] = {}
+    moved_to: dict[Target, Target] = {}
+    for event in history.of_kind("recorded", "edited", "confirmed", "anchored", "unanchored"):
+        if event.kind == "unanchored":
+            verified.pop(Target.from_json(event.payload), None)
+            continue
+        current = rewording is None or event is rewording or history.knew_of(event, rewording)
+        for fields in event.payload.get("anchors", ()):
+            target, versions = Anchor.from_json(fields)
+            if "moved_from" in fields:
+                source = Target.from_json(fields["moved_from"])
+                if source in verified:
+                    verified[target] = verified.pop(source) + verified.get(target, [])
+                    moved_to[source] = target
+            if event.kind in ("recorded", "anchored"):
+                verified.setdefault(target, [])
+            elif target not in verified:
+                # Someone else moved or removed the anchor while this review was under way.
+                target = moved_to.get(target, target)
+            if target in verified:
+                verified[target] += [(current, version) for version in versions]
+    return tuple(Anchor(target, _still_valid(tagged)) for target, tagged in verified.items())
+
+
+def _still_valid(tagged: list[tuple[bool, Version]]) -> tuple[Version, ...]:
+    # An anchor whose code was gone when the statement was edited keeps its last version.
+    versions = [version for current, version in tagged if current] or [tagged[-1][1]]
+    latest_first = dict.fromkeys(reversed(versions))
+    return tuple(reversed(latest_first))
+
+
+def _evidence(history: _History) -> tuple[Evidence, ...]:
+    items: dict[str, Evidence] = {}
+    for event in history.of_kind("evidence_added", "evidence_checked"):
+        payload = event.payload
+        if event.kind == "evidence_added":
+            status = payload.get("status", "unverified")
+            items[event.id] = Evidence(
+                id=event.number or 0,
+                uid=event.id,
+                kind=payload["kind"],
+                description=payload["description"],
+                command=payload.get("command"),
+                expected_outcome=payload.get("expected_outcome"),
+                ref=payload.get("ref"),
+                status=status,
+                created_at=event.at,
+                created_by=event.actor,
+                checked_at=None if status == "unverified" else event.at,
+                content=payload.get("content"),
+            )
+        elif item := items.get(payload["evidence"]):
+            items[item.uid] = item._replace(status=payload["status"], checked_at=event.at)
+    return tuple(items.values())
+
+
+def _links(history: _History) -> tuple[Link, ...]:
+    links: dict[tuple[str, str], Link] = {}
+    for event in history.of_kind("linked"):
+        key = event.payload["link_type"], event.payload["to"]
+        links.setdefault(key, Link(*key, event.at))
+    return tuple(links.values())

@@ -1,0 +1,81 @@
+"""Recognises credentials, to refuse them in what people write and mask them in what is captured."""
+
+import re
+from collections.abc import Iterator
+
+from robo_memory.errors import SecretError
+
+# Kind, lower-case cues, pattern. A pattern is compiled only for text that holds one of its cues,
+# and its group, where it has one, is the secret part.
+_RULES = (
+    (
+        "private key",
+        ("private key",),
+        r"-----BEGIN [A-Z ]{0,24}PRIVATE KEY[A-Z ]{0,8}-----(?:\s|\\n){0,8}"
+        r"((?:[A-Za-z-]{1,20}: [^\n]{0,80}\s{1,4}){0,3}[A-Za-z0-9+/=]{20}[A-Za-z0-9+/=\s\\]*)",
+    ),
+    (
+        "GitHub token",
+        ("ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"),
+        r"\b(?:gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\w{40,})",
+    ),
+    ("GitLab token", ("glpat-",), r"\bglpat-[\w-]{20,}"),
+    ("AWS access key", ("akia", "asia"), r"\b(?:AKIA|ASIA)[A-Z0-9]{16}\b"),
+    ("Slack token", ("xox",), r"\bxox[abeprs]-\d[\w-]{10,}"),
+    ("Slack webhook", ("hooks.slack.com",), r"hooks\.slack\.com/services/(T\w+/B\w+/\w{20,})"),
+    ("Stripe key", ("k_live_",), r"\b[sr]k_live_[A-Za-z0-9]{16,}"),
+    ("Google API key", ("aiza",), r"\bAIza[\w-]{35}"),
+    ("API key", ("sk-",), r"(?<![\w-])sk-(?=[\w-]{0,200}?[A-Za-z0-9]{20})[\w-]{24,}"),
+    ("Hugging Face token", ("hf_",), r"\bhf_[A-Za-z0-9]{30,}"),
+    ("npm token", ("npm_",), r"\bnpm_[A-Za-z0-9]{36}"),
+    ("PyPI token", ("pypi-",), r"\bpypi-AgE[\w-]{40,}"),
+    ("JSON web token", ("eyj",), r"(?<![\w-])eyJ[\w-]{10,}+\.eyJ[\w-]{10,}+\.[\w-]{16,}"),
+    (
+        "bearer token",
+        ("bearer ",),
+        r"(?i:\bbearer) ((?=[\w.~+/-]{0,200}\d)[\w.~+/-]{24,}=*)",
+    ),
+    (
+        "password in a URL",
+        ("://",),
+        r"://[^\s/:@]{0,64}:(?![$<{*%\[]|(?i:pass(?:word|wd)?|pwd?|secret|token|x+|\.+)@)"
+        r"([^\s/@]{6,200})@",
+    ),
+    (
+        "password or key",
+        ("passw", "secret", "token", "key"),
+        r"(?i:password|passwd|secret|token|(?:api|access|secret|private)[_-]?key)[\"']? ?[=:] ?"
+        r"[\"']?((?=[\w+/!@#%^&*-]{0,200}?\d)(?=[\w+/!@#%^&*-]{0,200}?[A-Za-z])"
+        r"[\w+/!@#%^&*-]{12,}+=*)(?![(\[]|\.\w)",
+    ),
+)
+
+
+def refuse(field: str, text: str) -> None:
+    for kind, pattern in _plausible_rules(text):
+        if re.search(pattern, text):
+            raise SecretError(
+                f"{field} holds what looks like a credential ({kind})",
+                "leave it out, and say where it is kept instead",
+            )
+
+
+def redact(text: str) -> str:
+    for _, pattern in _plausible_rules(text):
+        text = re.sub(pattern, _masked, text)
+    return text
+
+
+def _plausible_rules(text: str) -> Iterator[tuple[str, str]]:
+    lowered = text.lower()
+    for kind, cues, pattern in _RULES:
+        for cue in cues:
+            if cue in lowered:
+                yield kind, pattern
+                break
+
+
+def _masked(match: re.Match[str]) -> str:
+    secret = match[match.lastindex or 0]
+    # Line numbers in captured code stay true.
+    return match[0].replace(secret, "[redacted]" + "\n" * secret.count("\n"))

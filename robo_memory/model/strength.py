@@ -1,0 +1,19 @@
+"""How strongly a memory's evidence backs it."""
+
+from collections.abc import Iterable
+
+from robo_memory.model.types import Evidence
+from robo_memory.model.vocabulary import EVIDENCE_WEIGHT
+
+_STEP = 0.05
+
+
+def strength(evidence: Iterable[Evidence]) -> float:
+    """The best item's weight and a step for each other, stopping short of the next better kind."""
+    weakest = min(EVIDENCE_WEIGHT.values())
+    weights = [EVIDENCE_WEIGHT.get(item.kind, weakest) for item in evidence]
+    if not weights:
+        return 0.0
+    best = max(weights)
+    ceiling = min((each - _STEP for each in EVIDENCE_WEIGHT.values() if each > best), default=best)
+    return round(min(ceiling, best + _STEP * (len(weights) - 1)), 2)

@@ -1,0 +1,126 @@
+"""The nouns of the domain."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+Json = dict[str, Any]
+
+
+class Target(NamedTuple):
+    """A place in a repository: a file, a part of one, a directory or a glob."""
+
+    kind: str
+    path: str
+    selector: str = ""
+
+    @property
+    def label(self) -> str:
+        """The target as people write it."""
+        if self.selector:
+            return f"{self.path}{':' if self.kind == 'lines' else '::'}{self.selector}"
+        return self.path or "./"
+
+    @property
+    def spans_files(self) -> bool:
+        return self.kind in ("directory", "glob")
+
+    def to_json(self) -> Json:
+        found = {"kind": self.kind, "path": self.path}
+        return found | {"selector": self.selector} if self.selector else found
+
+    @staticmethod
+    def from_json(fields: Mapping[str, Any]) -> "Target":
+        return Target(fields["kind"], fields["path"], fields.get("selector", ""))
+
+
+class Version(NamedTuple):
+    """Anchored code as someone verified it, and where it was at the time."""
+
+    target: Target
+    fingerprint: str
+    blob: str
+    commit: str | None
+    uncommitted: bool
+
+    def to_json(self) -> Json:
+        return self.target.to_json() | {
+            "fingerprint": self.fingerprint,
+            "blob": self.blob,
+            "commit": self.commit,
+            "uncommitted": self.uncommitted,
+        }
+
+    @staticmethod
+    def from_json(fields: Mapping[str, Any]) -> "Version":
+        return Version(
+            Target.from_json(fields),
+            fields["fingerprint"],
+            fields["blob"],
+            fields.get("commit"),
+            fields.get("uncommitted", False),
+        )
+
+
+class Anchor(NamedTuple):
+    target: Target
+    versions: tuple[Version, ...]  # oldest first, never empty
+
+    def to_json(self) -> Json:
+        return self.target.to_json() | {"versions": [each.to_json() for each in self.versions]}
+
+    @staticmethod
+    def from_json(fields: Mapping[str, Any]) -> "Anchor":
+        return Anchor(Target.from_json(fields), tuple(map(Version.from_json, fields["versions"])))
+
+
+class Evidence(NamedTuple):
+    id: int
+    uid: str
+    kind: str
+    description: str
+    command: str | None
+    expected_outcome: str | None
+    ref: str | None
+    status: str
+    created_at: str
+    created_by: str
+    checked_at: str | None
+    content: str | None
+
+
+class Link(NamedTuple):
+    link_type: str
+    to_uid: str
+    created_at: str
+
+
+class Memory(NamedTuple):
+    id: int
+    uid: str
+    type: str
+    scope: str
+    statement: str
+    why_it_matters: str | None
+    assumptions: str | None
+    confidence: str
+    importance: int
+    tags: tuple[str, ...]
+    standing: str
+    standing_reason: str | None
+    conflicts: tuple[str, ...]  # fields that were edited concurrently
+    evidence_strength: float
+    anchor_count: int
+    revision: int
+    created_at: str
+    created_by: str
+    last_verified_at: str
+    details: str | None
+
+
+class State(NamedTuple):
+    """All that the events of one memory add up to."""
+
+    memory: Memory
+    anchors: tuple[Anchor, ...]
+    evidence: tuple[Evidence, ...]
+    links: tuple[Link, ...]

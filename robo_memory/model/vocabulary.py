@@ -1,0 +1,46 @@
+"""The words that memories are described in."""
+
+TYPES = (
+    "fact",
+    "decision",
+    "convention",
+    "hypothesis",
+    "experiment",
+    "lesson",
+    "open_question",
+    "goal",
+    "observation",
+    "project",
+    "note",
+    "session_summary",
+)
+SCOPES = ("repo", "global")
+CONFIDENCES = ("low", "medium", "high")
+
+LIVE = ("provisional", "active", "needs_review")
+RETIRED = ("superseded", "invalidated", "abandoned", "archived")
+STATUSES = LIVE + RETIRED
+STATUS_AFTER = {
+    "activate": "active",
+    "flag": "needs_review",
+    "supersede": "superseded",
+    "invalidate": "invalidated",
+    "abandon": "abandoned",
+    "archive": "archived",
+}
+
+EVIDENCE_WEIGHT = {
+    "test_output": 1.0,
+    "ci": 1.0,
+    "commit": 0.7,
+    "gitea_pr": 0.7,
+    "gitea_issue": 0.7,
+    "free_text": 0.4,
+    "cold_storage_ref": 0.4,
+}
+
+# Links that `link` makes. Superseding and recording a lesson make the other two.
+MANUAL_LINKS = ("contradicts", "duplicate_of")
+LINKS = (*MANUAL_LINKS, "supersedes", "lesson_from")
+
+FIRST_NUMBER = {"repo": 1, "global": 1_000_000_001}

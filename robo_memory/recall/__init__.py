@@ -1,0 +1,1 @@
+"""Which memories answer a task, and in what order."""

@@ -1,0 +1,25 @@
+"""Relevance leads. How far a memory can be trusted moves its score by a small share."""
+
+from robo_memory.model.times import age_in_days
+from robo_memory.model.types import Json, Memory
+
+_CONFIDENCE = {"low": 0.33, "medium": 0.67, "high": 1.0}
+_FRESHNESS = {"active": 1.0, "provisional": 0.8, "needs_review": 0.3}
+_HALF_LIFE_DAYS = 180
+_SHARE = {"evidence": 0.08, "status": 0.08, "confidence": 0.05, "importance": 0.06, "recency": 0.03}
+_PATH_WEIGHT = 0.6
+
+
+def breakdown(memory: Memory, status: str, text_match: float, path_overlap: float) -> Json:
+    """Every part of the score, from 0 to 1, and their `total`."""
+    trust = {
+        "confidence": _CONFIDENCE[memory.confidence],
+        "evidence": memory.evidence_strength,
+        "status": _FRESHNESS.get(status, 0.0),
+        "recency": 0.5 ** (age_in_days(memory.last_verified_at) / _HALF_LIFE_DAYS),
+        "importance": memory.importance / 10,
+    }
+    relevance = (text_match + _PATH_WEIGHT * path_overlap) / (1 + _PATH_WEIGHT)
+    total = relevance * (1 - sum(share * (1 - trust[part]) for part, share in _SHARE.items()))
+    parts = {"text_match": text_match, "path_overlap": path_overlap, **trust, "total": total}
+    return {part: round(value, 4) for part, value in parts.items()}

@@ -1,0 +1,295 @@
+"""The public interface. Results are the dictionaries that `--json` prints.
+
+Each method imports its own operation, so that a command loads only what it runs.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from robo_memory.model.types import Json
+from robo_memory.sdk.workspace import Workspace
+
+if TYPE_CHECKING:
+    from robo_memory.model.decoding import Line
+
+Id = int | str
+Folder = str | os.PathLike[str] | None
+Records = bytes | Iterable[Mapping[str, Any]]
+
+
+class RoboCortex:
+    """The memories of the repository around `repo_path`, and the global ones.
+
+    Every call looks at the repository afresh and holds nothing open afterwards, so one instance
+    can be kept for long and shared between threads.
+    """
+
+    def __init__(
+        self,
+        repo_path: Folder = None,
+        *,
+        actor: str | None = None,
+        on_warning: Callable[[str], None] | None = None,
+    ) -> None:
+        self._folder = None if repo_path is None else os.path.abspath(repo_path)
+        self._actor = actor
+        self._on_warning = on_warning
+
+    def _open(self) -> Workspace:
+        return Workspace(self._folder, self._actor, self._on_warning)
+
+    def init(self, *, scope: str = "repo") -> Json:
+        """Create a store, unless it exists. The first `record` does this too."""
+        from robo_memory.sdk.upkeep import init
+
+        with self._open() as workspace:
+            return init(workspace, scope)
+
+    def record(
+        self,
+        type: str,
+        statement: str,
+        scope: str = "repo",
+        confidence: str = "medium",
+        why_it_matters: str | None = None,
+        assumptions: str | None = None,
+        paths: Sequence[str] | None = None,
+        lesson_from: Id | None = None,
+        *,
+        tags: Sequence[str] | None = None,
+        importance: int | None = None,
+        details: str | None = None,
+    ) -> Json:
+        """Record a provisional memory, anchored to `paths` as they are on disk."""
+        given = _arguments(locals())
+        from robo_memory.sdk.recording import record
+
+        with self._open() as workspace:
+            return record(workspace, given)
+
+    def record_batch(self, records: Records) -> Json:
+        """Record many memories, given as mappings or as the bytes of a JSONL file."""
+        from robo_memory.sdk.recording import record_batch
+
+        with self._open() as workspace:
+            return record_batch(workspace, _lines(records))
+
+    def edit(
+        self,
+        id: Id,
+        *,
+        statement: str | None = None,
+        type: str | None = None,
+        confidence: str | None = None,
+        why_it_matters: str | None = None,
+        assumptions: str | None = None,
+        tags: Sequence[str] | None = None,
+        importance: int | None = None,
+        details: str | None = None,
+        reason: str | None = None,
+        scope: str | None = None,
+    ) -> Json:
+        """Change fields; "" clears one. A new statement is verified against the present code."""
+        given = _arguments(locals())
+        from robo_memory.sdk.editing import edit
+
+        with self._open() as workspace:
+            return edit(workspace, id, given, reason, scope)
+
+    def change_paths(
+        self,
+        id: Id,
+        *,
+        add: Sequence[str] | None = None,
+        remove: Sequence[str] | None = None,
+        reason: str | None = None,
+    ) -> Json:
+        """Add and remove anchors. One of each means that the code has moved."""
+        from robo_memory.sdk.editing import reanchor
+
+        with self._open() as workspace:
+            return reanchor(workspace, id, _listed(add), _listed(remove), reason)
+
+    def change_status(
+        self,
+        id: Id | Sequence[Id],
+        action: str,
+        reason: str,
+        *,
+        supersedes: Id | None = None,
+        scope: str | None = None,
+        at: str | None = None,
+    ) -> Json:
+        """Activate, flag, supersede, invalidate, abandon or archive one memory, or several."""
+        from robo_memory.sdk.standing import Move, change_status
+
+        single = isinstance(id, int | str)
+        ids = [id] if isinstance(id, int | str) else id
+        with self._open() as workspace:
+            moved = change_status(workspace, ids, Move(action, reason, supersedes, scope, at))
+        numbers = [each["id"] for each in moved]
+        return (
+            moved[0] if single else {"updated": len(moved), "updated_ids": numbers, "data": moved}
+        )
+
+    def change_status_batch(self, records: Records) -> Json:
+        """Each record has an id, an action and a reason."""
+        from robo_memory.sdk.standing import change_status_batch
+
+        with self._open() as workspace:
+            return change_status_batch(workspace, _lines(records))
+
+    def link(self, from_id: Id, link_type: str, to_id: Id, *, scope: str | None = None) -> Json:
+        from robo_memory.sdk.editing import link
+
+        with self._open() as workspace:
+            return link(workspace, from_id, link_type, to_id, scope)
+
+    def attach_evidence(
+        self,
+        memory_id: Id,
+        kind: str,
+        description: str,
+        *,
+        command: str | None = None,
+        expected_outcome: str | None = None,
+        ref: str | None = None,
+        cold_storage_content: str | None = None,
+        scope: str | None = None,
+    ) -> Json:
+        """Back a memory. The first item makes a provisional one active."""
+        given = _arguments(locals()) | {"content": cold_storage_content}
+        from robo_memory.sdk.evidence import add
+
+        with self._open() as workspace:
+            return add(workspace, memory_id, given, scope)
+
+    def verify_evidence(self, evidence_id: Id, *, scope: str | None = None) -> Json:
+        from robo_memory.sdk.evidence import verify
+
+        with self._open() as workspace:
+            return verify(workspace, evidence_id, scope)
+
+    def retrieve(
+        self,
+        task: str,
+        paths: Sequence[str] | None = None,
+        budget_items: int = 15,
+        budget_tokens: int = 2000,
+        explain: bool = False,
+    ) -> Json:
+        """The live memories that matter for a task, best first."""
+        from robo_memory.sdk.retrieval import retrieve
+
+        with self._open() as workspace:
+            return retrieve(workspace, task, _listed(paths), budget_items, budget_tokens, explain)
+
+    def search(
+        self,
+        query: str,
+        scope: str | None = None,
+        type: str | None = None,
+        status: str | None = None,
+        limit: int = 50,
+        *,
+        tags: Sequence[str] | None = None,
+    ) -> Json:
+        """Memories of any status that have one of the query's words."""
+        from robo_memory.sdk.listing import search
+        from robo_memory.store.memories import Filter
+
+        with self._open() as workspace:
+            return search(workspace, query, Filter(type, tags=tags or ()), status, scope, limit)
+
+    def list_memories(
+        self,
+        status: str | None = None,
+        scope: str | None = None,
+        type: str | None = None,
+        *,
+        tags: Sequence[str] | None = None,
+        paths: Sequence[str] | None = None,
+        needs_consolidation: bool = False,
+        abandoned_without_lesson: bool = False,
+        limit: int | None = None,
+        offset: int = 0,
+    ) -> list[Json]:
+        from robo_memory.sdk.listing import list_memories
+        from robo_memory.store.memories import Filter
+
+        wanted = Filter(type, None, tags or (), None, needs_consolidation, abandoned_without_lesson)
+        with self._open() as workspace:
+            return list_memories(
+                workspace,
+                wanted,
+                status=status,
+                scope=scope,
+                paths=_listed(paths),
+                limit=limit,
+                offset=offset,
+            )
+
+    def get_memory(
+        self, id: Id, scope: str | None = None, *, explain_against: str | None = None
+    ) -> Json:
+        """One memory, with its anchors, evidence, links and history."""
+        from robo_memory.sdk.showing import show
+
+        with self._open() as workspace:
+            return show(workspace, id, scope, explain_against)
+
+    def affected(
+        self, diff_range: str | None = None, staged: bool = False, working: bool = False
+    ) -> Json:
+        """The memories whose code a change alters; by default, any change, committed or not."""
+        from robo_memory.sdk.impact import affected
+
+        with self._open() as workspace:
+            return affected(workspace, diff_range, staged, working)
+
+    def check_commit(self, *, made: bool = False) -> Json:
+        """What the pre-commit hook asks, or with `made`, the post-commit hook."""
+        from robo_memory.sdk.impact import check_commit
+
+        with self._open() as workspace:
+            return check_commit(workspace, made=made)
+
+    def doctor(self, *, repair: bool = False) -> Json:
+        """Check the stores. With `repair`, rebuild a damaged one from its journal."""
+        from robo_memory.sdk.upkeep import doctor
+
+        with self._open() as workspace:
+            return doctor(workspace, mend=repair)
+
+
+def record(type: str, statement: str, repo_path: Folder = None, **options: Any) -> Json:
+    return RoboCortex(repo_path).record(type, statement, **options)
+
+
+def retrieve(task: str, repo_path: Folder = None, **options: Any) -> Json:
+    return RoboCortex(repo_path).retrieve(task, **options)
+
+
+def search(query: str, repo_path: Folder = None, **options: Any) -> Json:
+    return RoboCortex(repo_path).search(query, **options)
+
+
+def _arguments(scope: Json) -> Json:
+    return {name: value for name, value in scope.items() if name != "self"}
+
+
+def _listed(paths: Sequence[str] | None) -> list[str]:
+    from robo_memory.model.fields import text_list
+
+    return text_list("paths", paths)
+
+
+def _lines(records: Records) -> Iterable[Line]:
+    from robo_memory.model.decoding import Line, decode, json_lines
+
+    if isinstance(records, bytes):
+        return json_lines(decode(records, "the input"))
+    return (Line(number, dict(each)) for number, each in enumerate(records, 1))

@@ -1,0 +1,128 @@
+"""Changes what a memory says, what it is anchored to, and what it is linked with."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from robo_memory.drift.sighting import sight
+from robo_memory.drift.targets import parse_target, spellings_of
+from robo_memory.errors import AnchorError, ValidationError
+from robo_memory.model import fields
+from robo_memory.model.lifecycle import check_live
+from robo_memory.model.types import Anchor, Json, Memory, State
+from robo_memory.model.vocabulary import MANUAL_LINKS
+from robo_memory.sdk.changes import Change, changing
+from robo_memory.sdk.lookup import find, find_beside
+from robo_memory.sdk.showing import describe
+from robo_memory.sdk.workspace import Workspace
+
+
+def edit(
+    workspace: Workspace,
+    reference: int | str,
+    given: Mapping[str, Any],
+    reason: str | None,
+    scope: str | None,
+) -> Json:
+    values, reason = fields.checked(given), fields.text("reason", reason)
+    if not values:
+        raise ValidationError("there is nothing to change", 'give a field, as in --statement "..."')
+    store, memory = find(workspace, reference, scope)
+    with changing(workspace, store) as change:
+        memory, anchors, *_ = change.state(memory)
+        check_live(memory)
+        fields.check_scope_rules(memory.scope, values.get("assumptions", memory.assumptions), False)
+        now = memory._asdict() | {"tags": list(memory.tags)}
+        changed = {
+            name: value
+            for name, value in values.items()
+            if value != now[name] or name in memory.conflicts
+        }
+        if "statement" in changed:
+            # Whoever rewords a memory does so for the code that is in front of them.
+            confirmations = (change.verifier.confirmation(anchor) for anchor in anchors)
+            changed["anchors"] = list(filter(None, confirmations))
+        if changed:
+            change.add(memory, "edited", reason, changed)
+        else:
+            workspace.warn(f"memory {memory.id} already says that; nothing was changed")
+    return describe(workspace, store, memory.id)
+
+
+def reanchor(
+    workspace: Workspace,
+    reference: int | str,
+    add: list[str],
+    remove: list[str],
+    reason: str | None,
+) -> Json:
+    reason = fields.text("reason", reason)
+    store, memory = find(workspace, reference)
+    fields.check_scope_rules(memory.scope, memory.assumptions, has_anchors=True)
+    targets = dict.fromkeys(parse_target(text, workspace.repository) for text in add)
+    with changing(workspace, store) as change:
+        state = change.state(memory)
+        check_live(state.memory)
+        leaving = list({_anchor_named(workspace, state, text): None for text in remove})
+        for anchor in state.anchors:
+            if anchor.target in targets and not leaving:
+                raise AnchorError(
+                    f"memory {memory.id} is already anchored to {anchor.target.label}",
+                    f"to vouch for its present code, use `roco status {memory.id} activate`",
+                )
+        arriving = [change.verifier.anchor(each, staged_too=True).to_json() for each in targets]
+        if len(arriving) == len(leaving) == 1 and _has_left(workspace, leaving[0]):
+            # Its earlier versions stay good for branches on which the code has not moved.
+            arriving[0]["moved_from"] = leaving.pop().target.to_json()
+        for anchor in leaving:
+            if anchor.target not in targets:
+                change.add(memory, "unanchored", reason, anchor.target.to_json())
+        if arriving:
+            change.add(memory, "anchored", reason, {"anchors": arriving})
+    return describe(workspace, store, memory.id)
+
+
+def _has_left(workspace: Workspace, anchor: Anchor) -> bool:
+    return workspace.reader.code(anchor.target, workspace.repository.disk) is None
+
+
+def _anchor_named(workspace: Workspace, state: State, text: str) -> Anchor:
+    """By its label, from here or from the top, or by the place that it has been followed to."""
+    repository = workspace.repository
+    by_name = {
+        sight(workspace.reader, anchor, repository.head).target.label.rstrip("/"): anchor
+        for anchor in state.anchors
+    } | {anchor.target.label.rstrip("/"): anchor for anchor in state.anchors}
+    for name in (text.rstrip("/"), *spellings_of(text, repository)):
+        if name in by_name:
+            return by_name[name]
+    labels = ", ".join(anchor.target.label for anchor in state.anchors)
+    raise AnchorError(
+        f"memory {state.memory.id} is not anchored to {text}",
+        f"its anchors are: {labels}" if labels else "it has no anchors; add one with --add-path",
+    )
+
+
+def link(
+    workspace: Workspace,
+    source: int | str,
+    link_type: str,
+    destination: int | str,
+    scope: str | None,
+) -> Json:
+    link_type = fields.choice("link type", link_type, MANUAL_LINKS)
+    store, memory = find(workspace, source, scope)
+    other = find_beside(workspace, store.scope, destination)
+    with changing(workspace, store) as change:
+        add_link(change, memory, link_type, other)
+    return {"from_id": memory.id, "to_id": other.id, "link_type": link_type, "scope": store.scope}
+
+
+def add_link(change: Change, memory: Memory, link_type: str, other: Memory) -> None:
+    if memory.uid == other.uid:
+        raise ValidationError(f"memory {memory.id} cannot be linked to itself", "name another one")
+    if any(each[:2] == (link_type, other.uid) for each in change.state(memory).links):
+        raise ValidationError(
+            f"memory {memory.id} already has a {link_type} link to {other.id}",
+            f"`roco show {memory.id}` lists its links",
+        )
+    change.add(memory, "linked", None, {"link_type": link_type, "to": other.uid})

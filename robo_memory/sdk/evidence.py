@@ -1,0 +1,107 @@
+"""Backs memories with evidence, and checks it."""
+
+import os
+from collections.abc import Mapping
+from typing import Any
+
+from robo_memory.errors import AmbiguousIdError, NotFoundError, ValidationError
+from robo_memory.model import fields
+from robo_memory.model.types import Evidence, Json, Memory
+from robo_memory.model.vocabulary import EVIDENCE_WEIGHT
+from robo_memory.sdk.changes import Change, changing
+from robo_memory.sdk.lookup import find, stores_for
+from robo_memory.sdk.workspace import Workspace
+from robo_memory.store.store import Store
+
+_OPTIONAL = ("command", "expected_outcome", "ref", "content")
+
+
+def add(
+    workspace: Workspace, reference: int | str, given: Mapping[str, Any], scope: str | None
+) -> Json:
+    if given.get("kind") is None:
+        raise ValidationError("evidence needs a kind", f"give --kind: {', '.join(EVIDENCE_WEIGHT)}")
+    payload = {
+        "kind": fields.choice("evidence kind", given["kind"], EVIDENCE_WEIGHT),
+        "description": fields.required_text("description", given.get("description")),
+    }
+    payload |= {name: text for name in _OPTIONAL if (text := fields.text(name, given.get(name)))}
+    store, memory = find(workspace, reference, scope)
+    if payload["kind"] == "commit" and "ref" in payload:
+        payload |= _checked_commit(workspace, store, payload["ref"])
+    with changing(workspace, store) as change:
+        number = attach(change, memory, payload)
+    return summary(workspace, store, memory, number)
+
+
+def attach(change: Change, memory: Memory, payload: Json) -> int:
+    """Evidence raises a memory's standing. It never vouches for changed code."""
+    number = change.add(memory, "evidence_added", None, payload).number
+    assert number
+    if change.state(memory).memory.standing == "provisional":
+        change.add(memory, "promoted", "backed by evidence")
+    return number
+
+
+def summary(workspace: Workspace, store: Store, memory: Memory, evidence_id: int) -> Json:
+    memory = store.memories.get([memory.id])[memory.id]
+    verdict = workspace.judge(store).verdicts([memory])[memory.id]
+    return {
+        "evidence_id": evidence_id,
+        "memory_evidence_strength": memory.evidence_strength,
+        "memory_id": memory.id,
+        "memory_status": verdict.status,
+    }
+
+
+def _checked_commit(workspace: Workspace, store: Store, ref: str) -> Json:
+    commit = workspace.repository.resolve(ref) if workspace.in_repository else None
+    if commit:
+        # A branch name would come to mean another commit.
+        return {"ref": ref if commit.startswith(ref) else commit, "status": "verified"}
+    if store.scope == "global":
+        workspace.warn(f"{ref} is not a commit here, so the evidence stays unverified")
+        return {}
+    raise ValidationError(
+        f"git knows no commit {ref}", "check it with `git log`, or bring it here with `git fetch`"
+    )
+
+
+def verify(workspace: Workspace, evidence_id: int | str, scope: str | None) -> Json:
+    """Nothing that is stored is run."""
+    item = _find_evidence(
+        workspace, fields.whole_number("the evidence id", evidence_id, 1, 10**15), scope
+    )
+    found: Json = {
+        "evidence_id": item.id,
+        "kind": item.kind,
+        "ref": item.ref,
+        "status": item.status,
+    }
+    if item.kind.startswith("gitea_"):
+        configured = os.environ.get("ROBO_CORTEX_GITEA_URL")
+        reason = "gitea_not_supported" if configured else "gitea_not_configured"
+        return found | {"status": "unverifiable", "reason": reason}
+    note = "A stored command is data. Read it before you run it."
+    if item.kind == "commit" and item.ref:
+        exists = workspace.in_repository and workspace.repository.resolve(item.ref)
+        found["status"] = "verified" if exists else "unverifiable"
+        note = f"The commit is {'' if exists else 'not '}in this clone."
+    return found | {
+        "command": item.command,
+        "expected_outcome": item.expected_outcome,
+        "note": note,
+    }
+
+
+def _find_evidence(workspace: Workspace, number: int, scope: str | None) -> Evidence:
+    found = [
+        item
+        for store in stores_for(workspace, scope)
+        if (item := store.memories.evidence_numbered(number))
+    ]
+    if not found:
+        raise NotFoundError(f"there is no evidence {number}", "`roco show ID` lists a memory's")
+    if len(found) > 1:
+        raise AmbiguousIdError(f"both stores have evidence {number}", "choose one with --scope")
+    return found[0]

@@ -1,0 +1,134 @@
+"""Makes new memories."""
+
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from typing import Any
+
+from robo_memory.drift.targets import parse_target
+from robo_memory.drift.verify import Verifier
+from robo_memory.errors import AmbiguousIdError, NotFoundError, ValidationError
+from robo_memory.model import fields
+from robo_memory.model.decoding import Line
+from robo_memory.model.events import Event, new_uid, next_event
+from robo_memory.model.types import Anchor, Json, Target
+from robo_memory.model.vocabulary import SCOPES
+from robo_memory.recall.similar import similar
+from robo_memory.sdk import views
+from robo_memory.sdk.lookup import find_beside
+from robo_memory.sdk.workspace import Workspace
+from robo_memory.store.store import Store
+
+REJECTIONS = (ValidationError, NotFoundError, AmbiguousIdError)
+_KEYS = {*fields.EDITABLE, "scope", "paths", "lesson_from", "created_by"}
+_ALSO_SPELLED = {"why": "why_it_matters", "path": "paths", "tag": "tags"}
+_MOST_ANCHORS = 200
+
+
+def record(workspace: Workspace, given: Mapping[str, Any]) -> Json:
+    recorder = _Recorder(workspace, _scope_of(given))
+    events = recorder.events_for(given)
+    alike = similar(recorder.store, events[0].payload["statement"])
+    (birth,) = recorder.save(events)
+    anchors = map(Anchor.from_json, birth.payload["anchors"])
+    return {
+        "id": birth.number,
+        "uid": birth.uid,
+        "status": "provisional",
+        "paths": [views.path(anchor) for anchor in anchors],
+        "similar": [
+            {"id": memory.id, "statement": memory.statement, "relation": relation}
+            for memory, relation in alike
+        ],
+    }
+
+
+def record_batch(workspace: Workspace, lines: Iterable[Line]) -> Json:
+    """The good lines are kept, in one transaction, and the others are named."""
+    workspace.place("repo")
+    recorder = _Recorder(workspace, "repo")
+    events, failed = [], []
+    for line in lines:
+        try:
+            given = _known_keys(workspace, line.fields())
+            if _scope_of(given) != "repo":
+                raise ValidationError(
+                    "a batch takes repository memories only", "record global ones one at a time"
+                )
+            events += recorder.events_for(given)
+        except REJECTIONS as error:
+            failed.append(views.rejected(line.number, error))
+    numbers = [birth.number for birth in recorder.save(events)] if events else []
+    return {"created": len(numbers), "created_ids": numbers, "failed": failed}
+
+
+def _scope_of(given: Mapping[str, Any]) -> str:
+    return fields.choice("scope", given.get("scope") or "repo", SCOPES)
+
+
+def _known_keys(workspace: Workspace, line: Json) -> Json:
+    given = {}
+    for written, value in line.items():
+        key = written.strip().lower()
+        key = _ALSO_SPELLED.get(key, key)
+        if key not in _KEYS:
+            workspace.warn(f"the key {written[:40]!r} is not known, and was ignored")
+        given[key] = value
+    return given
+
+
+class _Recorder:
+    def __init__(self, workspace: Workspace, scope: str) -> None:
+        self._workspace = workspace
+        self._scope = scope
+        self._anchors: dict[Target, Json] = {}
+        self._targets: dict[str, Target] = {}
+
+    @cached_property
+    def store(self) -> Store:
+        """Created only once there is something to record."""
+        return self._workspace.store(self._scope, create=True)
+
+    @cached_property
+    def _verifier(self) -> Verifier:
+        store = self.store
+        return Verifier(self._workspace.reader, store)
+
+    def events_for(self, given: Mapping[str, Any]) -> list[Event]:
+        values = fields.DEFAULTS | fields.checked(
+            {**given, "statement": given.get("statement") or ""}
+        )
+        paths = fields.text_list("paths", given.get("paths"))
+        fields.check_scope_rules(self._scope, values.get("assumptions"), bool(paths))
+        if len(paths) > _MOST_ANCHORS:
+            raise ValidationError(
+                f"{len(paths)} anchors are more than {_MOST_ANCHORS}",
+                "anchor to a folder or a glob",
+            )
+        actor = fields.text("actor", given.get("created_by")) or self._workspace.actor
+        targets = dict.fromkeys(map(self._target, paths))
+        source = given.get("lesson_from")
+        source = None if source is None else find_beside(self._workspace, self._scope, source)
+        payload = {name: value for name, value in values.items() if value}
+        payload |= {"scope": self._scope, "anchors": [self._anchor(each) for each in targets]}
+        birth = next_event(new_uid(), [], "recorded", actor, None, payload)
+        if source is None:
+            return [birth]
+        link = {"link_type": "lesson_from", "to": source.uid}
+        return [birth, next_event(birth.uid, [birth], "linked", actor, None, link)]
+
+    def save(self, events: list[Event]) -> list[Event]:
+        with self.store.writing():
+            added = self.store.append(events)
+            if self._anchors:
+                self._verifier.save()
+        return [event for event in added if event.kind == "recorded"]
+
+    def _target(self, text: str) -> Target:
+        if text not in self._targets:
+            self._targets[text] = parse_target(text, self._workspace.repository)
+        return self._targets[text]
+
+    def _anchor(self, target: Target) -> Json:
+        if target not in self._anchors:
+            self._anchors[target] = self._verifier.anchor(target).to_json()
+        return self._anchors[target]

@@ -1,0 +1,91 @@
+"""Everything about one memory."""
+
+from robo_memory.drift.sighting import HOLDS, sight
+from robo_memory.drift.survey import holds_uncommitted
+from robo_memory.model.events import Event, in_order
+from robo_memory.model.fields import EDITABLE
+from robo_memory.model.types import Anchor, Json, Memory, Target
+from robo_memory.sdk import views
+from robo_memory.sdk.lookup import find
+from robo_memory.sdk.workspace import Workspace
+from robo_memory.store.store import Store
+
+
+def show(workspace: Workspace, reference: int | str, scope: str | None, task: str | None) -> Json:
+    store, memory = find(workspace, reference, scope)
+    found = describe(workspace, store, memory.id)
+    if task is not None:
+        from robo_memory.sdk.retrieval import explain
+
+        found["score_breakdown"] = explain(store, memory, found["status"], task)
+    return found
+
+
+def describe(workspace: Workspace, store: Store, memory_id: int) -> Json:
+    ids = [memory_id]
+    memory = store.memories.get(ids)[memory_id]
+    judge = workspace.judge(store)
+    verdict = judge.verdicts([memory])[memory_id]
+    use_count, last_used_at = store.local.usage(memory_id)
+    anchors = store.memories.anchors(ids).get(memory_id, [])
+    stored = memory._asdict()
+    del stored["standing_reason"], stored["anchor_count"]
+    found = views.headline(memory, verdict.status) | stored
+    found |= {
+        "tags": list(memory.tags),
+        "conflicts": list(memory.conflicts),
+        "status_reason": verdict.reason,
+        "labels": [],
+        "use_count": use_count,
+        "last_used_at": last_used_at,
+        "paths": [_anchor(workspace, anchor) for anchor in anchors],
+        "evidence": list(map(views.evidence, store.memories.evidence(ids).get(memory_id, ()))),
+        "links": [
+            {"link_type": each.link_type, "memory_id": each.other_id, "direction": each.direction}
+            for each in store.memories.relations(ids)
+        ],
+        "history": _history(store, memory),
+    }
+    found |= views.labels(memory, bool(judge.with_uncommitted_change(ids)))
+    return found | {"meta": workspace.meta()}
+
+
+def _anchor(workspace: Workspace, anchor: Anchor) -> Json:
+    state, target, _ = sight(workspace.reader, anchor, workspace.repository.head)
+    if state != HOLDS and holds_uncommitted(workspace.reader, anchor):
+        state, target = HOLDS, anchor.target
+    moved = {} if target == anchor.target else {"moved_to": target.label}
+    return views.path(anchor) | {"state": state} | moved
+
+
+def _history(store: Store, memory: Memory) -> list[Json]:
+    entries: list[Json] = [
+        {"at": event.at, "actor": event.actor, "kind": event.kind, "reason": event.reason}
+        | _particulars(event)
+        for event in in_order(store.log.history(memory.uid))
+    ]
+    for seen in store.local.observations(memory.id):
+        later = (place for place, entry in enumerate(entries) if entry["at"] > seen.at)
+        entry = {"at": seen.at, "actor": "git", "kind": seen.kind, "reason": seen.reason}
+        entries.insert(next(later, len(entries)), entry | {"commit": seen.head})
+    return entries
+
+
+def _particulars(event: Event) -> Json:
+    payload = event.payload
+    match event.kind:
+        case "recorded":
+            return {"changes": {"statement": payload["statement"]}}
+        case "edited":
+            return {"changes": {name: payload[name] for name in EDITABLE if name in payload}}
+        case "retired":
+            return {"kind": payload["status"]}
+        case "anchored":
+            return {"paths": [Target.from_json(anchor).label for anchor in payload["anchors"]]}
+        case "unanchored":
+            return {"paths": [Target.from_json(payload).label]}
+        case "evidence_added":
+            return {"evidence_id": event.number}
+        case "linked":
+            return {"link_type": payload["link_type"], "to": payload["to"]}
+    return {}

@@ -1,0 +1,35 @@
+"""The JSON forms of things. Their keys are public."""
+
+from robo_memory.errors import RoboCortexError
+from robo_memory.model.types import Anchor, Evidence, Json, Memory
+
+
+def path(anchor: Anchor) -> Json:
+    return {"path": anchor.target.label, "blob_hash": anchor.versions[-1].blob}
+
+
+def evidence(item: Evidence) -> Json:
+    found = item._asdict()
+    del found["uid"], found["content"]
+    return found if item.content is None else found | {"cold_storage_content": item.content}
+
+
+def headline(memory: Memory, status: str) -> Json:
+    return {
+        "id": memory.id,
+        "type": memory.type,
+        "scope": memory.scope,
+        "statement": memory.statement,
+        "status": status,
+    }
+
+
+def labels(memory: Memory, has_uncommitted_change: bool) -> Json:
+    """Cautions that leave the status alone. The key is absent when there are none."""
+    found = {"uncommitted_change": has_uncommitted_change, "conflict": bool(memory.conflicts)}
+    names = [name for name, applies in found.items() if applies]
+    return {"labels": names} if names else {}
+
+
+def rejected(line: int, error: RoboCortexError) -> Json:
+    return {"line": line, "error": error.message, "hint": error.hint}

@@ -1,0 +1,146 @@
+"""The checkout and the stores that one operation works with, each opened on first use."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from robo_memory import config
+from robo_memory.drift.reader import Reader
+from robo_memory.drift.survey import Survey
+from robo_memory.errors import NotAGitRepoError, NotInitializedError, ValidationError
+from robo_memory.git.process import Git
+from robo_memory.git.repository import Repository, user_name
+from robo_memory.model.types import Json
+from robo_memory.model.vocabulary import SCOPES
+from robo_memory.store.database import PATIENCE_SECONDS
+from robo_memory.store.store import Place, Store
+
+if TYPE_CHECKING:
+    from robo_memory.drift.verdicts import Judge
+
+
+class Workspace:
+    def __init__(
+        self,
+        folder: str | None,
+        actor: str | None = None,
+        on_warning: Callable[[str], None] | None = None,
+    ) -> None:
+        self.warnings: list[str] = []
+        self.patience = PATIENCE_SECONDS
+        self._folder = folder
+        self._actor = actor
+        self._on_warning = on_warning
+        self._stores: dict[str, Store] = {}
+        self._survey: Survey | None = None
+
+    def __enter__(self) -> Workspace:
+        return self
+
+    def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
+        opened = vars(self)
+        try:
+            if "reader" in opened and failure is None:
+                self.reader.save()
+        finally:
+            for store in self._stores.values():
+                store.close()
+            if "repository" in opened:
+                self.repository.close()
+
+    def warn(self, message: str) -> None:
+        if message not in self.warnings:
+            self.warnings.append(message)
+            if self._on_warning:
+                self._on_warning(message)
+
+    def meta(self) -> Json:
+        return {"warnings": list(self.warnings)} if self.warnings else {}
+
+    @cached_property
+    def repository(self) -> Repository:
+        return Repository(self._folder)
+
+    @cached_property
+    def in_repository(self) -> bool:
+        try:
+            return bool(self.repository)
+        except NotAGitRepoError:
+            if self._folder and not os.path.isdir(self._folder):
+                raise
+            return False
+
+    @cached_property
+    def policy(self) -> config.Policy:
+        return config.read_policy(self.repository.top) if self.in_repository else config.Policy()
+
+    @cached_property
+    def actor(self) -> str:
+        from robo_memory.model.fields import text
+
+        git = self.repository.git if self.in_repository else Git(os.sep)
+        name = self._actor or os.environ.get("ROBO_CORTEX_ACTOR") or user_name(git)
+        return text("actor", name or os.environ.get("USER")) or "unknown"
+
+    def place(self, scope: str) -> Place | None:
+        """None for the global store when it is turned off."""
+        if scope == "repo":
+            path = config.repo_store_path(self.repository.home)
+            return Place(scope, path, config.repo_journal_path(self.repository.common_dir))
+        chosen = config.global_store_path()
+        return Place(scope, chosen, config.global_journal_path(chosen)) if chosen else None
+
+    def has_store(self, scope: str) -> bool:
+        if scope == "repo" and not self.in_repository:
+            return False
+        place = self.place(scope)
+        return place is not None and place.exists()
+
+    def store(self, scope: str, *, create: bool = False) -> Store:
+        if scope not in self._stores:
+            place = self.place(scope)
+            if place is None:
+                raise ValidationError(
+                    "the global store is turned off", "unset ROBO_CORTEX_NO_GLOBAL to use it"
+                )
+            if not (create or place.exists()):
+                raise NotInitializedError(
+                    f"there are no memories yet: {place.path} does not exist",
+                    'start with `roco record "what you learned" --path FILE`',
+                )
+            self._stores[scope] = Store(place, self.warn, self.patience)
+        return self._stores[scope]
+
+    def stores(self, scope: str | None = None) -> list[Store]:
+        """The stores to read. Asking for the repository's, where there is none, is an error."""
+        if scope == "repo":
+            try:
+                return [self.store(scope)]
+            except NotInitializedError as error:
+                error.exit_code = 2
+                raise
+        found = [
+            self.store(each) for each in SCOPES if scope in (None, each) and self.has_store(each)
+        ]
+        if not (found or scope):
+            self.place("repo")  # Outside a repository, this says so.
+        return found
+
+    @cached_property
+    def reader(self) -> Reader:
+        return Reader(self.repository, self.store("repo"))
+
+    def survey(self) -> Survey:
+        """Of HEAD, with all that this operation has written so far."""
+        store = self.store("repo")
+        if self._survey is None or self._survey.seq != store.log.last_seq():
+            self._survey = Survey(self.reader, store, self.repository.head)
+        return self._survey
+
+    def judge(self, store: Store) -> Judge:
+        from robo_memory.drift.verdicts import Judge
+
+        return Judge(store, self.survey() if store.scope == "repo" else None, self.policy)

@@ -1,0 +1,159 @@
+"""One SQLite connection, whose failures come out as errors with a remedy."""
+
+from __future__ import annotations
+
+import json
+import os
+import sqlite3
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from robo_memory.errors import BusyError, DamagedStoreError, StoreError
+
+PATIENCE_SECONDS = 5.0
+# Stands for a list in a query, with `listed(...)` as its parameter, whatever the list's length.
+LIST = "(SELECT value FROM json_each(?))"
+
+Row = tuple[Any, ...]
+
+
+def listed(values: Iterable[int | str]) -> str:
+    return json.dumps(list(values))
+
+
+class Database:
+    def __init__(self, path: str, address: str, patience: float = PATIENCE_SECONDS) -> None:
+        self.path = path
+        self._patience = patience
+        try:
+            self._connection = sqlite3.connect(address, patience, isolation_level=None, uri=True)
+        except sqlite3.Error as error:
+            raise self._explained(error) from error
+
+    @staticmethod
+    def for_writing(path: str, patience: float) -> Database:
+        return Database(path, _uri(path, "mode=rwc"), patience)
+
+    @staticmethod
+    def for_reading(path: str, patience: float) -> Database:
+        # Reading a WAL database creates files beside it, unless it is declared immutable. One
+        # that has such files may have a writer.
+        in_use = os.path.exists(f"{path}-wal") or os.path.exists(f"{path}-journal")
+        return Database(path, _uri(path, "mode=ro" if in_use else "immutable=1"), patience)
+
+    @staticmethod
+    def in_memory(standing_for: str) -> Database:
+        return Database(standing_for, ":memory:")
+
+    def close(self) -> None:
+        self._connection.close()
+
+    def copy_into(self, other: Database) -> None:
+        try:
+            self._connection.backup(other._connection)
+        except sqlite3.Error as error:
+            raise self._explained(error) from error
+
+    def rows(self, sql: str, *parameters: object) -> list[Row]:
+        try:
+            return self._connection.execute(sql, parameters).fetchall()
+        except sqlite3.Error as error:
+            raise self._explained(error) from error
+
+    run = rows
+
+    def column(self, sql: str, *parameters: object) -> list[Any]:
+        return [row[0] for row in self.rows(sql, *parameters)]
+
+    def value(self, sql: str, *parameters: object) -> Any:
+        return next(iter(self.column(sql, *parameters)), None)
+
+    def run_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
+        try:
+            self._connection.executemany(sql, rows)
+        except sqlite3.Error as error:
+            raise self._explained(error) from error
+
+    def insert(self, table: str, rows: Sequence[Sequence[object]], verb: str = "INSERT") -> None:
+        if rows:
+            self.run_many(f"{verb} INTO {table} VALUES ({', '.join('?' * len(rows[0]))})", rows)
+
+    def run_script(self, script: str) -> None:
+        """Unlike `executescript`, this stays inside the transaction."""
+        statement = ""
+        for line in script.splitlines(keepends=True):
+            statement += line
+            if sqlite3.complete_statement(statement):
+                self.run(statement)
+                statement = ""
+
+    def use_wal(self) -> None:
+        # SQLite does not wait for the lock that changing the journal mode needs.
+        deadline = time.monotonic() + self._patience
+        while True:
+            try:
+                self.run("PRAGMA journal_mode = WAL")
+                return
+            except BusyError:
+                if time.monotonic() > deadline:
+                    raise
+                time.sleep(0.01)
+
+    @property
+    def in_transaction(self) -> bool:
+        return self._connection.in_transaction
+
+    @contextmanager
+    def transaction(self, *, wait: bool = True, durable: bool = True) -> Iterator[None]:
+        self.run(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
+        self.run(f"PRAGMA busy_timeout = {int(self._patience * 1000) if wait else 0}")
+        try:
+            self.run("BEGIN IMMEDIATE")
+        finally:
+            self.run(f"PRAGMA busy_timeout = {int(self._patience * 1000)}")
+        try:
+            yield
+            self.run("COMMIT")
+        finally:
+            if self.in_transaction:
+                self._connection.rollback()
+
+    def _explained(self, error: sqlite3.Error) -> StoreError:
+        name = getattr(error, "sqlite_errorname", "")
+        if name.startswith(("SQLITE_BUSY", "SQLITE_LOCKED", "SQLITE_PROTOCOL")):
+            return BusyError(
+                f"{self.path} is locked by another process", "nothing was changed; try again"
+            )
+        if name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")) or "no such table" in str(error):
+            return damaged(self.path, str(error))
+        if name.startswith("SQLITE_READONLY"):
+            return read_only(self.path)
+        if name.startswith(("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_CANTOPEN")):
+            return StoreError(
+                f"cannot use {self.path}: {error}",
+                "nothing is lost; check the free space and the folder's permissions",
+            )
+        if "no such module: fts5" in str(error):
+            return StoreError(
+                "this Python's SQLite was built without FTS5",
+                "use a Python from python.org, uv, conda-forge or your distribution",
+            )
+        return StoreError(f"{self.path}: {error}", "run `roco doctor`")
+
+
+def damaged(path: str, cause: str) -> DamagedStoreError:
+    return DamagedStoreError(
+        f"{path} is damaged ({cause})",
+        "`roco doctor --repair` rebuilds it from the journal and keeps the damaged file",
+    )
+
+
+def read_only(path: str) -> StoreError:
+    return StoreError(f"{path} is read-only", "make the file and its folder writable")
+
+
+def _uri(path: str, options: str) -> str:
+    escaped = path.replace("%", "%25").replace("?", "%3f").replace("#", "%23")
+    return f"file:{escaped}?{options}"

@@ -1,0 +1,85 @@
+"""What the store needs to know of, and do to, the file system."""
+
+import os
+
+from robo_memory.config import FOLDER
+
+_NETWORK_FILE_SYSTEMS = frozenset(
+    {"nfs", "nfs4", "cifs", "smb3", "smbfs", "9p", "afs", "ceph", "lustre", "vboxsf", "virtiofs"}
+    | {"fuse.sshfs", "fuse.glusterfs", "fuse.grpcfuse", "fuse.rclone"}
+)
+_IGNORE_RULES = b"# Local data. Policy and shared memories can be committed.\n*\n!config.toml\n"
+
+
+def can_write(path: str) -> bool:
+    """Whether `path` can be written, or created with the folders above it."""
+    folder = os.path.dirname(path)
+    while not os.path.exists(folder):
+        folder = os.path.dirname(folder)
+    return os.access(folder, os.W_OK) and (not os.path.exists(path) or os.access(path, os.W_OK))
+
+
+def prepare(path: str) -> None:
+    """Make the store's folder, hidden from git, and the store's file, private to its owner."""
+    folder = os.path.dirname(path)
+    os.makedirs(folder, exist_ok=True)
+    if os.path.basename(folder) == FOLDER:
+        _create(os.path.join(folder, ".gitignore"), _IGNORE_RULES, 0o644)
+    _create(path, b"", 0o600)
+
+
+def _create(path: str, content: bytes, mode: int) -> None:
+    try:
+        descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode)
+    except FileExistsError:
+        return
+    with open(descriptor, "wb") as file:
+        file.write(content)
+
+
+def open_private(path: str, flags: int) -> int:
+    return os.open(path, flags, 0o600)
+
+
+def replace(path: str, content: bytes) -> None:
+    """Put new content at `path` so that a crash leaves either all of it or the old."""
+    draft = f"{path}.draft"
+    with open(draft, "wb", opener=open_private) as file:
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())
+    os.replace(draft, path)
+    sync_folder(os.path.dirname(path))
+
+
+def sync_folder(folder: str) -> None:
+    if os.name == "posix":
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+def unused_name(path: str, suffix: str) -> str:
+    number = 1
+    while os.path.lexists(name := f"{path}.{suffix}-{number}"):
+        number += 1
+    return name
+
+
+def is_on_network(path: str) -> bool:
+    """WAL needs memory that all users of a database share, which a network mount cannot give."""
+    return path.startswith("\\\\") or file_system_of(path) in _NETWORK_FILE_SYSTEMS
+
+
+def file_system_of(path: str) -> str | None:
+    try:
+        with open("/proc/self/mounts", errors="surrogateescape") as file:
+            mounts = [line.split() for line in file]
+    except OSError:
+        return None
+    kind_at = {point.replace("\\040", " ").rstrip("/") + "/": kind for _, point, kind, *_ in mounts}
+    inside = os.path.realpath(path) + "/"
+    nearest = max((point for point in kind_at if inside.startswith(point)), key=len, default="")
+    return kind_at.get(nearest)

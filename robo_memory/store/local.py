@@ -1,0 +1,117 @@
+"""What only this clone knows: use, observations, verified code and caches."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from robo_memory.model.times import now
+from robo_memory.store.database import LIST, Database, Row, listed
+
+
+class Mark(NamedTuple):
+    """What a survey was made of: a tree, the events up to `seq`, and a way of fingerprinting."""
+
+    tree: str
+    seq: int
+    method: str
+
+
+class Finding(NamedTuple):
+    """An anchor that does not hold, or holds away from its own path."""
+
+    position: int
+    state: str
+    path: str
+    displaced: bool
+    flagged: bool
+
+
+class Observation(NamedTuple):
+    memory_id: int
+    kind: str
+    at: str
+    reason: str | None
+    worktree: str
+    head: str | None
+
+
+class Local:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def usage(self, memory_id: int) -> tuple[int, str | None]:
+        query = "SELECT use_count, last_used_at FROM usage WHERE memory_id = ?"
+        count, last = next(iter(self._database.rows(query, memory_id)), (0, None))
+        return count, last
+
+    def note_use(self, memory_ids: Iterable[int]) -> None:
+        self._database.run_many(
+            "INSERT INTO usage VALUES (?, 1, ?) ON CONFLICT (memory_id)"
+            " DO UPDATE SET use_count = use_count + 1, last_used_at = excluded.last_used_at",
+            [(memory_id, now()) for memory_id in memory_ids],
+        )
+
+    def observations(self, memory_id: int) -> list[Observation]:
+        query = "SELECT * FROM observation WHERE memory_id = ? ORDER BY rowid"
+        return [Observation._make(row) for row in self._database.rows(query, memory_id)]
+
+    def observe(self, observations: Sequence[Observation]) -> None:
+        self._database.insert("observation", observations)
+
+    def excerpt(self, fingerprint: str) -> str | None:
+        import zlib
+
+        code = self._database.value("SELECT code FROM excerpt WHERE fingerprint = ?", fingerprint)
+        return None if code is None else zlib.decompress(code).decode()
+
+    def keep_excerpts(self, excerpts: Mapping[str, str]) -> None:
+        import zlib
+
+        rows = [
+            (key, zlib.compress(code.encode(errors="replace"))) for key, code in excerpts.items()
+        ]
+        self._database.insert("excerpt", rows, "INSERT OR IGNORE")
+
+    def fingerprint(self, blob: str, method: str, selector: str) -> Row | None:
+        query = (
+            "SELECT fingerprint, first_line, last_line, blank FROM fingerprint"
+            " WHERE blob = ? AND method = ? AND selector = ?"
+        )
+        return next(iter(self._database.rows(query, blob, method, selector)), None)
+
+    def keep_fingerprints(self, rows: Sequence[Row]) -> None:
+        self._database.insert("fingerprint", rows, "INSERT OR IGNORE")
+
+    def mark(self, worktree: str) -> Mark | None:
+        query = "SELECT tree, seq, method FROM survey WHERE worktree = ?"
+        return next(map(Mark._make, self._database.rows(query, worktree)), None)
+
+    def findings(self, worktree: str, memory_ids: Iterable[int]) -> dict[int, list[Finding]]:
+        found: dict[int, list[Finding]] = {}
+        for memory_id, *fields in self._database.rows(
+            "SELECT memory_id, position, state, path, displaced, flagged FROM sighting"
+            f" WHERE worktree = ? AND memory_id IN {LIST}",
+            worktree,
+            listed(memory_ids),
+        ):
+            found.setdefault(memory_id, []).append(Finding._make(fields))
+        return found
+
+    def with_findings(self, worktree: str) -> list[int]:
+        query = "SELECT DISTINCT memory_id FROM sighting WHERE worktree = ?"
+        return self._database.column(query, worktree)
+
+    def displaced(self, worktree: str) -> list[Row]:
+        """Memory ids and the paths at which their anchors were last seen."""
+        query = "SELECT memory_id, path FROM sighting INDEXED BY sighting_displaced"
+        return self._database.rows(f"{query} WHERE worktree = ? AND displaced", worktree)
+
+    def keep_survey(self, worktree: str, mark: Mark, findings: Mapping[int, list[Finding]]) -> None:
+        self._database.run(
+            f"DELETE FROM sighting WHERE worktree = ? AND memory_id IN {LIST}",
+            worktree,
+            listed(findings),
+        )
+        self._database.insert(
+            "sighting", [(worktree, key, *each) for key in findings for each in findings[key]]
+        )
+        self._database.insert("survey", [(worktree, *mark)], "REPLACE")

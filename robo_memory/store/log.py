@@ -1,0 +1,83 @@
+"""The event table."""
+
+import json
+from collections.abc import Iterable, Sequence
+
+from robo_memory.model.events import Event
+from robo_memory.store.database import LIST, Database, Row, listed
+
+_COLUMNS = ", ".join(Event._fields)
+_NUMBERED_KINDS = ("recorded", "evidence_added")
+
+
+class Log:
+    def __init__(self, database: Database, first_number: int) -> None:
+        self._database = database
+        self._first_number = first_number
+
+    def last_seq(self) -> int:
+        return self._database.value("SELECT max(seq) FROM event") or 0
+
+    def since(self, seq: int) -> list[Event]:
+        return self._select("seq > ?", seq)
+
+    def histories(self, uids: Iterable[str]) -> dict[str, list[Event]]:
+        histories: dict[str, list[Event]] = {uid: [] for uid in uids}
+        for event in self._select(f"uid IN {LIST}", listed(histories)):
+            histories[event.uid].append(event)
+        return histories
+
+    def history(self, uid: str) -> list[Event]:
+        return self.histories([uid])[uid]
+
+    def add(self, events: Sequence[Event]) -> list[Event]:
+        """Insert the events that are not here yet, and return them with their local numbers."""
+        unseen = {event.id: event for event in events}
+        for known in self._database.column(
+            f"SELECT id FROM event WHERE id IN {LIST}", listed(unseen)
+        ):
+            del unseen[known]
+        for kind in _NUMBERED_KINDS:
+            if creating := [event for event in unseen.values() if event.kind == kind]:
+                unseen.update((event.id, event) for event in self._numbered(kind, creating))
+        added = list(unseen.values())
+        self._database.insert(f"event ({_COLUMNS})", [_row(event) for event in added])
+        return added
+
+    def _numbered(self, kind: str, events: list[Event]) -> Iterable[Event]:
+        """An event keeps the number that it asks for, if that is free."""
+        wanted = [event.number for event in events if event.number is not None]
+        numbers = "FROM event WHERE kind = ? AND number IS NOT NULL"
+        taken = set(
+            self._database.column(
+                f"SELECT number {numbers} AND number IN {LIST}", kind, listed(wanted)
+            )
+        )
+        highest = self._database.value(f"SELECT max(number) {numbers}", kind) or 0
+        highest = max(highest, self._first_number - 1, *wanted)
+        for event in events:
+            if event.number is None or event.number in taken:
+                highest += 1
+                yield event._replace(number=highest)
+            else:
+                taken.add(event.number)
+                yield event
+
+    def _select(self, condition: str, parameter: object) -> list[Event]:
+        query = f"SELECT {_COLUMNS} FROM event WHERE {condition} ORDER BY seq"
+        return [_event(row) for row in self._database.rows(query, parameter)]
+
+
+_readable_json = json.JSONEncoder(ensure_ascii=False).encode
+
+
+def _row(event: Event) -> Row:
+    extra = json.dumps(event.extra) if event.extra else None
+    encoded = " ".join(event.parents), event.reason, _readable_json(event.payload), extra
+    return (*event[:6], *encoded, event.origin, event.number)
+
+
+def _event(row: Row) -> Event:
+    parents, reason, payload, extra = row[6:10]
+    decoded = tuple(parents.split()), reason, json.loads(payload), json.loads(extra or "{}")
+    return Event._make((*row[:6], *decoded, *row[10:]))

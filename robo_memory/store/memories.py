@@ -1,0 +1,141 @@
+"""Reads the projection."""
+
+import json
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from robo_memory.model.types import Anchor, Evidence, Memory, Target, Version
+from robo_memory.model.vocabulary import LIVE
+from robo_memory.store.database import LIST, Database, Row, listed
+
+_IS_LIVE = f"standing IN {LIVE}"
+_LINKS_TO_IT = "SELECT 1 FROM link WHERE to_uid = memory.uid AND link_type"
+_TAGS, _CONFLICTS = Memory._fields.index("tags"), Memory._fields.index("conflicts")
+
+
+class Filter(NamedTuple):
+    type: str | None = None
+    standing: str | None = None
+    tags: Sequence[str] = ()
+    among: Sequence[int] | None = None
+    has_duplicate: bool = False
+    abandoned_without_lesson: bool = False
+
+
+class Relation(NamedTuple):
+    """A link, seen from one of its ends."""
+
+    memory_id: int
+    link_type: str
+    direction: str
+    other_id: int
+    other_uid: str
+    other_standing: str
+
+
+class Memories:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def count(self) -> int:
+        return int(self._database.value("SELECT count(*) FROM memory"))
+
+    def get(self, ids: Iterable[int]) -> dict[int, Memory]:
+        return {memory.id: memory for memory in self._select(f"id IN {LIST}", listed(ids))}
+
+    def with_uid_prefix(self, prefix: str, limit: int) -> list[Memory]:
+        return self._select("uid >= ? AND uid < ? LIMIT ?", prefix, prefix + "\U0010ffff", limit)
+
+    def ids(self, wanted: Filter) -> list[int]:
+        """In order."""
+        conditions: list[tuple[str, object]] = [
+            ("type = ?", wanted.type),
+            ("standing = ?", wanted.standing),
+            (f"id IN {LIST}", None if wanted.among is None else listed(wanted.among)),
+            *(("id IN (SELECT memory_id FROM tag WHERE tag = ?)", tag) for tag in wanted.tags),
+        ]
+        given = [(sql, value) for sql, value in conditions if value is not None]
+        clauses = [sql for sql, _ in given]
+        if wanted.has_duplicate:
+            clauses.append(
+                f"{_IS_LIVE} AND (EXISTS ({_LINKS_TO_IT} = 'duplicate_of')"
+                " OR id IN (SELECT memory_id FROM link WHERE link_type = 'duplicate_of'))"
+            )
+        if wanted.abandoned_without_lesson:
+            clauses.append(
+                f"standing = 'abandoned' AND NOT EXISTS ({_LINKS_TO_IT} = 'lesson_from')"
+            )
+        query = f"SELECT id FROM memory WHERE {' AND '.join(clauses) or 1} ORDER BY id"
+        return self._database.column(query, *(value for _, value in given))
+
+    def unanchored_and_verified_before(self, time: str) -> list[int]:
+        return self._database.column(
+            "SELECT id FROM memory WHERE anchor_count = 0"
+            f" AND last_verified_at < ? AND +{_IS_LIVE}",
+            time,
+        )
+
+    def changed_since(self, seq: int) -> list[int]:
+        query = "SELECT DISTINCT memory.id FROM event JOIN memory USING (uid) WHERE seq > ?"
+        return self._database.column(query, seq)
+
+    def anchors(self, ids: Iterable[int], *, live: bool = False) -> dict[int, list[Anchor]]:
+        found: dict[int, list[Anchor]] = {}
+        for memory_id, *target, versions in self._database.rows(
+            "SELECT memory_id, kind, path, selector, versions"
+            f" FROM anchor JOIN memory ON id = memory_id WHERE memory_id IN {LIST}"
+            f" AND {f'+{_IS_LIVE}' if live else 1} ORDER BY memory_id, position",
+            listed(ids),
+        ):
+            decoded = tuple(map(Version.from_json, json.loads(versions)))
+            found.setdefault(memory_id, []).append(Anchor(Target(*target), decoded))
+        return found
+
+    def anchored_at(self, paths: Iterable[str]) -> list[int]:
+        query = f"SELECT DISTINCT memory_id FROM anchor WHERE path IN {LIST}"
+        return self._database.column(query, listed(paths))
+
+    def anchored_below(self, folder: str) -> list[int]:
+        query = "SELECT DISTINCT memory_id FROM anchor WHERE path >= ? AND path < ?"
+        return self._database.column(query, folder, folder + "\U0010ffff")
+
+    def spanning_targets(self) -> list[Target]:
+        query = "SELECT DISTINCT kind, path FROM anchor WHERE kind IN ('directory', 'glob')"
+        return [Target(*row) for row in self._database.rows(query)]
+
+    def evidence(self, ids: Iterable[int]) -> dict[int, list[Evidence]]:
+        found: dict[int, list[Evidence]] = {}
+        query = f"SELECT * FROM evidence WHERE memory_id IN {LIST} ORDER BY id"
+        for memory_id, *fields in self._database.rows(query, listed(ids)):
+            found.setdefault(memory_id, []).append(Evidence._make(fields))
+        return found
+
+    def evidence_numbered(self, number: int) -> Evidence | None:
+        rows = self._database.rows("SELECT * FROM evidence WHERE id = ?", number)
+        return Evidence._make(rows[0][1:]) if rows else None
+
+    def relations(self, ids: Iterable[int]) -> list[Relation]:
+        chosen = listed(ids)
+        rows = self._database.rows(
+            "SELECT memory_id, link_type, 'outgoing', other.id, other.uid, other.standing"
+            f" FROM link JOIN memory other ON other.uid = to_uid WHERE memory_id IN {LIST}"
+            " UNION ALL"
+            " SELECT own.id, link_type, 'incoming', other.id, other.uid, other.standing"
+            " FROM memory own JOIN link ON to_uid = own.uid"
+            f" JOIN memory other ON other.id = memory_id WHERE own.id IN {LIST}"
+            " ORDER BY 1, 3 DESC, 4, 2",
+            chosen,
+            chosen,
+        )
+        return [Relation._make(row) for row in rows]
+
+    def _select(self, condition: str, *parameters: object) -> list[Memory]:
+        rows = self._database.rows(f"SELECT * FROM memory WHERE {condition}", *parameters)
+        return [_memory(row) for row in rows]
+
+
+def _memory(row: Row) -> Memory:
+    values = list(row)
+    for column in (_TAGS, _CONFLICTS):
+        values[column] = tuple(values[column].split(",")) if values[column] else ()
+    return Memory._make(values)

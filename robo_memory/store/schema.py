@@ -1,0 +1,48 @@
+"""Schema versions, and the atomic step from any of them to the current one."""
+
+import os
+
+from robo_memory.errors import StoreError
+from robo_memory.store.database import Database
+
+APPLICATION_ID = int.from_bytes(b"roco")
+# Version N is reached by running schema_N.sql. robo-cortex has used the numbers below 10.
+VERSIONS = (10,)
+
+
+def current_version() -> int:
+    return VERSIONS[-1]
+
+
+def version_of(database: Database) -> int:
+    """0 for an empty database. Anything that this release cannot read is refused."""
+    ((version, application, tables),) = database.rows(
+        "SELECT user_version, application_id, (SELECT count(*) FROM sqlite_master)"
+        " FROM pragma_user_version, pragma_application_id"
+    )
+    if version > current_version():
+        raise StoreError(
+            f"{database.path} was written by a newer roco (schema {version})",
+            "upgrade roco; the store has not been touched",
+        )
+    if tables and application != APPLICATION_ID:
+        raise StoreError(
+            f"{database.path} is not a roco store", "move it away; it has not been touched"
+        )
+    return int(version)
+
+
+def migrate(database: Database) -> None:
+    """Call inside a transaction, which makes all the steps one."""
+    found = version_of(database)
+    for version in VERSIONS:
+        if version > found:
+            database.run_script(_script(version))
+            database.run(f"PRAGMA user_version = {version}")
+            database.run(f"PRAGMA application_id = {APPLICATION_ID}")
+
+
+def _script(version: int) -> str:
+    path = os.path.join(os.path.dirname(__file__), f"schema_{version}.sql")
+    with open(path, encoding="utf-8") as file:
+        return file.read()

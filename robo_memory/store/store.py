@@ -1,0 +1,200 @@
+"""One store: its database and its journal, kept in step."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import NamedTuple
+
+from robo_memory.errors import BusyError, DamagedStoreError, StoreError
+from robo_memory.model.events import Event
+from robo_memory.model.vocabulary import FIRST_NUMBER
+from robo_memory.store import files, schema
+from robo_memory.store.database import PATIENCE_SECONDS, Database, read_only
+from robo_memory.store.journal import Journal
+from robo_memory.store.local import Local
+from robo_memory.store.log import Log
+from robo_memory.store.memories import Memories
+from robo_memory.store.text_index import TextIndex
+
+
+class Place(NamedTuple):
+    scope: str
+    path: str
+    journal_path: str
+
+    def exists(self) -> bool:
+        return os.path.exists(self.path) or os.path.exists(self.journal_path)
+
+
+class Store:
+    """Opens the store at `place`, creating, migrating or restoring it as needed."""
+
+    def __init__(
+        self, place: Place, warn: Callable[[str], None], patience: float = PATIENCE_SECONDS
+    ) -> None:
+        self.scope, self.path = place.scope, place.path
+        self.writable = files.can_write(place.path)
+        self._warn = warn
+        self._journal = Journal(place.journal_path)
+        with self._explaining_file_errors():
+            self._use(self._connect(patience))
+            try:
+                self._bring_up_to_date()
+            except BaseException:
+                self.close()
+                raise
+        if not self.writable:
+            warn(f"{self.path} is read-only: statuses are true, but nothing is saved")
+
+    def close(self) -> None:
+        self._database.close()
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """One transaction. When it ends, its events are on disk in the database and the journal."""
+        if not self.writable:
+            raise read_only(self.path)
+        with self._explaining_file_errors(), self._database.transaction():
+            self._reconcile()
+            yield
+            size = self._journal.size()
+            try:
+                self._extend_journal()
+            except BaseException:
+                with suppress(OSError):
+                    self._journal.truncate(size)
+                raise
+
+    def append(self, events: Sequence[Event]) -> list[Event]:
+        """Take in the events that are new here, and return them with their local numbers."""
+        from robo_memory.store.projection import project
+
+        assert self._database.in_transaction
+        histories = self.log.histories({event.uid for event in events})
+        added = self.log.add(events)
+        for event in added:
+            histories[event.uid].append(event)
+        project(self._database, (histories[uid] for uid in {e.uid: None for e in added}))
+        return added
+
+    def save_if_free(self, save: Callable[[], None]) -> None:
+        """Write local data that can be done without. A reader never waits or fails for it."""
+        if self._database.in_transaction:
+            save()
+        elif self.writable:
+            with suppress(StoreError), self._database.transaction(wait=False, durable=False):
+                save()
+
+    def problems(self) -> list[str]:
+        return [line for line in self._database.column("PRAGMA integrity_check") if line != "ok"]
+
+    def _connect(self, patience: float) -> Database:
+        if self.writable:
+            if not os.path.exists(self.path):
+                # A Python without FTS5 fails here, before anything is left on disk.
+                trial = Database.in_memory(self.path)
+                try:
+                    schema.migrate(trial)
+                finally:
+                    trial.close()
+                files.prepare(self.path)
+            return Database.for_writing(self.path, patience)
+        if os.path.exists(self.path):
+            return Database.for_reading(self.path, patience)
+        return Database.in_memory(self.path)
+
+    def _use(self, database: Database) -> None:
+        self._database = database
+        self.log = Log(database, FIRST_NUMBER[self.scope])
+        self.memories = Memories(database)
+        self.text = TextIndex(database)
+        self.local = Local(database)
+
+    def _bring_up_to_date(self) -> None:
+        version = schema.version_of(self._database)
+        outdated = version < schema.current_version()
+        if not outdated and self._agrees_with_journal():
+            return
+        if not self.writable:
+            self._continue_in_memory()
+        elif version == 0 and not files.is_on_network(self.path):
+            self._database.use_wal()
+        try:
+            with self._database.transaction(wait=outdated):
+                schema.migrate(self._database)
+                self._reconcile()
+        except BusyError:
+            # The journal is ahead only because a writer is at work.
+            if outdated:
+                raise
+
+    def _continue_in_memory(self) -> None:
+        copy = Database.in_memory(self.path)
+        self._database.copy_into(copy)
+        self.close()
+        self._use(copy)
+
+    def _agrees_with_journal(self) -> bool:
+        return self._journal.size() == self._noted("journal_size")
+
+    def _reconcile(self) -> None:
+        """After a crash, a deletion or a copy, give each of the two what only the other has."""
+        if self._agrees_with_journal():
+            return
+        reading = self._journal.read()
+        if restored := self.append(reading.events):
+            memories = len({event.uid for event in restored})
+            counted = "1 memory" if memories == 1 else f"{memories} memories"
+            self._warn(f"restored {counted} to {self.path} from the journal")
+        if reading.damaged:
+            self._warn(f"{self._journal.path} had unreadable lines; a copy is kept beside it")
+        everything = self.log.since(0)
+        if not (reading.damaged or reading.torn) and everything == reading.events:
+            self._note_journal(self.log.last_seq())
+        elif self.writable and files.can_write(self._journal.path):
+            self._journal.rewrite(everything, keep_old=reading.damaged)
+            self._note_journal(self.log.last_seq())
+
+    def _extend_journal(self) -> None:
+        if not (unjournaled := self.log.since(self._noted("journal_seq"))):
+            return
+        # Agents' sandboxes often protect .git. The next write outside one catches up.
+        if files.can_write(self._journal.path):
+            self._journal.append(unjournaled)
+            self._note_journal(self.log.last_seq())
+        else:
+            self._warn(f"{self._journal.path} is read-only, so this change has no second copy yet")
+
+    def _noted(self, key: str) -> int:
+        return self._database.value("SELECT value FROM meta WHERE key = ?", key) or 0
+
+    def _note_journal(self, seq: int) -> None:
+        rows = [("journal_seq", seq), ("journal_size", self._journal.size())]
+        self._database.insert("meta", rows, "REPLACE")
+
+    @contextmanager
+    def _explaining_file_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise StoreError(
+                f"cannot use {error.filename or self.path}: {error.strerror}",
+                "nothing is lost; check the free space and the folder's permissions",
+            ) from error
+
+
+def repair(place: Place, warn: Callable[[str], None]) -> str:
+    """Set a damaged database aside and rebuild it from the journal. Returns where it went."""
+    if not Journal(place.journal_path).size():
+        raise DamagedStoreError(
+            f"{place.path} is damaged, and there is no journal to rebuild it from",
+            "put a backup in its place, or move it away to start an empty store",
+        )
+    kept = files.unused_name(place.path, "damaged")
+    for suffix in ("-wal", "-shm", "-journal", ""):
+        if os.path.exists(place.path + suffix):
+            os.rename(place.path + suffix, kept + suffix)
+    Store(place, warn).close()
+    return kept

@@ -1,0 +1,113 @@
+"""Output, errors, and stored text as data."""
+
+import os
+import pty
+import subprocess
+import zlib
+
+import pytest
+from support import PROJECT, ROCO, query
+
+from robo_memory import __version__
+from robo_memory.model import secrets
+
+TOKEN = "ghp_" + "a1B2" * 9
+
+
+def on_a_terminal(repo, *arguments, **variables):
+    ours, theirs = pty.openpty()
+    environment = {**os.environ, "TERM": "xterm", **variables}
+    subprocess.run([*ROCO, *arguments], cwd=repo.root, stdout=theirs, env=environment, check=True)
+    output = os.read(ours, 65536).decode()
+    os.close(ours)
+    os.close(theirs)
+    return output
+
+
+def test_version_help_and_unknown_commands(repo):
+    assert repo.roco("--version").stdout == f"roco {__version__}\n"
+    assert "Keep true" in repo.roco("--help").stdout
+    repo.roco(exits=1)
+    assert "did you mean retrieve?" in repo.roco("retreive", exits=2).stderr
+
+
+def test_colour_is_for_terminals_that_want_it(repo):
+    repo.record()
+    assert "\x1b[" in on_a_terminal(repo, "list")
+    assert "\x1b[" not in on_a_terminal(repo, "list", NO_COLOR="")
+    assert "\x1b[" not in repo.roco("list").stdout
+
+
+def test_columns_are_aligned(repo):
+    repo.record_all({"statement": "WORDS", "type": kind} for kind in ["fact", "open_question"] * 5)
+    assert len({line.index("WORDS") for line in repo.roco("list").stdout.splitlines()}) == 1
+
+
+def test_a_closed_pipe_is_quiet(repo):
+    repo.record()
+    theirs, ours = os.pipe()
+    os.close(theirs)
+    done = subprocess.run([*ROCO, "list"], cwd=repo.root, stdout=ours, stderr=subprocess.PIPE)
+    os.close(ours)
+    assert done.stderr == b""
+
+
+def test_a_terminal_that_lacks_a_character_gets_an_escape(repo):
+    repo.record("缓存")
+    assert "\\u7f13" in repo.roco("list", env={"PYTHONIOENCODING": "ascii"}).stdout
+
+
+def test_stored_text_forges_no_row_escape_or_ci_command(repo):
+    nasty = "batch\n2  active  forged\r\x1b[2J\u202e\x9b\n::error::x ##[error]y"
+    repo.record(
+        nasty, "scan.py", options=("--why", nasty, "--details", nasty, "--actor", "::error::x")
+    )
+    repo.stage({"scan.py": "BATCH = 60\n"})
+    assert repo.show(1)["statement"] == nasty
+    for command in ("list", "show 1", "search batch", "retrieve batch", "affected", "hooks check"):
+        done = repo.roco(*command.split(), exits=None)
+        lines = (done.stdout + done.stderr).split("\n")
+        assert any("forged" in line for line in lines)
+        for line in lines:
+            assert line.isprintable() and "##[" not in line
+            assert not line.lstrip().startswith(("2 ", "::"))
+
+
+@pytest.mark.parametrize("field", ["--statement", "--why", "--tag", "--details", "--actor"])
+def test_a_credential_is_refused_without_being_echoed(repo, field):
+    text = [] if field == "--statement" else ["note"]
+    done = repo.roco("record", *text, field, TOKEN, "--json", exits=1)
+    assert "GitHub token" in done.stderr and TOKEN not in done.stdout + done.stderr
+
+
+def test_credentials_are_told_from_prose():
+    for secret in (
+        "AKIA" + "Q7" * 8,
+        "sk-proj-" + "aB3d" * 8,
+        "postgres://app:s3cr3tpw@db/app",
+        "password = hunter2hunter2",
+        "Authorization: Bearer " + "a1b2c3" * 5,
+        "-----BEGIN RSA PRIVATE KEY-----\n" + "MIIE" * 16,
+    ):
+        assert "[redacted]" in secrets.redact(secret), secret
+    for prose in (
+        "Fixed in 2c8cd3ac95f1e0b7a6d4c3b2a1908f7e6d5c4b3a",
+        "The token: expires after 3600 seconds",
+        "Set password=$DB_PASSWORD, as in postgres://user:password@host",
+        "token = base64url_encode(payload)",
+        "Use the task-runner-with-a-long-name-2 script",
+    ):
+        assert secrets.redact(prose) == prose
+
+
+def test_captured_code_is_redacted(repo):
+    repo.commit({"settings.py": f'KEY = "{TOKEN}"\n'})
+    repo.record("note", "settings.py")
+    ((code,),) = query(repo.root / ".cortex" / "memory.db", "SELECT code FROM excerpt")
+    assert zlib.decompress(code) == b'KEY = "[redacted]"'
+
+
+def test_the_demo_runs_from_a_checkout_and_leaves_home_untouched(repo, home):
+    output = repo.inside(PROJECT).run(ROCO[0], "-m", "robo_memory", "demo").stdout
+    assert "commit blocked" in output and "healed" in output
+    assert [path.name for path in home.iterdir()] == [".gitconfig"]

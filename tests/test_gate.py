@@ -1,0 +1,209 @@
+"""Real commits against the real hook, and `affected` over ranges."""
+
+import sqlite3
+
+import pytest
+
+CHANGED = {"scan.py": "BATCH = 60\n"}
+LONG = "".join(f"def step_{n}(value):\n    return value + {n}\n" for n in range(10))
+
+
+@pytest.fixture
+def guarded(repo):
+    """Memory 1 is anchored to scan.py, and the hook is installed."""
+    repo.record("The batch size is 50", "scan.py")
+    repo.roco("hooks", "install")
+    return repo
+
+
+def blocked(repo, *options, **more):
+    message = repo.run("git", "commit", "-qm", "change", *options, exits=1, **more).stderr
+    assert "commit blocked" in message
+    return message
+
+
+def passes(repo, *options, **more):
+    return repo.run("git", "commit", "-qm", "change", *options, **more).stderr == ""
+
+
+@pytest.mark.parametrize("remedy", ["activate", "edit", "invalidate"])
+def test_each_printed_command_clears_the_block(guarded, remedy):
+    guarded.stage(CHANGED)
+    message = blocked(guarded)
+    assert "The batch size is 50" in message and "scan.py: changed" in message
+    assert message.rstrip().endswith("git commit --no-verify")
+    guarded.run_printed(message, remedy)
+    assert passes(guarded)
+
+
+@pytest.mark.parametrize("options", [["-a"], ["scan.py"]])
+def test_commits_with_a_temporary_index_are_checked(guarded, options):
+    guarded.write(CHANGED)
+    guarded.run_printed(blocked(guarded, *options), "activate")
+    assert passes(guarded, *options)
+
+
+def test_a_block_of_commit_patch_can_be_cleared(guarded):
+    guarded.commit({"steps.py": LONG})
+    guarded.record("note", "steps.py")
+    guarded.write({"steps.py": f"first = 1\n{LONG}last = 1\n"})
+    guarded.run_printed(blocked(guarded, "-p", stdin="y\nn\n"), "activate")
+    assert passes(guarded, "-p", stdin="y\nn\n")
+
+
+@pytest.mark.parametrize("remedy", ["--remove-path", "invalidate"])
+def test_a_deletion_can_be_cleared_from_any_folder(guarded, remedy):
+    guarded.commit({"deep/it's here.py": "x = 1\n", "deep/kept.py": "y = 1\n"})
+    guarded.record("note", "deep/it's here.py")
+    guarded.git("rm", "-q", "deep/it's here.py")
+    deep = guarded.inside("deep")
+    deep.run_printed(blocked(deep), remedy)
+    assert passes(deep)
+
+
+def test_a_new_memory_never_blocks_the_commit_that_it_describes(guarded):
+    guarded.stage(CHANGED)
+    new = guarded.record("The batch size is 60", "scan.py")
+    assert guarded.affected("--staged") == [1]
+    guarded.roco("status", 1, "supersede", "--by", new, "--reason", "raised")
+    assert passes(guarded)
+    assert guarded.status(new) == "provisional"
+
+
+def test_the_first_commit_is_checked_like_any_other(empty_repo):
+    empty_repo.stage({"scan.py": "BATCH = 50\n"})
+    empty_repo.record("note", "scan.py")
+    empty_repo.roco("hooks", "install")
+    empty_repo.roco("hooks", "install", "--post-commit")
+    assert empty_repo.affected("--staged") == []
+    empty_repo.stage(CHANGED)
+    empty_repo.run_printed(blocked(empty_repo), "activate")
+    assert passes(empty_repo)
+
+
+def test_the_index_is_judged_never_the_disk(guarded):
+    guarded.write(CHANGED)
+    guarded.stage({"other.py": "RETRIES = 4\n"})
+    assert passes(guarded)
+    guarded.stage(CHANGED)
+    guarded.write({"scan.py": "BATCH = 50\n"})
+    guarded.run_printed(blocked(guarded), "activate")
+    assert passes(guarded)
+
+
+def test_a_partly_staged_file_stays_fresh(guarded):
+    guarded.stage(CHANGED)
+    guarded.write({"scan.py": "BATCH = 60\nMORE = 1\n"})
+    guarded.confirm(1)
+    assert passes(guarded) and guarded.status(1) == "active"
+
+
+def test_comments_and_unchanged_moves_pass(guarded):
+    guarded.stage({"scan.py": "# Rows.\nBATCH=50\n"})
+    assert passes(guarded)
+    guarded.git("mv", "scan.py", "moved.py")
+    assert passes(guarded)
+
+
+def test_a_rename_with_an_edit_is_blocked_and_the_anchor_follows(guarded):
+    guarded.commit({"steps.py": LONG})
+    number = guarded.record("note", "steps.py")
+    guarded.git("mv", "steps.py", "stages.py")
+    guarded.stage({"stages.py": LONG + "x = 1\n"})
+    message = blocked(guarded)
+    assert "moved to stages.py" in message
+    guarded.run_printed(message, "activate")
+    assert passes(guarded)
+    assert guarded.show(number)["paths"][0]["path"] == "stages.py"
+
+
+def test_a_flagged_memory_blocks_only_a_further_change(guarded):
+    guarded.commit(CHANGED)
+    guarded.stage({"scan.py": "BATCH = 60  # still\n"})
+    assert passes(guarded)
+    guarded.stage({"scan.py": "BATCH = 70\n"})
+    blocked(guarded)
+    guarded.stage({"scan.py": "BATCH = 50\n"})
+    assert passes(guarded)
+
+
+def test_in_a_merge_only_what_differs_from_every_parent_counts(guarded):
+    guarded.git("switch", "-c", "feature")
+    guarded.commit(CHANGED)
+    guarded.git("switch", "main")
+    guarded.commit({"other.py": "RETRIES = 4\n"})
+    guarded.git("merge", "--no-commit", "feature")
+    guarded.stage({"scan.py": "BATCH = 70\n"})
+    blocked(guarded)
+    guarded.stage(CHANGED)
+    assert passes(guarded)
+    assert guarded.status(1) == "needs_review"
+
+
+def test_commands_work_during_a_conflict(guarded):
+    guarded.git("switch", "-c", "feature")
+    guarded.commit(CHANGED)
+    guarded.git("switch", "main")
+    guarded.commit({"scan.py": "BATCH = 70\n"})
+    guarded.git("merge", "feature", exits=1)
+    assert guarded.affected() == [1]
+    guarded.write({"scan.py": "BATCH = 80\n"})
+    guarded.confirm(1)
+    assert passes(guarded, "-a") and guarded.status(1) == "active"
+
+
+def test_the_hook_guards_a_linked_worktree(guarded):
+    linked = guarded.worktree("linked")
+    linked.write(CHANGED)
+    linked.run_printed(blocked(linked, "-a"), "activate")
+    assert passes(linked, "-a")
+
+
+def test_the_post_commit_hook_only_tells(repo):
+    repo.record("The batch size is 50", "scan.py")
+    repo.roco("hooks", "install", "--post-commit")
+    repo.stage(CHANGED)
+    assert "The batch size is 50" in repo.run("git", "commit", "-qm", "change").stderr
+
+
+def test_a_hook_that_cannot_work_warns_and_lets_the_commit_through(repo):
+    repo.stage(CHANGED)
+    assert "not checked" in repo.roco("hooks", "check").stderr
+    assert not (repo.root / ".cortex").exists()
+    repo.roco("init")
+    repo.write({".cortex/memory.db": "junk" * 2000})
+    assert "damaged" in repo.roco("hooks", "check").stderr
+    repo.roco("affected", "--staged", "--exit-code", exits=1)
+
+
+def test_the_hook_still_judges_while_a_writer_holds_the_lock(guarded):
+    writer = sqlite3.connect(guarded.root / ".cortex" / "memory.db", isolation_level=None)
+    writer.execute("BEGIN IMMEDIATE")
+    guarded.stage(CHANGED)
+    blocked(guarded)
+    writer.close()
+
+
+def test_ranges(repo):
+    scan, other = repo.record("a", "scan.py"), repo.record("b", "other.py")
+    repo.git("switch", "-c", "feature")
+    repo.commit(CHANGED)
+    repo.git("switch", "main")
+    repo.git("rm", "-q", "other.py")
+    repo.commit()
+    repo.git("switch", "feature")
+    result = repo.json("affected", "--diff-range", "main...feature", "--exit-code", exits=1)
+    assert [(item["id"], item["reason"]) for item in result["data"]] == [
+        (scan, "path_changed:scan.py@main...feature")
+    ]
+    missing = repo.json("affected", "--diff-range", "feature..main")["data"]
+    assert [(item["id"], item["reason"]) for item in missing] == [(other, "path_missing:other.py")]
+    repo.confirm(scan)
+    repo.roco("affected", "--diff-range", "main...HEAD", "--exit-code")
+
+
+@pytest.mark.parametrize("bad", ["nowhere..HEAD", "HEAD...nowhere", "--output=written..HEAD"])
+def test_a_bad_range_is_an_error(repo, bad):
+    repo.record()
+    assert "does not know" in repo.roco("affected", f"--diff-range={bad}", exits=1).stderr
+    assert repo.git("status", "--porcelain") == ""
