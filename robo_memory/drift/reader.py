@@ -9,6 +9,7 @@ from robo_memory.drift.targets import files_of
 from robo_memory.git.objects import SUBMODULE, SYMLINK, Entry
 from robo_memory.git.repository import Repository
 from robo_memory.git.snapshots import Snapshot
+from robo_memory.model.digests import sha256
 from robo_memory.model.types import Target, Version
 from robo_memory.store.database import Row
 from robo_memory.store.store import Store
@@ -113,7 +114,5 @@ def _opaque(target: Target, blob: str) -> Code:
 
 
 def _digest(by_path: dict[str, str]) -> str:
-    from hashlib import sha256
-
     listing = "".join(f"{path}\0{by_path[path]}\0" for path in sorted(by_path))
     return sha256(listing.encode(errors="surrogateescape")).hexdigest()

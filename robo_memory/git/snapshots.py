@@ -10,6 +10,7 @@ from functools import cached_property
 from robo_memory.errors import GitError
 from robo_memory.git.objects import FILE, FOLDER, SUBMODULE, SYMLINK, Entry, Objects
 from robo_memory.git.process import Child, Git
+from robo_memory.model.digests import sha1, sha256
 
 _MOST_FILES_HASHED_HERE = 200
 _LARGEST_FILE_HASHED_HERE = 1 << 20
@@ -225,9 +226,7 @@ def _read(location: str) -> bytes:
 
 
 def _blob_id(content: bytes, like: Entry) -> str:
-    import hashlib
-
-    algorithm = hashlib.sha256 if len(like.blob) == 64 else hashlib.sha1
+    algorithm = sha256 if len(like.blob) == 64 else sha1
     return algorithm(b"blob %d\0%b" % (len(content), content), usedforsecurity=False).hexdigest()
 
 
