@@ -81,6 +81,6 @@ def _canonical_code(language: str, data: bytes) -> str:
         from robo_memory.syntax.values import toml_code
 
         return toml_code(data.decode())
-    from robo_memory.syntax.layout import lexed_code
+    from robo_memory.syntax.lexed.layout import lexed_code
 
     return lexed_code(data.decode(), language)

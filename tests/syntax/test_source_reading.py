@@ -8,9 +8,9 @@ import pytest
 
 import robo_memory
 from robo_memory.syntax import python
-from robo_memory.syntax.languages import LANGUAGES
-from robo_memory.syntax.layout import without_layout
-from robo_memory.syntax.lexer import tokenize
+from robo_memory.syntax.lexed.languages import LANGUAGES
+from robo_memory.syntax.lexed.layout import without_layout
+from robo_memory.syntax.lexed.lexer import tokenize
 from robo_memory.syntax.source import MAX_PARSED_BYTES, language_of, read_source
 
 LEXED = ["js", "ts", "tsx", "go", "rs", "java", "c", "cs"]

@@ -1,9 +1,17 @@
 """Takes out of a token stream what only a formatter cares about."""
 
-from robo_memory.syntax import blocks, commas, grouping, semicolons, spelling
-from robo_memory.syntax.languages import LANGUAGES, Language
-from robo_memory.syntax.lexer import tokenize
-from robo_memory.syntax.tokens import ANGLE_CLOSE, CLOSE, HEADER_CLOSE, OPEN, OPERATOR, TEXT, Token
+from robo_memory.syntax.lexed import blocks, commas, grouping, semicolons, spelling
+from robo_memory.syntax.lexed.languages import LANGUAGES, Language
+from robo_memory.syntax.lexed.lexer import tokenize
+from robo_memory.syntax.lexed.tokens import (
+    ANGLE_CLOSE,
+    CLOSE,
+    HEADER_CLOSE,
+    OPEN,
+    OPERATOR,
+    TEXT,
+    Token,
+)
 
 
 def lexed_code(text: str, language_name: str) -> str:

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from robo_memory.syntax.scanner import Scanner, compiled
-from robo_memory.syntax.tokens import CLOSE, MARKUP, OPEN, STRING, TEXT
+from robo_memory.syntax.lexed.scanner import Scanner, compiled
+from robo_memory.syntax.lexed.tokens import CLOSE, MARKUP, OPEN, STRING, TEXT
 from robo_memory.syntax.unreadable import Unreadable
 
 _NAME = r"(?:[\w$.:-]|[^\x00-\x7f])++"

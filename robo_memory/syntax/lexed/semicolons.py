@@ -1,6 +1,6 @@
 """Makes the ends of statements explicit, in the languages where a line break can be one."""
 
-from robo_memory.syntax.tokens import (
+from robo_memory.syntax.lexed.tokens import (
     ANGLE_CLOSE,
     CLOSE,
     DIRECTIVE,

@@ -1,7 +1,7 @@
 """Which commas before a closing bracket are layout."""
 
-from robo_memory.syntax.languages import Language
-from robo_memory.syntax.tokens import ANGLE_CLOSE, CLOSE, OPEN, OPERATOR, WORD, Token, words
+from robo_memory.syntax.lexed.languages import Language
+from robo_memory.syntax.lexed.tokens import ANGLE_CLOSE, CLOSE, OPEN, OPERATOR, WORD, Token, words
 
 # Before a parenthesis, any other word is the name of what is called, declared or matched.
 _RUST_KEYWORDS = words(

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from robo_memory.syntax.tokens import CLOSE, OPEN, OPERATOR, Token, words
+from robo_memory.syntax.lexed.tokens import CLOSE, OPEN, OPERATOR, Token, words
 
 _BEFORE_CLOSURE = words("( , = => move")
 _AFTER_CLOSURE = words(") ] } , ;")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from robo_memory.syntax.tokens import CLOSE, HEADER_CLOSE, MARKUP, OPEN, OPERATOR, WORD, Token
+from robo_memory.syntax.lexed.tokens import CLOSE, HEADER_CLOSE, MARKUP, OPEN, OPERATOR, WORD, Token
 
 _BEFORE_WHOLE_VALUE = frozenset(
     {(OPERATOR, "="), (OPERATOR, "=>"), (WORD, "return"), (WORD, "throw")}

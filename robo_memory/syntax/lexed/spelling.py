@@ -2,8 +2,8 @@
 
 from itertools import groupby
 
-from robo_memory.syntax.scanner import compiled
-from robo_memory.syntax.tokens import NUMBER, STRING, TEXT, Token
+from robo_memory.syntax.lexed.scanner import compiled
+from robo_memory.syntax.lexed.tokens import NUMBER, STRING, TEXT, Token
 
 
 def respell_java(tokens: list[Token]) -> list[Token]:

@@ -3,10 +3,10 @@
 import re
 from functools import cache
 
-from robo_memory.syntax import jsx
-from robo_memory.syntax.languages import COMMON_OPERATORS, Language
-from robo_memory.syntax.scanner import Scanner, compiled
-from robo_memory.syntax.tokens import (
+from robo_memory.syntax.lexed import jsx
+from robo_memory.syntax.lexed.languages import COMMON_OPERATORS, Language
+from robo_memory.syntax.lexed.scanner import Scanner, compiled
+from robo_memory.syntax.lexed.tokens import (
     CLOSE,
     DIRECTIVE,
     HEADER_CLOSE,

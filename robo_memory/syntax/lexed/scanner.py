@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from robo_memory.syntax.tokens import DIRECTIVE, OPERATOR, Token
+from robo_memory.syntax.lexed.tokens import DIRECTIVE, OPERATOR, Token
 from robo_memory.syntax.unreadable import Unreadable
 
 

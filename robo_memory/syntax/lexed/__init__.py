@@ -1,0 +1,1 @@
+"""The languages that one table-driven lexer reads."""
