@@ -16,6 +16,8 @@ from robo_memory.syntax.unreadable import Unreadable
 OLDEST_GRAMMAR = (3, 11)
 # Each interpreter gives up at a depth of its own, all of them beyond this one.
 MAX_DEPTH = 400
+# Joins a name to its type parameters, where those are rewritten for the oldest grammar.
+TYPE_PARAMETERS = "__0of0__"
 
 _IGNORED_FIELDS = frozenset({"ctx", "kind", "type_comment", "type_ignores"})
 _HOLD_EXPRESSIONS = (ast.expr, ast.Expression)
@@ -26,9 +28,8 @@ _Shape = tuple[str, list[tuple[str, str, _Tidier | None]]]
 _SHAPES: dict[type[ast.AST], _Shape] = {}
 
 
-def python_code(data: bytes) -> str:
+def python_code(module: ast.Module, data: bytes) -> str:
     """The canonical form of a module; empty when it has no code."""
-    module = parse(data)
     shebang = data.partition(b"\n")[0].decode("latin-1") if data.startswith(b"#!") else ""
     if all(map(_is_docstring, module.body)):
         return shebang
@@ -46,6 +47,10 @@ def parse(data: bytes) -> ast.Module:
     # The parser reports its own stack overflow as MemoryError, and its bugs as SystemError.
     except (SyntaxError, ValueError, RecursionError, MemoryError, SystemError) as error:
         raise Unreadable from error
+
+
+def plain_name(name: str) -> str:
+    return name.partition(TYPE_PARAMETERS)[0] or name
 
 
 def dump(node: ast.AST) -> str:

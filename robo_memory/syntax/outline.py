@@ -1,0 +1,15 @@
+"""What a reader tells about the named parts of a file."""
+
+from typing import NamedTuple, Protocol
+
+
+class Part(NamedTuple):
+    code: str  # canonical text: equal for two parts that are the same
+    # Lines, 1-based and inclusive: the definitions first, then the constants that they read.
+    spans: tuple[tuple[int, int], ...]
+
+
+class Outline(Protocol):
+    def names(self) -> list[str]: ...
+
+    def part(self, name: str) -> Part | None: ...
