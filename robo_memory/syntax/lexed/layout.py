@@ -27,12 +27,22 @@ def dump(tokens: list[Token]) -> str:
 
 def without_layout(tokens: list[Token], language: Language) -> list[Token]:
     """The tokens that matter, each in one spelling, still knowing their lines."""
+    return in_one_spelling(with_explicit_ends(tokens, language), language)
+
+
+def with_explicit_ends(tokens: list[Token], language: Language) -> list[Token]:
+    """Shows where statements and type arguments end."""
     if language.generics:
         tokens = _with_closing_angles(tokens)
     if language.semicolons == "go":
         tokens = semicolons.settle_go(tokens)
     elif language.semicolons == "javascript":
         tokens = semicolons.settle_javascript(tokens)
+    return tokens
+
+
+def in_one_spelling(tokens: list[Token], language: Language) -> list[Token]:
+    """Takes a whole file or one definition, with explicit ends."""
     if language.formatter_habits == "rust":
         tokens = blocks.without_wrapping_braces(tokens)
     tokens = commas.without_trailing(tokens, language)

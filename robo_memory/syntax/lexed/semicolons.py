@@ -79,7 +79,7 @@ def _separate_javascript(settled: "_Statements", token: Token) -> None:
         settled.drop_semicolon()
     elif settled.last[:2] == _SEMICOLON:
         # After a brace, a statement can begin with or without a semicolon or a line break.
-        if settled.before_last[:2] == (CLOSE, "}") and _js_begins_statement(token):
+        if settled.before_last[:2] == (CLOSE, "}") and js_begins_statement(token):
             settled.drop_semicolon()
     elif token.starts_line and token[:2] != _SEMICOLON:
         settled.insert(_js_line_break(settled.last, token))
@@ -94,7 +94,7 @@ def _js_line_break(before: Token, after: Token) -> str:
         return "\n"
     if after.text in ("[", "as", "satisfies"):  # These end a type, but continue an expression.
         return "\n"
-    return ";" if _js_begins_statement(after) and before.text != "}" else ""
+    return ";" if js_begins_statement(after) and before.text != "}" else ""
 
 
 def _js_can_end(token: Token) -> bool:
@@ -103,7 +103,7 @@ def _js_can_end(token: Token) -> bool:
     return token.kind in _ENDS_OPERAND or token.text in ("++", "--")
 
 
-def _js_begins_statement(token: Token) -> bool:
+def js_begins_statement(token: Token) -> bool:
     """Whether the token cannot go on with an expression that is complete."""
     kind, text, _, _ = token
     if kind == WORD:

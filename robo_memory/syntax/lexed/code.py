@@ -1,0 +1,86 @@
+"""A file's tokens as the outline sees them: brackets paired, directives set aside."""
+
+from robo_memory.syntax.lexed.conditionals import Condition, Conditionals, Span
+from robo_memory.syntax.lexed.grammars import Grammar
+from robo_memory.syntax.lexed.scanner import compiled
+from robo_memory.syntax.lexed.tokens import (
+    ANGLE_CLOSE,
+    CLOSE,
+    DIRECTIVE,
+    HEADER_CLOSE,
+    OPEN,
+    OPERATOR,
+    PREPROCESSOR,
+    PROPERTY,
+    WORD,
+    Token,
+)
+from robo_memory.syntax.unreadable import Unreadable
+
+_PAST_THE_END = [Token(OPERATOR, "", 0, True)] * 4
+
+
+class Code:
+    """An index counts in `tokens`; a `Span` counts in `all_tokens`."""
+
+    def __init__(self, all_tokens: list[Token], grammar: Grammar) -> None:
+        self.all_tokens = all_tokens
+        self.grammar = grammar
+        self.tokens: list[Token] = []
+        self.closers: dict[int, int] = {}  # of each bracket, and each `<` that has one
+        self.conditions: list[Condition] = []
+        self.macros: list[tuple[Span, Condition]] = []
+        self._positions: list[int] = []
+        self._read()
+        self.size = len(self.tokens)
+        self.tokens += _PAST_THE_END  # Looking a little ahead or behind needs no check.
+        self.texts = [token.text for token in self.tokens]
+
+    def is_word(self, index: int) -> bool:
+        return self.tokens[index].kind in (WORD, PROPERTY)
+
+    def after(self, index: int) -> int:
+        """The index after a token, or after the pair that it opens."""
+        return self.closers.get(index, index) + 1
+
+    def span(self, start: int, end: int) -> Span:
+        """With the directives that stand before it."""
+        first = self._positions[start]
+        attached = compiled(self.grammar.attached_directive)
+        while first and (before := self.all_tokens[first - 1]).kind == DIRECTIVE:
+            if not attached.match(before.text):
+                break
+            first -= 1
+        return first, self._positions[end - 1] + 1
+
+    def _read(self) -> None:
+        conditionals = Conditionals(self.all_tokens)
+        brackets: list[int] = []
+        angles: list[list[int]] = [[]]  # for each open bracket
+        for position, token in enumerate(self.all_tokens):
+            kind, text, _, _ = token
+            if kind == PREPROCESSOR:
+                conditionals.see(position, len(brackets))
+            if kind in (PREPROCESSOR, DIRECTIVE) or conditionals.repeats_brackets:
+                continue
+            index = len(self.tokens)
+            self.tokens.append(token)
+            self._positions.append(position)
+            self.conditions.append(conditionals.current)
+            if kind == OPEN:
+                brackets.append(index)
+                angles.append([])
+            elif kind in (CLOSE, HEADER_CLOSE):
+                if not brackets:
+                    raise Unreadable
+                self.closers[brackets.pop()] = index
+                angles.pop()
+            elif kind == ANGLE_CLOSE and angles[-1]:
+                self.closers[angles[-1].pop()] = index
+            elif kind == OPERATOR and text == ";":
+                angles[-1].clear()
+            elif kind == OPERATOR and text == "<" and self.tokens[index - 1].text != "operator":
+                angles[-1].append(index)
+        if brackets:
+            raise Unreadable
+        self.macros = conditionals.macros

@@ -1,0 +1,107 @@
+"""Which of a file's constants a definition reads."""
+
+from collections.abc import Iterator
+
+from robo_memory.syntax.lexed.code import Code
+from robo_memory.syntax.lexed.conditionals import Span
+from robo_memory.syntax.lexed.declarations import MACRO, Declarations
+from robo_memory.syntax.lexed.heads import CONSTANT, OBJECT
+from robo_memory.syntax.lexed.scanner import compiled
+from robo_memory.syntax.lexed.tokens import ANGLE_CLOSE, MARKUP, STRING, TEXT, words
+
+MAX_SCOPES = 64  # searched one by one; with more, every constant of that name counts
+
+_SELECTORS = words(". ?. -> ::")
+_SELF = words("this self Self super base constructor")
+
+
+class Constants:
+    """Judges by names alone, so a local variable that hides a constant counts as reading it."""
+
+    def __init__(self, code: Code, declarations: Declarations) -> None:
+        self._code = code
+        self._declarations = declarations
+        self._macros = {found.name for found in declarations.found if found.role == MACRO}
+        self._by_word: dict[str, dict[str, str]] = {}  # last word -> owner -> name
+        self._by_last_two: dict[tuple[str, str], set[str]] = {}
+        for found in declarations.found:
+            if found.role in (CONSTANT, OBJECT):
+                owner, _, word = found.name.rpartition(".")
+                word = word.removeprefix("#")
+                self._by_word.setdefault(word, {})[owner] = found.name
+                self._by_last_two.setdefault((_last(owner), word), set()).add(found.name)
+        self._types: dict[str, list[str]] = {}
+        for name in declarations.bases:
+            self._types.setdefault(_last(name), []).append(name)
+        self._scopes: dict[str, list[str]] = {}
+
+    def read_in(self, span: Span, scope: str) -> set[str]:
+        names: set[str] = set()
+        for qualifier, selector, word in set(self._mentions(span)):
+            if word in self._macros:
+                names.add(word)
+            if word in self._by_word:
+                names |= self._meanings(qualifier, selector, word, scope)
+        return names
+
+    def _mentions(self, span: Span) -> Iterator[tuple[str, str, str]]:
+        """Each word, after what selects it: `a`, `.`, `b` for `a.b`."""
+        in_string = compiled(self._code.grammar.name_in_string)
+        qualifier = selector = ""
+        for kind, text, _, _ in self._code.all_tokens[span[0] : span[1]]:
+            if kind == STRING:
+                for match in in_string.finditer(text):
+                    yield "", "", match[match.lastindex or 0]
+            elif kind == MARKUP:
+                if selector == "<":
+                    yield "", "", text.partition(".")[0]
+            elif text == "#":
+                continue
+            elif kind != TEXT:
+                yield (qualifier, selector, text) if selector in _SELECTORS else ("", "", text)
+            qualifier, selector = selector, "Self" if kind == ANGLE_CLOSE else text
+
+    def _meanings(self, qualifier: str, selector: str, word: str, scope: str) -> set[str]:
+        owners = self._by_word[word]
+        if named := self._by_last_two.get((qualifier, word)) if qualifier else None:
+            return named
+        if qualifier in _SELF or selector == "::":
+            scopes = self._visible_from(scope)
+        elif qualifier in self._types:
+            scopes = self._visible_from(self._types[qualifier][0])
+        elif selector:
+            # `other.LIMIT` may be a member of any type here; `other.size` is rarely a constant.
+            is_shouted = word.isascii() and word.isupper()
+            return {name for owner, name in owners.items() if owner and is_shouted}
+        else:
+            scopes = self._visible_from(scope)
+        if len(scopes) > MAX_SCOPES:
+            return set(owners.values())
+        if not selector and not self._code.grammar.implicit_self:
+            scopes = [name for name in scopes if name in self._declarations.modules]
+        found = [owners[name] for name in scopes if name in owners]
+        return set(found if selector == "::" else found[:1])
+
+    def _visible_from(self, scope: str) -> list[str]:
+        """Innermost first, each type followed by those here that it inherits from."""
+        if scope not in self._scopes:
+            visible: dict[str, None] = {}
+            enclosing = scope
+            while enclosing:
+                self._add_with_bases(enclosing, visible)
+                enclosing = enclosing.rpartition(".")[0]
+            self._scopes[scope] = [*visible, ""]
+        return self._scopes[scope]
+
+    def _add_with_bases(self, name: str, visible: dict[str, None]) -> None:
+        if name in visible or len(visible) > MAX_SCOPES:
+            return
+        visible[name] = None
+        for word in sorted(self._declarations.bases.get(name, ())):
+            if word != _last(name):
+                for base in self._types.get(word, ())[:MAX_SCOPES]:
+                    self._add_with_bases(base, visible)
+
+
+def _last(name: str) -> str:
+    return name.rpartition(".")[2]

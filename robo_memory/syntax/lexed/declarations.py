@@ -1,0 +1,173 @@
+"""Finds everything that a file declares, down through the members of its types."""
+
+from typing import NamedTuple
+
+from robo_memory.syntax.lexed.code import Code
+from robo_memory.syntax.lexed.conditionals import Condition, Span
+from robo_memory.syntax.lexed.grammars import (
+    CLASS,
+    ENUM,
+    EXTENSION,
+    FUNCTION,
+    INTERFACE,
+    MODULE,
+    NAMESPACE,
+    VALUE,
+)
+from robo_memory.syntax.lexed.heads import CONSTANT, OBJECT, Head, Statement
+from robo_memory.syntax.lexed.keyword_heads import heads_after_keyword, keyword_heads, member_heads
+from robo_memory.syntax.lexed.statements import items, statements
+from robo_memory.syntax.lexed.typed_heads import typed_heads
+
+MACRO = "macro"
+
+# Both keep the work linear. What lies beyond them is still part of the definition around it.
+MAX_DEPTH = 32
+MAX_NAME_LENGTH = 400
+
+
+class Declaration(NamedTuple):
+    name: str
+    role: str
+    span: Span
+    condition: Condition = ()
+    borrowed: tuple[Span, ...] = ()  # code elsewhere that completes it
+    implied: str = ""  # what its place says about it
+
+
+class _Scope(NamedTuple):
+    name: str = ""
+    role: str = NAMESPACE
+    depth: int = 0
+
+    def qualify(self, name: str) -> str:
+        return f"{self.name}.{name}" if self.name and name else self.name or name
+
+
+class Declarations:
+    def __init__(self, code: Code) -> None:
+        self.found: list[Declaration] = []
+        self.bases: dict[str, set[str]] = {}  # the words in each type's header
+        self.modules = {""}
+        self._code = code
+        self._read_statements(0, code.size, _Scope())
+        if code.grammar.c_declarators:
+            self._read_macros()
+
+    def _read_macros(self) -> None:
+        for span, condition in self._code.macros:
+            name = self._code.all_tokens[span[0] + 2].text.removesuffix("(")
+            self.found.append(Declaration(name, MACRO, span, condition))
+
+    def _read_statements(self, start: int, end: int, scope: _Scope) -> None:
+        code, grammar = self._code, self._code.grammar
+        last_function = None
+        for statement in statements(code, start, end):
+            first = code.texts[statement.head[0]]
+            if grammar.groups and first in grammar.keywords and self._is_group(statement):
+                self._read_group(statement, scope)
+                continue
+            if grammar.c_declarators and first == "{" and last_function:
+                self._add_old_style_body(*last_function, statement)
+                last_function = None
+                continue
+            for head in self._heads(statement, scope):
+                if head.role == FUNCTION:
+                    last_function = scope.qualify(head.name), statement
+                self._declare(head, statement, scope)
+
+    def _heads(self, statement: Statement, scope: _Scope) -> list[Head]:
+        code, grammar = self._code, self._code.grammar
+        if grammar.style == "typed":
+            heads = typed_heads(code, statement, scope.name.rpartition(".")[2])
+        elif grammar.bare_members and scope.role in (CLASS, INTERFACE):
+            heads = member_heads(code, statement)
+        else:
+            heads = keyword_heads(code, statement)
+        if scope.role == INTERFACE and statement.value:
+            return [head._replace(role=CONSTANT) if head.role == VALUE else head for head in heads]
+        return heads
+
+    def _add_old_style_body(self, name: str, header: Statement, body: Statement) -> None:
+        """In `int f(a) int a; {…}`, semicolons stand between a function and its body."""
+        span = self._code.span(header.end, body.end)
+        self.found.append(Declaration(name, FUNCTION, span))
+
+    def _declare(
+        self,
+        head: Head,
+        statement: Statement,
+        scope: _Scope,
+        borrowed: tuple[Span, ...] = (),
+        implied: str = "",
+    ) -> None:
+        code, name = self._code, scope.qualify(head.name)
+        if len(name) > MAX_NAME_LENGTH:
+            return
+        if head.name not in ("", "_") and head.role != EXTENSION:
+            condition = code.conditions[statement.start]
+            if condition != code.conditions[statement.end - 1]:
+                borrowed += condition  # It begins inside an `#if`, as with an optional attribute.
+            span = code.span(statement.start, statement.end)
+            self.found.append(Declaration(name, head.role, span, condition, borrowed, implied))
+        if head.body is not None and scope.depth < MAX_DEPTH:
+            role = scope.role if head.role == NAMESPACE else head.role
+            self._read_body(head.body, statement, _Scope(name, role, scope.depth + 1))
+
+    def _read_body(self, brace: int, statement: Statement, scope: _Scope) -> None:
+        code = self._code
+        start, end = brace + 1, code.closers[brace]
+        if scope.role == MODULE:
+            self.modules.add(scope.name)
+        elif scope.role in (CLASS, INTERFACE, ENUM, EXTENSION):
+            header = (code.texts[index] for index in statement.head if code.is_word(index))
+            self.bases.setdefault(scope.name, set()).update(header)
+        if scope.role == ENUM:
+            self._read_statements(self._read_enum(start, end, scope), end, scope)
+        elif scope.role == OBJECT:
+            self._read_object(start, end, scope)
+        elif scope.role in (CLASS, INTERFACE, EXTENSION, MODULE, NAMESPACE):
+            self._read_statements(start, end, scope)
+
+    def _read_object(self, start: int, end: int, scope: _Scope) -> None:
+        for item in items(self._code, start, end):
+            is_shorthand = len(item.head) == 1 and not item.value
+            for head in [] if is_shorthand else member_heads(self._code, item):
+                self._declare(head, item, scope)
+
+    def _read_enum(self, start: int, end: int, scope: _Scope) -> int:
+        """Returns where the members that follow the list of values begin."""
+        code, grammar = self._code, self._code.grammar
+        counted_from: tuple[Span, ...] = ()
+        count = 0
+        for item in items(code, start, end):
+            start = item.end
+            if item.value:
+                counted_from, count = (code.span(item.value[0], item.end),), 0
+            name = next((code.texts[i] for i in item.head if code.texts[i] != "["), "").strip("'\"")
+            if grammar.numbered_enums and not item.value:
+                self._declare(Head(name, CONSTANT), item, scope, counted_from, f"+{count}\0")
+            else:
+                has_value = item.value or (grammar.enum_arguments and len(item.head) > 1)
+                self._declare(Head(name, CONSTANT if has_value else VALUE), item, scope)
+            count += 1
+        return start + (code.texts[start] == ",")
+
+    def _is_group(self, statement: Statement) -> bool:
+        return len(statement.head) == 2 and self._code.texts[statement.head[1]] == "("
+
+    def _read_group(self, group: Statement, scope: _Scope) -> None:
+        """A Go constant without a value repeats the last one, in which `iota` is its own place."""
+        code = self._code
+        keyword, opener = code.texts[group.head[0]], group.head[1]
+        repeated: tuple[Span, ...] = ()
+        counts = False
+        for place, spec in enumerate(statements(code, opener + 1, code.closers[opener])):
+            if spec.value:
+                repeated = (code.span(spec.start + 1, spec.end),)
+                counts = "iota" in code.texts[spec.start : spec.end]
+            repeats = keyword == "const" and not spec.value
+            implied = f"{place}\0{keyword}\0" if counts else f"{keyword}\0"
+            for head in heads_after_keyword(code, spec, code.grammar.keywords[keyword]):
+                head = head._replace(role=CONSTANT) if repeats else head
+                self._declare(head, spec, scope, repeated if repeats else (), implied)
