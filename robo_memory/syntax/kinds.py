@@ -1,6 +1,6 @@
 """Which language a file name announces, and the scheme that its fingerprints carry."""
 
-REVISION = 1  # caches of fingerprints are keyed on it
+REVISION = 2  # caches of fingerprints are keyed on it
 
 # A change to what a reader considers the same needs a new scheme here, and a new REVISION.
 _KINDS = {
@@ -13,8 +13,11 @@ _KINDS = {
     "java": ("java1", "java"),
     "c": ("c1", "c h cc cpp cxx c++ hh hpp hxx h++"),
     "csharp": ("cs1", "cs"),
-    "json": ("json1", "json"),
+    "json": ("json1", "json jsonc"),
     "toml": ("toml1", "toml"),
+    "yaml": ("yaml1", "yaml yml"),
+    "markdown": ("md1", "md markdown"),
+    "text": ("text1", ""),
 }
 _LANGUAGE_BY_SUFFIX = {
     suffix: language for language, (_, suffixes) in _KINDS.items() for suffix in suffixes.split()

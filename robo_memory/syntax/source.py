@@ -6,22 +6,24 @@ from typing import TYPE_CHECKING, NamedTuple
 from robo_memory.model.digests import sha256
 from robo_memory.syntax.kinds import REVISION, language_of, scheme_of
 from robo_memory.syntax.outline import Outline
+from robo_memory.syntax.readers import Reader, reader_for
 from robo_memory.syntax.unreadable import Unreadable
 
 if TYPE_CHECKING:
-    import ast
+    from robo_memory.syntax.ranges import CodeLines
 
 __all__ = ["MAX_PARSED_BYTES", "REVISION", "Fragment", "Source", "language_of", "read_source"]
 
 MAX_PARSED_BYTES = 1024 * 1024
 
 _DECLINED = (Unreadable, UnicodeDecodeError, RecursionError)
+_TEXT_LINES = "text1-lines"
 _UTF8_BOM = b"\xef\xbb\xbf"
 _UTF16_BOMS = (b"\xff\xfe", b"\xfe\xff")
 
 
 class Fragment(NamedTuple):
-    fingerprint: str  # "<scheme>:<32 hex>"; the scheme names the method and its version
+    fingerprint: str  # begins "<scheme>:", which names the method and its version
     first_line: int  # 1-based, inclusive
     last_line: int
     blank: bool  # there is no code at all
@@ -29,26 +31,19 @@ class Fragment(NamedTuple):
 
 
 class Source:
-    """One version of one file. It is parsed at most once, and only when asked."""
+    """One version of one file. It is parsed only when asked, and no method raises."""
 
     def __init__(self, language: str, data: bytes) -> None:
         self._language = language
         self._binary = b"\0" in data or data.startswith(_UTF16_BOMS)
         self._data = data if self._binary else data.removeprefix(_UTF8_BOM).replace(b"\r\n", b"\n")
-        self._whole: Fragment | None = None
-        self._lines: list[str] | None = None
 
-    @property
+    @cached_property
     def lines(self) -> list[str]:
         """The text by line, as git counts lines. Bytes that are not UTF-8 appear as escapes."""
-        if self._lines is None:
-            text = "" if self._binary else self._data.decode(errors="backslashreplace")
-            self._lines = text.removesuffix("\n").split("\n") if text else []
-        return self._lines
+        return [] if self._binary else _split(self._data.decode(errors="backslashreplace"))
 
     def whole(self) -> Fragment:
-        if self._whole is None:
-            self._whole = self._read_whole()
         return self._whole
 
     @property
@@ -57,87 +52,81 @@ class Source:
         return self._outline is not None
 
     def names(self) -> list[str]:
-        return self._outline.names() if self._outline else []
+        return [] if self._outline is None else self._outline.names()
 
     def find(self, name: str) -> Fragment | None:
         """The symbol, key or section that `names` lists under exactly this name."""
         try:
-            part = self._outline.part(name) if self._outline else None
-        except (Unreadable, RecursionError):
+            part = None if self._outline is None else self._outline.part(name)
+        except _DECLINED:
             return None
         if part is None:
             return None
-        fingerprint = _fingerprint(scheme_of(self._language), _encoded(part.code))
-        return Fragment(fingerprint, *part.spans[0], blank=False, spans=part.spans)
+        return Fragment(self._fingerprint_of(part.code), *part.spans[0], False, part.spans)
 
     def span(self, first: int, last: int) -> Fragment | None:
-        """A range of lines; None if the file does not have them all."""
-        return None
+        """A range, less the lines without code at its ends. None if the file is too short."""
+        if not 1 <= first <= last <= len(self.lines):
+            return None
+        return Fragment(*(self._code_lines or self._text_lines).cut(first, last))
 
     def find_span(self, fingerprint: str, near: int) -> Fragment | None:
         """Where the lines that `span` gave this fingerprint now stand, nearest to line `near`."""
-        return None
+        scheme = fingerprint.partition(":")[0]
+        if self._binary or scheme not in (_TEXT_LINES, self._lines_scheme):
+            return None
+        lines = self._text_lines if scheme == _TEXT_LINES else self._code_lines
+        found = lines.find(fingerprint, near) if lines else None
+        return Fragment(*found) if found else None
 
-    def _read_whole(self) -> Fragment:
+    @cached_property
+    def _reader(self) -> Reader:
+        # Compilers disagree with git, and with each other, on whether a lone CR ends a line.
+        if self._binary or len(self._data) > MAX_PARSED_BYTES or b"\r" in self._data:
+            raise Unreadable
+        return reader_for(self._language, self._data)
+
+    @cached_property
+    def _whole(self) -> Fragment:
         if self._binary:
             return Fragment(_fingerprint("bytes1", self._data), 1, 1, blank=False)
         last_line = self._data.count(b"\n") + (not self._data.endswith(b"\n"))
         try:
-            code = _encoded(self._canonical_code())
+            code = self._reader.code()
         except _DECLINED:
             blank = not self._data.strip()
             return Fragment(_fingerprint("text1", self._data), 1, last_line, blank)
-        return Fragment(_fingerprint(scheme_of(self._language), code), 1, last_line, not code)
-
-    def _parsable(self) -> bytes:
-        # Compilers disagree with git, and with each other, on whether a lone CR ends a line.
-        if self._binary or len(self._data) > MAX_PARSED_BYTES or b"\r" in self._data:
-            raise Unreadable
-        return self._data
-
-    @cached_property
-    def _python_module(self) -> "ast.Module":
-        from robo_memory.syntax.python import parse
-
-        return parse(self._parsable())
-
-    def _canonical_code(self) -> str:
-        if self._language == "text":
-            raise Unreadable
-        if self._language == "python":
-            from robo_memory.syntax.python import python_code
-
-            return python_code(self._python_module, self._data)
-        text = self._parsable().decode()
-        if self._language == "json":
-            from robo_memory.syntax.values import json_code
-
-            return json_code(text)
-        if self._language == "toml":
-            from robo_memory.syntax.values import toml_code
-
-            return toml_code(text)
-        from robo_memory.syntax.lexed.layout import lexed_code
-
-        return lexed_code(text, self._language)
+        return Fragment(self._fingerprint_of(code), 1, last_line, not code)
 
     @cached_property
     def _outline(self) -> Outline | None:
         try:
-            return self._read_outline()
+            return self._reader.outline()
         except _DECLINED:
             return None
 
-    def _read_outline(self) -> Outline:
-        if self._language == "python":
-            from robo_memory.syntax.python_symbols import PythonOutline
+    @cached_property
+    def _code_lines(self) -> "CodeLines | None":
+        from robo_memory.syntax.ranges import CodeLines
 
-            return PythonOutline(self._python_module)
-        if self._language in ("text", "json", "toml"):
-            raise Unreadable
-        from robo_memory.syntax.lexed.symbols import outline
+        try:
+            return CodeLines(self._lines_scheme, self._reader.tokens())
+        except _DECLINED:
+            return None
 
-        return outline(self._parsable().decode(), self._language)
+    @cached_property
+    def _text_lines(self) -> "CodeLines":
+        from robo_memory.syntax.ranges import CodeLines
+
+        lines = _split(self._data.decode(errors="surrogateescape"))
+        return CodeLines(_TEXT_LINES, enumerate(lines, 1))
+
+    @property
+    def _lines_scheme(self) -> str:
+        return f"{scheme_of(self._language)}-lines"
+
+    def _fingerprint_of(self, code: str) -> str:
+        return _fingerprint(scheme_of(self._language), code.encode(errors="surrogatepass"))
 
 
 def read_source(path: str, data: bytes) -> Source:
@@ -149,5 +138,5 @@ def _fingerprint(scheme: str, content: bytes) -> str:
     return f"{scheme}:{sha256(content).hexdigest()[:32]}"
 
 
-def _encoded(code: str) -> bytes:
-    return code.encode(errors="surrogatepass")
+def _split(text: str) -> list[str]:
+    return text.removesuffix("\n").split("\n") if text else []

@@ -37,7 +37,7 @@ SAMPLES = {
 }
 
 GOLDEN = {
-    "a.py": "py1:b9a0143dca4275821012d9aca643d645",
+    "a.py": "py1:882b3172e63d958c4e6dab7ee43bc692",
     "a.js": "js1:d1fdab57efe80cef65d2557f55d47819",
     "a.ts": "ts1:41aafbfbd01553913626091b5435105b",
     "a.tsx": "ts1:d67703d3c8bcfaa29ecc5ce02ec9c4b6",

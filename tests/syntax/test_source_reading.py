@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 
 import robo_memory
-from robo_memory.syntax import python
 from robo_memory.syntax.lexed.languages import LANGUAGES
 from robo_memory.syntax.lexed.layout import without_layout
 from robo_memory.syntax.lexed.lexer import tokenize
+from robo_memory.syntax.python.tree import dump
 from robo_memory.syntax.source import MAX_PARSED_BYTES, language_of, read_source
 
 LEXED = ["js", "ts", "tsx", "go", "rs", "java", "c", "cs"]
@@ -67,12 +67,6 @@ UNREADABLE = {
     "unknown_cookie.py": b"# coding: nonsense\nx",
     "deep.py": b"x = 1" + b" + 1" * 500,
     "deeper.py": b"x = " + b"-" * 100_000 + b"1",
-    "type_parameters.py": b"def f[T](x): ...",
-    "reused_quote.py": b'f"{a["b"]}"',
-    "backslash_in_field.py": b"f'{\"\\n\".join(a)}'",
-    "line_break_in_field.py": b"f'{\na}'",
-    "misquoted_echo.py": b"f'{a!=b=}'",
-    "bare_generator.py": b"f'{a for a in b}'",
     "huge.py": b"x = 1\n" * (MAX_PARSED_BYTES // 6 + 1),
     "open_string.js": b"x = 'a\n'",
     "open_template.js": b"`${" * 1000,
@@ -82,7 +76,9 @@ UNREADABLE = {
     "open_comment.rs": b"/* /* */",
     "open_raw_string.cpp": b'R"x(a)"',
     "latin1.c": b"// caf\xe9",
-    "comments.json": b"{} // why",
+    "open_comment.json": b"{} /* why",
+    "template.yaml": b"{{- if .on }}\na: 1\n",
+    "deep.yaml": b"- " * 200,
     "deep.json": b"[" * 200 + b"]" * 200,
     "deeper.json": b"[" * 100_000,
     "dotted.toml": b"a." * 10_000 + b"a = 1",
@@ -106,8 +102,8 @@ def test_python_warnings_stay_quiet(recwarn):
 
 def test_any_python_node_can_be_dumped():
     first, second = ast.parse("def f():\n 'Why.'\n return 1\ndef f(): return (1)").body
-    assert python.dump(first) == python.dump(second)
-    assert python.dump(first.args) != python.dump(first.body[1].value)
+    assert dump(first) == dump(second)
+    assert dump(first.args) != dump(first.body[1].value)
 
 
 def test_tokens_keep_their_lines():
@@ -140,7 +136,7 @@ PIECES = [
 ]
 
 
-@pytest.mark.parametrize("suffix", [*LEXED, "py", "json", "toml"])
+@pytest.mark.parametrize("suffix", [*LEXED, "py", "json", "toml", "yaml", "md"])
 def test_no_input_raises_and_line_ends_never_count(suffix):
     choose = random.Random(suffix)
     for _ in range(1500):

@@ -1,15 +1,12 @@
 """Python's functions, classes and constants, each with the constants that it reads."""
 
 import ast
-import re
 from collections.abc import Iterator
 
 from robo_memory.syntax.outline import Part
-from robo_memory.syntax.python import dump, plain_name
-from robo_memory.syntax.python_bindings import Binding, bindings_of
-from robo_memory.syntax.python_reads import OWN_CLASS, names_read
-
-_WORD = re.compile(r"[^\x00-/:-@\[-^`{-\x7f]+")
+from robo_memory.syntax.python.bindings import Binding, bindings_of
+from robo_memory.syntax.python.reads import OWN_CLASS, names_read
+from robo_memory.syntax.python.tree import dump, plain_name
 
 
 class PythonOutline:
@@ -38,7 +35,7 @@ class PythonOutline:
 
     def _code(self, name: str) -> str:
         if name not in self._codes:
-            self._codes[name] = "".join(map(_guarded_code, self._bindings[name]))
+            self._codes[name] = " ".join(map(_guarded_code, self._bindings[name]))
         return self._codes[name]
 
     def _constants_behind(self, name: str) -> set[str]:
@@ -54,9 +51,7 @@ class PythonOutline:
         if name not in self._reads:
             self._reads[name] = set()
             # Following scopes is slow, and most definitions mention no constant at all.
-            if self._constants and self._constant_words.intersection(
-                _WORD.findall(self._code(name))
-            ):
+            if self._constants and not self._constant_words.isdisjoint(self._code(name).split()):
                 for binding in self._bindings[name]:
                     self._reads[name].update(self._meanings(name, binding))
                 self._reads[name] &= self._constants
@@ -105,8 +100,10 @@ class PythonOutline:
 
 
 def _guarded_code(binding: Binding) -> str:
-    guards = [f"[{branch}{''.join(map(dump, deciders))}]" for branch, deciders in binding.guards]
-    return "".join(guards) + dump(binding.statement)
+    pieces = []
+    for branch, deciders in binding.guards:
+        pieces += [f"<{branch}>", *map(dump, deciders)]
+    return " ".join([*pieces, dump(binding.statement)])
 
 
 def _only_declares(binding: Binding) -> bool:

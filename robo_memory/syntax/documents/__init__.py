@@ -1,0 +1,1 @@
+"""Files of keys and of prose: JSON, TOML, YAML and Markdown."""

@@ -1,0 +1,1 @@
+"""Python, read the same way by every interpreter."""
