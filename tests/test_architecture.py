@@ -13,7 +13,7 @@ LAYERS = [
     {"model"},
     {"config"},
     {"store", "git", "syntax"},
-    {"drift", "recall"},
+    {"drift", "recall", "evidence"},
     {"sdk"},
     {"integrations"},
     {"cli"},

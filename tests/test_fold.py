@@ -12,9 +12,11 @@ from robo_memory.store.store import Place, Store
 UID = "m000000000000001"
 
 
-def anchor(path, fingerprint, **more):
+def anchor(path, fingerprint, key=None):
     target = Target("file", path)
-    return Anchor(target, (Version(target, fingerprint, "0" * 40, None, False),)).to_json() | more
+    return Anchor(
+        key or path, target, (Version(target, fingerprint, "0" * 40, None, False),)
+    ).to_json()
 
 
 def after(history, kind, **payload):
@@ -46,9 +48,9 @@ def random_history(chance):
                 ("anchored", {"anchors": anchors}),
                 (
                     "anchored",
-                    {"anchors": [anchor(path, "moved", moved_from=Target("file", "a").to_json())]},
+                    {"anchors": [anchor(path, "moved", key="a")]},
                 ),
-                ("unanchored", Target("file", path).to_json()),
+                ("unanchored", {"id": path}),
                 ("flagged", {}),
                 ("promoted", {}),
                 ("evidence_added", {"kind": "ci", "description": str(step)}),
@@ -136,6 +138,12 @@ def test_a_confirmation_of_the_old_words_does_not_vouch_for_the_new():
     assert fingerprints(confirmed) == {"v0", "v1"}
     edited = after(start, "edited", statement="new", anchors=[anchor("a", "v2")])
     assert fingerprints(merged(confirmed, edited)) == {"v2"}
+
+
+def test_concurrent_moves_keep_every_verified_version():
+    start = born()
+    sides = [after(start, "confirmed", anchors=[anchor(path, path, key="a")]) for path in "bc"]
+    assert fingerprints(merged(*sides)) == {"v0", "b", "c"}
 
 
 def test_unknown_kinds_and_fields_are_passed_on(tmp_path):

@@ -26,13 +26,14 @@ def passes(repo, *options, **more):
     return repo.run("git", "commit", "-qm", "change", *options, **more).stderr == ""
 
 
-@pytest.mark.parametrize("remedy", ["activate", "edit", "invalidate"])
+@pytest.mark.parametrize("remedy", ["activate", "edit 1", "invalidate"])
 def test_each_printed_command_clears_the_block(guarded, remedy):
     guarded.stage(CHANGED)
     message = blocked(guarded)
     assert "The batch size is 50" in message and "scan.py: changed" in message
     assert message.rstrip().endswith("git commit --no-verify")
-    guarded.run_printed(message, remedy)
+    assert "says 50; BATCH is now 60" in message and "+BATCH = 60" in message
+    guarded.run_printed(message.replace("...", "It is 60"), remedy)
     assert passes(guarded)
 
 
@@ -111,7 +112,7 @@ def test_a_rename_with_an_edit_is_blocked_and_the_anchor_follows(guarded):
     guarded.git("mv", "steps.py", "stages.py")
     guarded.stage({"stages.py": LONG + "x = 1\n"})
     message = blocked(guarded)
-    assert "moved to stages.py" in message
+    assert "found at stages.py" in message
     guarded.run_printed(message, "activate")
     assert passes(guarded)
     assert guarded.show(number)["paths"][0]["path"] == "stages.py"
@@ -202,8 +203,68 @@ def test_ranges(repo):
     repo.roco("affected", "--diff-range", "main...HEAD", "--exit-code")
 
 
-@pytest.mark.parametrize("bad", ["nowhere..HEAD", "HEAD...nowhere", "--output=written..HEAD"])
+@pytest.mark.parametrize("bad", ["nowhere..HEAD", "HEAD...nowhere", "--output=written..HEAD", ""])
 def test_a_bad_range_is_an_error(repo, bad):
     repo.record()
-    assert "does not know" in repo.roco("affected", f"--diff-range={bad}", exits=1).stderr
+    assert repo.json("affected", f"--diff-range={bad}", exits=1)["code"] == "invalid"
     assert repo.git("status", "--porcelain") == ""
+
+
+def test_a_copy_cannot_hide_a_change_to_the_original(guarded):
+    guarded.commit({"steps.py": LONG})
+    guarded.record("note", "steps.py")
+    guarded.commit({"steps.py.orig": LONG})
+    guarded.git("mv", "steps.py", "stages.py")
+    guarded.stage({"stages.py": LONG + "x = 1\n"})
+    blocked(guarded)
+
+
+def test_an_unrelated_file_at_a_former_path_is_not_taken_for_the_code(guarded):
+    guarded.git("mv", "scan.py", "second.py")
+    guarded.confirm(1)
+    guarded.commit({"scan.py": "UNRELATED = True\n"})
+    guarded.git("mv", "second.py", "third.py")
+    assert passes(guarded) and guarded.show(1)["paths"][0]["moved_to"] == "third.py"
+
+
+def test_confirming_stays_with_moved_code_when_its_old_name_is_reused(guarded):
+    guarded.git("mv", "scan.py", "moved.py")
+    assert passes(guarded)
+    guarded.stage({"scan.py": "from moved import *\n"})
+    guarded.run_printed(blocked(guarded), "activate")
+    assert passes(guarded) and guarded.show(1)["paths"][0]["path"] == "moved.py"
+
+
+def test_a_moved_folder_is_followed_and_guarded_on_both_branches(guarded):
+    guarded.commit({"db/one.sql": "1\n", "db/two.sql": "2\n"})
+    number = guarded.record("note", "db")
+    guarded.git("switch", "-c", "feature")
+    guarded.git("mv", "db", "schema")
+    assert passes(guarded)
+    guarded.stage({"schema/two.sql": "3\n"})
+    message = blocked(guarded)
+    assert "+two.sql: 3" in message and "one.sql" not in message
+    guarded.run_printed(message, "activate")
+    assert passes(guarded)
+    guarded.git("switch", "main")
+    assert guarded.status(number) == "active"
+    guarded.stage({"db/one.sql": "4\n"})
+    blocked(guarded)
+
+
+def test_an_anchor_of_another_branch_does_not_stand_in_the_way(guarded):
+    guarded.git("switch", "-c", "feature")
+    guarded.commit({"new.py": "x = 1\n"})
+    guarded.roco("record", 1, "--add-path", "new.py")
+    guarded.git("switch", "main")
+    guarded.stage(CHANGED)
+    guarded.run_printed(blocked(guarded), "activate")
+    assert passes(guarded)
+
+
+def test_affected_reports_committed_and_uncommitted_changes_of_one_memory(repo):
+    repo.record("note", "scan.py", "other.py")
+    repo.commit(CHANGED)
+    repo.write({"other.py": "RETRIES = 4\n"})
+    reason = repo.json("affected")["data"][0]["reason"]
+    assert reason == "path_changed:scan.py; path_changed:other.py@working_tree"

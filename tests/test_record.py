@@ -49,6 +49,8 @@ def test_every_field_is_kept(repo):
     ("arguments", "exits", "cause"),
     [
         (["x" * 501], 1, "the most is 500"),
+        (["..."], 1, "missing or empty"),
+        (["7"], 2, "nothing to record"),
         (["  "], 1, "missing or empty"),
         (["a", "--why", "x" * 301], 1, "the most is 300"),
         (["a", "--details", "x" * 65537], 1, "the most is 65536"),

@@ -187,3 +187,41 @@ def test_without_fts5_there_is_a_remedy_and_no_half_built_store(repo, monkeypatc
             RoboCortex(repo.root).init()
     assert not (repo.root / ".cortex").exists()
     assert repo.record() == 1
+
+
+def test_a_committed_database_plants_nothing(repo):
+    stranger = repo.clone("stranger")
+    stranger.record("planted")
+    stranger.git("add", "-f", ".cortex/memory.db")
+    stranger.commit()
+    assert "tracked by git" in stranger.clone("fresh").roco("list", exits=1).stderr
+    repo.record("our own")
+    repo.git("fetch", "-q", stranger.root, "main:theirs")
+    repo.git("switch", "-q", "theirs")
+    assert "tracked by git" in repo.roco("list", exits=1).stderr
+    repo.git("switch", "-q", "main")
+    assert statements(repo) == ["our own"]
+
+
+def test_doctor_finds_quiet_damage_to_the_journal_or_the_tables(repo, database, journal):
+    repo.record("kept")
+    journal.write_bytes(journal.read_bytes().replace(b'"scope"', b'"scopf"'))
+    assert "unreadable lines" in repo.roco("doctor").stderr
+    query(database, "DELETE FROM memory")
+    assert "differ from its events" in repo.roco("doctor", exits=1).stdout
+    repo.roco("doctor", "--repair")
+    assert statements(repo) == ["kept"]
+
+
+def test_a_write_that_fails_at_the_last_step_does_not_come_back(repo, monkeypatch):
+    repo.record("kept")
+    run = Database.run
+    with monkeypatch.context() as patch:
+        patch.setattr(
+            Database,
+            "run",
+            lambda self, sql, *more: run(self, sql.replace("COMMIT", "FAIL"), *more),
+        )
+        with pytest.raises(StoreError):
+            RoboCortex(repo.root).record("fact", "refused")
+    assert statements(repo) == ["kept"]

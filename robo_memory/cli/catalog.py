@@ -17,6 +17,7 @@ GROUPS = {
     },
     "Keep true": {
         "affected": "the memories whose code has changed",
+        "review": "go through what is blocked or flagged, most urgent first",
         "hooks": "block commits that change anchored code unreviewed",
     },
     "Set up": {

@@ -6,7 +6,7 @@ import json
 import os
 import sys
 from collections.abc import Callable, Sequence
-from io import TextIOWrapper
+from io import StringIO, TextIOWrapper
 from typing import TextIO, TypeVar
 
 from robo_memory.errors import RoboCortexError
@@ -66,7 +66,7 @@ def _visible(character: str) -> str:
 class Console:
     def __init__(self, *, as_json: bool = False, stream: TextIO | None = None) -> None:
         self.as_json = as_json
-        self._stream = stream or sys.stdout
+        self._stream = stream or sys.stdout or StringIO()  # Python has None for a closed stream.
         if isinstance(self._stream, TextIOWrapper):
             self._stream.reconfigure(errors="backslashreplace")
         self._coloured = (
@@ -77,7 +77,7 @@ class Console:
 
     @staticmethod
     def for_errors() -> Console:
-        return Console(stream=sys.stderr)
+        return Console(stream=sys.stderr or StringIO())
 
     def result(self, value: _Result, render: Callable[[Console, _Result], None]) -> None:
         if self.as_json:

@@ -15,7 +15,8 @@ def main(arguments: list[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     try:
         status = _run_or_explain(arguments)
-        sys.stdout.flush()
+        if sys.stdout:
+            sys.stdout.flush()
         return status
     except KeyboardInterrupt:
         return _INTERRUPTED
@@ -39,7 +40,8 @@ def _run_or_explain(arguments: list[str]) -> int:
         if arguments[:2] == ["hooks", "check"] and not isinstance(failure, UsageError):
             Console().let_commit_through(failure)
             return 0
-        Console(as_json="--json" in arguments).fail(failure)
+        own = arguments[: arguments.index("--")] if "--" in arguments else arguments
+        Console(as_json="--json" in own).fail(failure)
         return failure.exit_code
 
 

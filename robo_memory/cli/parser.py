@@ -10,7 +10,7 @@ from typing import NoReturn
 
 from robo_memory.cli.catalog import SUMMARIES
 from robo_memory.cli.console import Console
-from robo_memory.errors import UsageError
+from robo_memory.errors import UsageError, ValidationError
 from robo_memory.model.types import Json
 from robo_memory.model.vocabulary import CONFIDENCES, SCOPES, STATUSES, TYPES
 from robo_memory.sdk.client import RoboCortex
@@ -66,6 +66,15 @@ class Parser(argparse.ArgumentParser):
     def scope(self) -> None:
         self.choice("--scope", SCOPES, "look only in this store")
 
+    def timeout(self) -> None:
+        self.option(
+            "--timeout",
+            metavar="SECONDS",
+            type=int,
+            default=600,
+            help="a command's time limit (600)",
+        )
+
     def filters(self) -> None:
         self.scope()
         self.option("--type", metavar="TYPE", help="only memories of this type")
@@ -120,9 +129,11 @@ def run_command(program: str, name: str, words: list[str]) -> int:
 
 def _parse(parser: Parser, words: list[str]) -> Arguments:
     if parser.actions:
-        arguments = parser.parse_args(words)
+        # What follows `--` in `evidence run` belongs to another program.
+        cut = words.index("--") if words[:1] == ["run"] and "--" in words else len(words)
+        arguments = parser.parse_args(words[:cut], Arguments(command_line=words[cut + 1 :]))
         if arguments.action is None:
-            raise UsageError(
+            raise ValidationError(
                 f"`{parser.prog}` needs an action", f"use one of: {', '.join(parser.actions)}"
             )
         return arguments

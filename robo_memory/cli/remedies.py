@@ -5,12 +5,28 @@ from robo_memory.cli.rendering import anchor_state
 from robo_memory.model.types import Json
 
 _MOST_SHOWN = 20
+_SHORT_DIFF = 6
+_DIFF_COLOURS = {"-": "red", "+": "green"}
 
 
-def changes(console: Console, item: Json) -> None:
-    console.line(styled(item["id"], "bold"), "  ", item["statement"])
+def changes(console: Console, item: Json, *, in_full: bool = False) -> None:
     for change in item["changes"]:
         console.line("    ", change["path"], ": ", styled(anchor_state(change), "yellow"))
+        if commit := change.get("commit"):
+            by = f"{commit['id'][:10]} by {commit['author']}, {commit['at'][:10]}"
+            console.line("      ", styled(f"in {by}: {commit['subject']}", "dim"))
+        for contradiction in change.get("contradictions", ()):
+            console.line("      ", styled(f"! {contradiction}", "red"))
+        diff = change.get("diff", [])
+        for line in diff if in_full else _short(diff):
+            console.line("      ", styled(line.expandtabs(4), _DIFF_COLOURS.get(line[:1], "dim")))
+
+
+def _short(diff: list[str]) -> list[str]:
+    changed = [line for line in diff if line[0] in "+-" and line[1:].strip()]
+    if len(changed) <= _SHORT_DIFF:
+        return changed
+    return [*changed[:_SHORT_DIFF], f"... and {len(changed) - _SHORT_DIFF} more lines"]
 
 
 def report(console: Console, result: Json) -> None:
@@ -18,45 +34,51 @@ def report(console: Console, result: Json) -> None:
     at = f" --at {result['tree']}" if result.get("tree") else ""
     for item in items[:_MOST_SHOWN]:
         console.line()
+        console.line(styled(item["id"], "bold"), "  ", item["statement"])
         changes(console, item)
-        console.table(
-            [(styled(when, "dim"), command) for when, command in commands(item, at)], "    "
-        )
+        command_table(console, commands(item, at))
     console.line()
     if len(items) > _MOST_SHOWN:
-        console.line(f"... and {len(items) - _MOST_SHOWN} more; `roco affected` lists them all.")
-    present = [str(item["id"]) for item in items if not _missing(item)]
+        console.line(f"... and {len(items) - _MOST_SHOWN} more.")
+    present = [str(item["id"]) for item in items if not missing(item)]
     if len(present) > 1:
         console.line(styled("All still true:  ", "dim"), _confirm(" ".join(present), at))
+    if not at:
+        console.line(styled("One by one, with the whole diff:  ", "dim"), "roco review")
 
 
-def commands(item: Json, at: str = "") -> list[tuple[str, str]]:
-    number = item["id"]
-    found = []
-    for path in map(_quoted, _missing(item)):
-        found += [
-            ("it moved:", f"roco record {number} --update-path --old-path={path} --new-path=NEW"),
-            ("true without it:", f"roco record {number} --remove-path={path}"),
-        ]
-    if len(_missing(item)) < len(item["changes"]):
-        found.append(("then, if still true:" if found else "still true:", _confirm(number, at)))
-        if not at:
-            found.append(("needs new words:", f'roco edit {number} --statement "..."'))
-    return [
-        *found,
-        ("no longer true:", f'roco status {number} invalidate --reason "no longer true"'),
-    ]
+def command_table(console: Console, found: dict[str, str]) -> None:
+    console.table([(styled(f"{when}:", "dim"), command) for when, command in found.items()], "    ")
+
+
+def commands(item: Json, at: str = "") -> dict[str, str]:
+    """By the case in which each is the right one."""
+    number, gone = item["id"], missing(item)
+    found = {}
+    for path in gone:
+        move = f"--old-path={quoted(path)} --new-path=NEW"
+        found["it moved" if len(gone) == 1 else f"{path} moved"] = (
+            f"roco record {number} --update-path {move}"
+        )
+    if gone:
+        removals = " ".join(f"--remove-path={quoted(path)}" for path in gone)
+        found["unanchor, on every branch"] = f"roco record {number} {removals}"
+    if not gone or len(gone) < len(item["changes"]):
+        found["then, if still true" if gone else "still true"] = _confirm(number, at)
+        if item["changes"] and not at:
+            found["needs new words"] = f'roco edit {number} --statement "..."'
+    return found | {"no longer true": f'roco status {number} invalidate --reason "no longer true"'}
 
 
 def _confirm(ids: str, at: str) -> str:
     return f'roco status {ids} activate{at} --reason "still true"'
 
 
-def _missing(item: Json) -> list[str]:
+def missing(item: Json) -> list[str]:
     return [change["path"] for change in item["changes"] if change["state"] == "missing"]
 
 
-def _quoted(path: str) -> str:
+def quoted(word: str) -> str:
     from shlex import quote
 
-    return quote(path)
+    return quote(word)

@@ -22,7 +22,7 @@ def labelled(memory: Json) -> str:
 
 
 def anchor_state(anchor: Json) -> str:
-    moved = f", moved to {anchor['moved_to']}" if "moved_to" in anchor else ""
+    moved = f", found at {anchor['moved_to']}" if "moved_to" in anchor else ""
     return f"{anchor['state']}{moved}"
 
 
@@ -50,3 +50,12 @@ def score_parts(breakdown: Json) -> str:
     if gate := breakdown.get("assumptions_gate"):
         parts.append(f"assumptions {gate['fraction_matched']:.2f}")
     return ", ".join(parts)
+
+
+def outcome(exit_status: int | None) -> str:
+    if exit_status == 0:
+        return styled("passed", "green")
+    return styled(
+        "ran out of time" if exit_status is None else f"failed with exit status {exit_status}",
+        "red",
+    )

@@ -19,7 +19,7 @@ def altered(
     survey: Survey, after: Snapshot, other_parents: Sequence[Tree] = ()
 ) -> dict[int, list[Alteration]]:
     """The live memories that the change from the surveyed tree to `after` alters."""
-    suspects = survey.concerned_by(after.changes_since(survey.tree))
+    suspects = survey.concerned_by(survey.tree, after)
     parents = [survey.tree, *other_parents]
     found: dict[int, list[Alteration]] = {}
     for memory_id, anchors in survey.store.memories.anchors(suspects, live=True).items():

@@ -1,67 +1,142 @@
 """Looks for code that is no longer where it was anchored."""
 
+from collections import Counter
 from collections.abc import Collection
 
 from robo_memory.drift.reader import Reader
-from robo_memory.drift.sighting import CHANGED, HOLDS, MISSING, Sighting, sight_at
+from robo_memory.drift.sighting import CHANGED, HOLDS, Sighting, sight_at
 from robo_memory.drift.targets import is_storable
 from robo_memory.git.objects import FILE, Entry
-from robo_memory.git.snapshots import Snapshot
-from robo_memory.model.types import Anchor
-from robo_memory.syntax.kinds import language_of
+from robo_memory.git.snapshots import Snapshot, Tree
+from robo_memory.model.types import Anchor, Target
+from robo_memory.syntax.kinds import language_of, scheme_of
 
 # Git's own default for calling a deletion and an addition a rename.
 _LEAST_LIKENESS = 0.5
+_MOST_NEW_NAMES = 200
 
 
 def follow(reader: Reader, anchor: Anchor, snapshot: Snapshot) -> Sighting | None:
     """The code in its new place, if there is exactly one that it can be."""
     # A branch on which the move was never made has the code where it used to be.
-    for former in dict.fromkeys(version.target for version in reversed(anchor.versions)):
-        if former != anchor.target:
-            seen = sight_at(reader, anchor, former, snapshot)
-            if seen.state != MISSING:
-                return seen
+    former = dict.fromkeys(version.target for version in reversed(anchor.versions))
+    earlier = [
+        sight_at(reader, anchor, target, snapshot) for target in former if target != anchor.target
+    ]
+    for seen in earlier:
+        if seen.state == HOLDS:
+            return seen
+    earlier = [seen for seen in earlier if seen.state == CHANGED]
     found = candidates(reader, anchor, snapshot)
-    unchanged = [seen for seen in found if seen.state == HOLDS]
-    best = unchanged or found
-    return best[0] if len(best) == 1 else None
+    if all(seen.state != HOLDS for seen in found):
+        found += _renamed(reader, anchor, snapshot)
+    found += [seen for seen in earlier if _likeness(reader, anchor, seen) >= _LEAST_LIKENESS]
+    places = list({seen.target: seen for seen in found or earlier[:1]}.values())
+    return places[0] if len(places) == 1 else None
 
 
 def candidates(
     reader: Reader, anchor: Anchor, snapshot: Snapshot, among: Collection[str] | None = None
 ) -> list[Sighting]:
-    """The places that have gained the code, or something much like it, since it was verified."""
+    """The files that have gained the code, or something much like it, since it was verified."""
     latest = anchor.versions[-1]
+    if anchor.target.spans_files:
+        return _folders_like(reader, anchor, snapshot, among)
     verified = reader.code_in(latest.target, Entry(FILE, latest.blob))
     if verified and verified.blank:
         return []  # One empty file is like any other.
     origin = reader.repository.tree(latest.commit)
     if among is None:
         among = snapshot.changes_since(origin) if origin else snapshot.files()
-    blobs = {version.blob for version in anchor.versions}
-    language, name = language_of(anchor.target.path), _name_of(anchor.target.path)
     found = []
-    for path in sorted(among):
+    for path in sorted(filter(is_storable, among)):
         entry = snapshot.entry(path)
-        before = origin.entry(path) if origin else None
-        if entry is None or entry == before or not is_storable(path):
-            continue
-        # Without the commit that it was verified at, only the name can tell a new file.
-        is_new = before is None if origin else _name_of(path) == name
-        if entry.blob in blobs or (is_new and language_of(path) == language):
+        if entry and _may_have_gained(reader, anchor, path, entry, origin):
             seen = sight_at(reader, anchor, anchor.target._replace(path=path), snapshot)
-            if seen.state == HOLDS or (seen.state == CHANGED and _resembles(reader, anchor, seen)):
+            if seen.state == HOLDS or _likeness(reader, anchor, seen) >= _LEAST_LIKENESS:
                 found.append(seen)
     return found
 
 
-def _resembles(reader: Reader, anchor: Anchor, seen: Sighting) -> bool:
-    assert seen.code
-    old = {line.strip() for line in reader.verified_lines(anchor.versions[-1])}
-    new = {line.strip() for line in reader.lines(seen.code)}
+def _folders_like(
+    reader: Reader, anchor: Anchor, snapshot: Snapshot, among: Collection[str] | None
+) -> list[Sighting]:
+    """The new folders that have most of the names that a directory anchor's folder had."""
+    latest = anchor.versions[-1]
+    origin = reader.repository.tree(latest.commit)
+    if origin is None or latest.target.kind != "directory":
+        return []
+    names = {path.removeprefix(latest.target.path) for path in origin.files(latest.target.path)}
+    hits: Counter[str] = Counter()
+    for path in snapshot.changes_since(origin) if among is None else among:
+        cuts = [place + 1 for place, character in enumerate(path) if character == "/"]
+        hits.update(path[:cut] for cut in cuts if path[cut:] in names and snapshot.entry(path))
+    # Given only some paths, the question is whether they could matter.
+    least = len(names) * _LEAST_LIKENESS if among is None else 1
+    return [
+        sight_at(reader, anchor, Target("directory", folder), snapshot)
+        for folder, count in sorted(hits.items())
+        if count >= least and origin.folder_id(folder) is None and is_storable(folder)
+    ]
+
+
+def _may_have_gained(
+    reader: Reader, anchor: Anchor, path: str, entry: Entry, origin: Tree | None
+) -> bool:
+    target = anchor.target
+    before = origin.entry(path) if origin else None
+    if entry == before:
+        return False
+    if any(version.blob == entry.blob for version in anchor.versions):
+        return True
+    if _family(path) != _family(target.path):
+        return False
+    if target.kind == "symbol":
+        there = target._replace(path=path)
+        return reader.mentions(entry.blob, target.selector) and not (
+            before and reader.code_in(there, before)
+        )
+    # Without the commit that it was verified at, only the name can tell a new file.
+    return before is None if origin else _name_of(path) == _name_of(target.path)
+
+
+def _renamed(reader: Reader, anchor: Anchor, snapshot: Snapshot) -> list[Sighting]:
+    """The new names in the anchor's own file whose code is most like the verified code."""
+    target = anchor.target
+    entry = snapshot.entry(target.path) if target.kind == "symbol" else None
+    before = entry and reader.verified_source(anchor.versions[-1])
+    after = entry and reader.source(target.path, entry.blob)
+    if not (before and after):
+        return []
+    likeness = {}
+    for name in sorted(set(after.names()) - set(before.names()))[:_MOST_NEW_NAMES]:
+        code = reader.code(target._replace(selector=name), snapshot)
+        if code:
+            seen = Sighting(CHANGED, code.target, code)
+            likeness[seen] = _likeness(reader, anchor, seen)
+    best = max([_LEAST_LIKENESS, *likeness.values()])
+    return [seen for seen in likeness if likeness[seen] == best]
+
+
+def _likeness(reader: Reader, anchor: Anchor, seen: Sighting) -> float:
+    """The share of the longer text that is in lines common to both, whatever they are named."""
+    if seen.code is None:
+        return 0.0
+    latest = anchor.versions[-1]
+    old = _nameless(reader.verified_lines(latest), latest.target)
+    new = _nameless(reader.lines(seen.code), seen.target)
     longer = max(sum(map(len, old)), sum(map(len, new)), 1)
-    return sum(map(len, old & new)) / longer >= _LEAST_LIKENESS
+    return sum(map(len, old & new)) / longer
+
+
+def _nameless(lines: list[str], target: Target) -> set[str]:
+    name = target.selector.rpartition(".")[2] if target.kind == "symbol" else ""
+    return {line.replace(name, "").strip() for line in lines}
+
+
+def _family(path: str) -> str:
+    language = language_of(path)
+    return language if language == "text" else scheme_of(language)
 
 
 def _name_of(path: str) -> str:

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
 import sys
+from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
-from robo_memory.drift.targets import files_of
+from robo_memory.drift.targets import files_of, line_range, line_target
 from robo_memory.git.objects import SUBMODULE, SYMLINK, Entry
 from robo_memory.git.repository import Repository
 from robo_memory.git.snapshots import Snapshot
@@ -16,11 +18,14 @@ from robo_memory.store.store import Store
 from robo_memory.syntax.kinds import REVISION, language_of
 
 if TYPE_CHECKING:
-    from robo_memory.syntax.source import Source
+    from robo_memory.syntax.source import Fragment, Source
+
+    _Finder = Callable[[Source, Target], Fragment | None]
 
 # A newer Python may parse what an older one could only compare as text.
 METHOD = f"{REVISION}/{sys.version_info.major}.{sys.version_info.minor}"
 _MOST_SOURCES_HELD = 64
+_WORD = rb"[A-Za-z_]\w*"
 
 
 class Code(NamedTuple):
@@ -29,8 +34,7 @@ class Code(NamedTuple):
     target: Target
     blob: str
     fingerprint: str
-    first_line: int = 1
-    last_line: int = 0  # 0: it has no text to show
+    spans: tuple[tuple[int, int], ...] = ()  # its own lines, then those of constants it reads
     blank: bool = False
 
 
@@ -41,6 +45,7 @@ class Reader:
         self._sources: dict[tuple[str, str], Source | None] = {}
         self._known: dict[tuple[str, str, str], Row] = {}
         self._unsaved: list[Row] = []
+        self._words: dict[str, frozenset[int]] = {}
         self._listings: dict[tuple[Target, Snapshot], tuple[str, dict[str, Entry]]] = {}
 
     def save(self) -> None:
@@ -62,22 +67,39 @@ class Reader:
             return self.code_in(target, entry) if entry else None
         listing, files = self._listing(target, snapshot)
         parts = {path: self.code_in(Target("file", path), files[path]) for path in files}
-        digest = _digest({path: code.fingerprint for path, code in parts.items() if code})
-        return Code(target, listing, f"files1:{digest[:32]}") if files else None
+        digest = _digest(target, {path: code.fingerprint for path, code in parts.items() if code})
+        return Code(target, listing, f"files{REVISION}:{digest[:32]}") if files else None
 
     def code_in(self, target: Target, entry: Entry) -> Code | None:
+        return self._cached(target, entry, f"{target.kind}:{target.selector}", _fragment)
+
+    def lines_again(self, version: Version, path: str, entry: Entry) -> Code | None:
+        """The verified lines of a line range, wherever in this file they now stand."""
+
+        def search(source: Source, target: Target) -> Fragment | None:
+            return source.find_span(version.fingerprint, line_range(target)[0])
+
+        question = f"{version.fingerprint}@{version.target.selector}"
+        code = self._cached(version.target._replace(path=path), entry, question, search)
+        return code and code._replace(target=line_target(path, *code.spans[0]))
+
+    def _cached(self, target: Target, entry: Entry, question: str, find: _Finder) -> Code | None:
         if entry.mode in (SYMLINK, SUBMODULE):
-            return _opaque(target, entry.blob) if target.kind == "file" else None
-        key = entry.blob, f"{language_of(target.path)}/{METHOD}", target.selector
+            return _opaque(target, entry.blob)
+        key = entry.blob, f"{language_of(target.path)}/{METHOD}", question
         if key not in self._known:
             if (row := self._store.local.fingerprint(*key)) is None:
                 if (source := self.source(target.path, entry.blob)) is None:
                     return _opaque(target, entry.blob)
-                row = tuple(source.whole())
+                row = _row(find(source, target))
                 self._unsaved.append(key + row)
             self._known[key] = row
-        row = self._known[key]
-        return Code(target, entry.blob, *row) if row[0] else None
+        fingerprint, spans, blank = self._known[key]
+        if fingerprint is None:
+            return None
+        numbers = list(map(int, spans.split()))
+        pairs = tuple(zip(numbers[0::2], numbers[1::2], strict=True))
+        return Code(target, entry.blob, fingerprint, pairs, bool(blank))
 
     def source(self, path: str, blob: str) -> Source | None:
         """None if git does not have the blob."""
@@ -91,28 +113,70 @@ class Reader:
             self._sources[key] = None if content is None else read_source(path, content)
         return self._sources[key]
 
+    def verified_source(self, version: Version) -> Source | None:
+        """From git, or else from the store's copy, which is masked and so only fit for showing."""
+        from robo_memory.syntax.source import read_source
+
+        if source := self.source(version.target.path, version.blob):
+            return source
+        kept = self._store.local.excerpt(version.blob)
+        return None if kept is None else read_source(version.target.path, kept.encode())
+
     def lines(self, code: Code) -> list[str]:
-        source = self.source(code.target.path, code.blob) if code.last_line else None
-        return source.lines[code.first_line - 1 : code.last_line] if source else []
+        source = self.source(code.target.path, code.blob) if code.spans else None
+        return _lines_of(source, code.spans) if source else []
 
     def verified_lines(self, version: Version) -> list[str]:
-        """The code as it was verified: from git, or else from the store's own copy."""
-        if source := self.source(version.target.path, version.blob):
-            return source.lines
-        return (self._store.local.excerpt(version.fingerprint) or "").splitlines()
+        source = self.verified_source(version)
+        fragment = source and _fragment(source, version.target)
+        return _lines_of(source, _spans(fragment)) if source and fragment else []
+
+    def mentions(self, blob: str, name: str) -> bool:
+        """Whether the words of a name are in a file. It is far quicker than parsing it."""
+        if blob not in self._words:
+            content = self.repository.objects.read(blob) or b""
+            self._words[blob] = frozenset(map(hash, re.findall(_WORD, content)))
+        return self._words[blob].issuperset(map(hash, re.findall(_WORD, name.encode())))
 
     def _listing(self, target: Target, snapshot: Snapshot) -> tuple[str, dict[str, Entry]]:
         if (target, snapshot) not in self._listings:
             files = files_of(target, snapshot)
-            listing = _digest({path: entry.blob for path, entry in files.items()})[:40]
+            listing = _digest(target, {path: entry.blob for path, entry in files.items()})[:40]
             self._listings[target, snapshot] = listing, files
         return self._listings[target, snapshot]
+
+
+def _fragment(source: Source, target: Target) -> Fragment | None:
+    if target.kind == "lines":
+        return source.span(*line_range(target))
+    if target.kind == "symbol" and source.has_outline:
+        return source.find(target.selector)
+    # When in doubt, as with a file that no longer parses, all of it is compared.
+    return source.whole()
+
+
+def _spans(fragment: Fragment) -> tuple[tuple[int, int], ...]:
+    return fragment.spans or ((fragment.first_line, fragment.last_line),)
+
+
+def _row(fragment: Fragment | None) -> Row:
+    if fragment is None:
+        return None, "", False
+    spans = " ".join(f"{first} {last}" for first, last in _spans(fragment))
+    return fragment.fingerprint, spans, fragment.blank
+
+
+def _lines_of(source: Source, spans: tuple[tuple[int, int], ...]) -> list[str]:
+    numbers = {number for first, last in spans for number in range(first - 1, last)}
+    return [source.lines[number] for number in sorted(numbers) if number < len(source.lines)]
 
 
 def _opaque(target: Target, blob: str) -> Code:
     return Code(target, blob, f"object1:{blob}")
 
 
-def _digest(by_path: dict[str, str]) -> str:
-    listing = "".join(f"{path}\0{by_path[path]}\0" for path in sorted(by_path))
+def _digest(target: Target, by_path: dict[str, str]) -> str:
+    """A directory's own name is left out, so that it can move."""
+    start = len(target.path) if target.kind == "directory" else 0
+    listing = "".join(f"{path[start:]}\0{by_path[path]}\0" for path in sorted(by_path))
     return sha256(listing.encode(errors="surrogateescape")).hexdigest()

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from robo_memory.drift.reader import Code, Reader
 from robo_memory.git.objects import FILE, Entry
 from robo_memory.git.snapshots import Snapshot
-from robo_memory.model.types import Anchor, Target
+from robo_memory.model.types import Anchor, Target, Version
 
 HOLDS, CHANGED, MISSING = "holds", "changed", "missing"
 
@@ -19,11 +19,17 @@ class Sighting(NamedTuple):
     def fingerprint(self) -> str | None:
         return self.code.fingerprint if self.code else None
 
+    def has_moved(self, anchor: Anchor) -> bool:
+        """To another file or name. Lines that shift within their file have not moved."""
+        if anchor.target.kind == "lines":
+            return self.target.path != anchor.target.path
+        return self.target != anchor.target
+
 
 def sight(reader: Reader, anchor: Anchor, snapshot: Snapshot) -> Sighting:
     """A pure function of the anchor's verified versions and the snapshot."""
     at_home = sight_at(reader, anchor, anchor.target, snapshot)
-    if at_home.state != MISSING or anchor.target.spans_files:
+    if at_home.state != MISSING:
         return at_home
     from robo_memory.drift.moves import follow
 
@@ -34,6 +40,10 @@ def sight_at(reader: Reader, anchor: Anchor, target: Target, snapshot: Snapshot)
     blob = reader.blob(target, snapshot)
     if blob is None:
         return Sighting(MISSING, target)
+    if target.kind == "lines":
+        from robo_memory.drift.ranges import sight_lines
+
+        return sight_lines(reader, anchor, target, snapshot)
     for version in anchor.versions:
         if version.blob == blob and version.target.selector == target.selector:
             return Sighting(HOLDS, target)
@@ -46,17 +56,25 @@ def sight_at(reader: Reader, anchor: Anchor, target: Target, snapshot: Snapshot)
 
 
 def _is_verified(reader: Reader, anchor: Anchor, code: Code) -> bool:
+    if any(version.fingerprint == code.fingerprint for version in anchor.versions):
+        return True
+    # Another release may have fingerprinted it another way. Do it again our way.
     scheme = code.fingerprint.partition(":")[0]
-    for version in anchor.versions:
-        if version.fingerprint == code.fingerprint:
-            return True
-        if not (version.fingerprint.startswith(f"{scheme}:") or code.target.spans_files):
-            # It was fingerprinted another way, perhaps by another release. Do it again our way.
-            target = version.target._replace(path=code.target.path)
-            again = reader.code_in(target, Entry(FILE, version.blob))
-            if again and again.fingerprint == code.fingerprint:
-                return True
-    return False
+    return any(
+        (again := _as_verified(reader, version, code.target))
+        and again.fingerprint == code.fingerprint
+        for version in anchor.versions
+        if not version.fingerprint.startswith(f"{scheme}:")
+    )
+
+
+def _as_verified(reader: Reader, version: Version, now: Target) -> Code | None:
+    if not now.spans_files:
+        return reader.code_in(version.target._replace(path=now.path), Entry(FILE, version.blob))
+    origin = reader.repository.tree(version.commit)
+    if origin and reader.blob(version.target, origin) == version.blob:
+        return reader.code(version.target, origin)
+    return None
 
 
 def reason_for(anchor: Anchor, state: str) -> str:

@@ -7,9 +7,9 @@ stale. Only its difference from the present is ever looked at.
 from collections.abc import Collection, Iterable
 
 from robo_memory.drift.reader import METHOD, Reader
-from robo_memory.drift.sighting import HOLDS, MISSING, reason_for, sight
+from robo_memory.drift.sighting import HOLDS, MISSING, Sighting, reason_for, sight
 from robo_memory.drift.targets import covers
-from robo_memory.git.snapshots import Tree
+from robo_memory.git.snapshots import Snapshot, Tree
 from robo_memory.model.times import now
 from robo_memory.model.types import Anchor
 from robo_memory.store.local import Finding, Mark, Observation
@@ -24,7 +24,9 @@ class Survey:
         self._fresh: dict[int, list[Finding]] = {}
         self._saved = store.local.mark(self._worktree)
         self.seq = store.log.last_seq()
-        self._mark = Mark(tree.id, self.seq, METHOD)
+        # Following a move takes the commit that the code was verified at.
+        depth = "shallow" if self._repository.is_shallow else "full"
+        self._mark = Mark(tree.id, self.seq, f"{METHOD}/{depth}")
         if self._saved != self._mark:
             self._catch_up()
 
@@ -38,16 +40,31 @@ class Survey:
 
     def on_paths(self, paths: Collection[str]) -> set[int]:
         """The memories whose code is in these files, also where it has moved there."""
-        return self._anchored_over(paths) | {key for key, at in self._displaced() if at in paths}
+        followed = {
+            key
+            for key, at in self._displaced()
+            if at in paths or (at.endswith("/") and any(path.startswith(at) for path in paths))
+        }
+        return self._anchored_over(paths) | followed
 
-    def concerned_by(self, paths: Collection[str]) -> set[int]:
-        """The memories that a change to these files may alter, or whose lost code it may bring."""
-        concerned = self.on_paths(paths)
-        displaced = {key for key, _ in self._displaced()} - concerned
-        for key, anchors in self.store.memories.anchors(displaced).items():
-            if any(each.target.path in paths for anchor in anchors for each in anchor.versions):
-                concerned.add(key)
-        return concerned
+    def concerned_by(self, before: Tree, after: Snapshot) -> set[int]:
+        """The memories whose anchors may be sighted differently in the two."""
+        changed = after.changes_since(before)
+        concerned = self.on_paths(changed)
+        displaced = {key for key, _ in self._displaced()} - concerned if changed else set()
+        return concerned | {
+            key
+            for key, anchors in self.store.memories.anchors(displaced).items()
+            if any(self._may_turn_up(anchor, changed, (before, after)) for anchor in anchors)
+        }
+
+    def _may_turn_up(self, anchor: Anchor, paths: set[str], snapshots: Iterable[Snapshot]) -> bool:
+        from robo_memory.drift.moves import candidates
+
+        former = {version.target for version in anchor.versions}
+        return any(covers(target, path) for target in former for path in paths) or any(
+            candidates(self.reader, anchor, snapshot, paths) for snapshot in snapshots
+        )
 
     def _anchored_over(self, paths: Collection[str]) -> set[int]:
         spanning = [
@@ -75,30 +92,20 @@ class Survey:
             self.store.save_if_free(lambda: self._save(news))
 
     def _stirred_since(self, saved: Mark) -> set[int]:
-        if saved.method == METHOD and saved.tree == self.tree.id:
+        is_comparable = saved.method == self._mark.method
+        if is_comparable and saved.tree == self.tree.id:
             return set()
-        old = self._repository.tree(saved.tree) if saved.method == METHOD else None
-        if old is None:
-            return set(self.store.memories.changed_since(0))
-        changed = self.tree.changes_since(old)
-        stirred = self.concerned_by(changed)
-        if displaced := {key for key, _ in self._displaced()} - stirred:
-            from robo_memory.drift.moves import candidates
-
-            stirred.update(
-                key
-                for key, anchors in self.store.memories.anchors(displaced).items()
-                for anchor in anchors
-                if not anchor.target.spans_files
-                and any(candidates(self.reader, anchor, tree, changed) for tree in (old, self.tree))
-            )
-        return stirred
+        old = self._repository.tree(saved.tree) if is_comparable else None
+        return (
+            self.concerned_by(old, self.tree) if old else set(self.store.memories.changed_since(0))
+        )
 
     def _examine(self, anchors: list[Anchor]) -> list[Finding]:
         findings = []
         for position, anchor in enumerate(anchors):
-            state, target, _ = sight(self.reader, anchor, self.tree)
-            displaced = state == MISSING or target != anchor.target
+            seen = sight(self.reader, anchor, self.tree)
+            state, target, _ = seen
+            displaced = state == MISSING or seen.has_moved(anchor)
             if displaced or state != HOLDS:
                 flagged = state != HOLDS and not holds_uncommitted(self.reader, anchor)
                 findings.append(Finding(position, state, target.path, displaced, flagged))
@@ -124,10 +131,10 @@ class Survey:
             self.reader.save()
 
 
-def holds_uncommitted(reader: Reader, anchor: Anchor) -> bool:
+def holds_uncommitted(reader: Reader, anchor: Anchor) -> Sighting | None:
     """A version verified before it was committed holds while the index or the disk has it."""
-    pending = tuple(version for version in anchor.versions if version.uncommitted)
-    return bool(pending) and any(
-        sight(reader, anchor._replace(versions=pending), snapshot).state == HOLDS
-        for snapshot in (reader.repository.index, reader.repository.disk)
-    )
+    pending = anchor._replace(versions=tuple(each for each in anchor.versions if each.uncommitted))
+    for snapshot in (reader.repository.index, reader.repository.disk) if pending.versions else ():
+        if (seen := sight(reader, pending, snapshot)).state == HOLDS:
+            return seen
+    return None

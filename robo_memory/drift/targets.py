@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 
 from robo_memory.config import FOLDER
@@ -15,16 +16,35 @@ _MOST_CHARACTERS = 4096
 
 
 def parse_target(text: str, repository: Repository) -> Target:
-    """What git knows wins over notation, so a file named `[id].tsx` is no glob."""
-    spellings = spellings_of(text, repository)
-    for path in spellings:
-        if repository.index.entry(path) or repository.head.entry(path):
-            return Target("file", path)
-        target = Target("glob", path) if _is_glob(path) else _directory(path)
-        for reading in dict.fromkeys([_directory(path), target]):
-            if files_of(reading, repository.index):
-                return reading
-    raise _unknown_to_git(spellings[0], repository)
+    """What git knows wins over notation, so a file named `[id].tsx` or `a:1` is just a file."""
+    readings = list(_readings(text))
+    for reading in readings:
+        for path in spellings_of(reading.path, repository):
+            if repository.index.entry(path) or repository.head.entry(path):
+                return reading._replace(path=path)
+    for path in spellings_of(text, repository):
+        for target in [_directory(path), *[Target("glob", path)] * _is_glob(path)]:
+            if files_of(target, repository.index):
+                return target
+    raise _unknown_to_git(spellings_of(readings[-1].path, repository)[0], repository)
+
+
+def _readings(text: str) -> Iterator[Target]:
+    yield Target("file", text)
+    path, _, name = text.partition("::")
+    if path and name.strip():
+        yield Target("symbol", path, name.strip())
+    elif ":" in text and (lines := re.fullmatch(r"(.+):(\d{1,9})(?:-(\d{1,9}))?", text)):
+        yield line_target(lines[1], int(lines[2]), int(lines[3] or lines[2]))
+
+
+def line_target(path: str, first: int, last: int) -> Target:
+    return Target("lines", path, f"{first}-{last}" if last != first else str(first))
+
+
+def line_range(target: Target) -> tuple[int, int]:
+    first, _, last = target.selector.partition("-")
+    return int(first), int(last or first)
 
 
 def spellings_of(text: str, repository: Repository) -> list[str]:

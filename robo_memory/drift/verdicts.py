@@ -4,10 +4,10 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from robo_memory.config import Policy
+from robo_memory.drift.dependencies import inherited_doubts
 from robo_memory.drift.gate import unverified_change
 from robo_memory.drift.sighting import HOLDS, MISSING, reason_for
 from robo_memory.drift.survey import Survey, holds_uncommitted
-from robo_memory.drift.targets import covers
 from robo_memory.model.times import age_in_days, days_ago
 from robo_memory.model.types import Anchor, Memory
 from robo_memory.model.vocabulary import LIVE
@@ -33,13 +33,21 @@ class Judge:
         self._due_before = days_ago(days) if days else ""
 
     def verdicts(self, memories: Collection[Memory]) -> dict[int, Verdict]:
-        drifted = self._drifted([memory.id for memory in memories if memory.standing in LIVE])
-        return {memory.id: self._verdict(memory, drifted.get(memory.id, [])) for memory in memories}
+        live = [memory.id for memory in memories if memory.standing in LIVE]
+        drifted, doubts = self._drifted(live), self._doubts(live)
+        return {
+            memory.id: self._verdict(memory, drifted.get(memory.id, []), doubts.get(memory.id, []))
+            for memory in memories
+        }
 
     def needing_review(self) -> list[int]:
         by_hand = self._store.memories.ids(Filter(standing="needs_review"))
         by_age = self._store.memories.unanchored_and_verified_before(self._due_before)
-        return sorted({*by_hand, *by_age, *self.drifted()})
+        by_dependency = self._doubts(self._store.memories.dependents())
+        return sorted({*by_hand, *by_age, *by_dependency, *self.drifted()})
+
+    def _doubts(self, memory_ids: Collection[int]) -> dict[int, list[str]]:
+        return inherited_doubts(self._store, memory_ids, self._drifted)
 
     def drifted(self) -> list[int]:
         return sorted(self._drifted(self._survey.with_findings())) if self._survey else []
@@ -50,12 +58,12 @@ class Judge:
         reader = self._survey.reader
         head, index, disk = reader.repository.head, reader.repository.index, reader.repository.disk
         if len(memory_ids) > _MOST_LOOKED_AT_ONE_BY_ONE:
-            memory_ids = self._survey.concerned_by(disk.changes_since(head)) & set(memory_ids)
+            memory_ids = self._survey.concerned_by(head, disk) & set(memory_ids)
         findings = self._survey.findings(memory_ids)
 
         def is_touched(anchor: Anchor, elsewhere: list[str]) -> bool:
             if anchor.target.spans_files:
-                return any(covers(anchor.target, path) for path in disk.changes_since(head))
+                return bool(disk.changes_since(head))
             paths = {anchor.target.path, *elsewhere}
             return any(not head.entry(p) == index.entry(p) == disk.entry(p) for p in paths)
 
@@ -80,10 +88,12 @@ class Judge:
                     drifted.setdefault(memory_id, []).append((anchor, state))
         return drifted
 
-    def _verdict(self, memory: Memory, drifted: list[tuple[Anchor, str]]) -> Verdict:
+    def _verdict(
+        self, memory: Memory, drifted: list[tuple[Anchor, str]], doubts: list[str]
+    ) -> Verdict:
         if memory.standing not in LIVE:
             return Verdict(memory.standing, memory.standing_reason)
-        reasons = [_explained(anchor, state) for anchor, state in drifted]
+        reasons = [_explained(anchor, state) for anchor, state in drifted] + doubts
         if not memory.anchor_count and memory.last_verified_at < self._due_before:
             reasons.append(f"stale_unverified:{int(age_in_days(memory.last_verified_at))}d")
         if not reasons:

@@ -1,14 +1,16 @@
 """Takes the fingerprints that a person vouches for when they record or confirm."""
 
+import os
+
 from robo_memory.drift.reader import Code, Reader
-from robo_memory.drift.sighting import MISSING, sight
+from robo_memory.drift.sighting import HOLDS, MISSING, sight, sight_at
 from robo_memory.errors import AnchorError
 from robo_memory.git.snapshots import Snapshot
 from robo_memory.model import secrets
-from robo_memory.model.types import Anchor, Json, Target, Version
+from robo_memory.model.types import Anchor, Target, Version
 from robo_memory.store.store import Store
 
-_LONGEST_EXCERPT = 256 * 1024
+_LONGEST_EXCERPT = 1024 * 1024
 
 
 class Verifier:
@@ -20,12 +22,16 @@ class Verifier:
 
     def anchor(self, target: Target, *, staged_too: bool = False) -> Anchor:
         """A new anchor on the code as it is on disk."""
+        if target.selector:
+            from robo_memory.drift.parts import checked_part
+
+            target = checked_part(self._reader, target)
         on_disk = self._reader.code(target, self._repository.disk)
         if on_disk is None:
             raise AnchorError(
                 f"{target.label} is not on disk", "restore it, or anchor to where the code is now"
             )
-        anchor = Anchor(target, (self._version(on_disk),))
+        anchor = Anchor(os.urandom(4).hex(), target, (self._version(on_disk),))
         staged = self._staged(anchor) if staged_too else None
         return (
             anchor._replace(versions=(self._version(staged), *anchor.versions))
@@ -33,22 +39,24 @@ class Verifier:
             else anchor
         )
 
-    def confirmation(self, anchor: Anchor, at: Snapshot | None = None) -> Json | None:
+    def confirmation(self, anchor: Anchor, at: Snapshot | None = None) -> Anchor | None:
         """The anchor, followed to where it is, with the versions on disk and staged, or in `at`.
 
         None if its code is gone.
         """
+        committed = sight(self._reader, anchor, self._repository.head)
+        if committed.state == HOLDS and committed.has_moved(anchor):
+            # It stays with the code that moved, even if another file now takes the old name.
+            anchor = anchor._replace(target=committed.target)
         found = [self._code(anchor, at)] if at else [self._staged(anchor), self._code(anchor)]
         versions = tuple(dict.fromkeys(self._version(code) for code in found if code))
-        if not versions:
-            return None
-        target = versions[-1].target
-        moved = {} if target == anchor.target else {"moved_from": anchor.target.to_json()}
-        return Anchor(target, versions).to_json() | moved
+        return Anchor(anchor.id, versions[-1].target, versions) if versions else None
 
     def save(self) -> None:
         """Keep the verified code. Call it in the transaction that writes the events."""
-        self._store.local.keep_excerpts(self._excerpts)
+        self._store.local.keep_excerpts(
+            {blob: text for blob, text in self._excerpts.items() if text}
+        )
         self._reader.save()
 
     def _code(self, anchor: Anchor, snapshot: Snapshot | None = None) -> Code | None:
@@ -63,17 +71,17 @@ class Verifier:
         return code if code and not self._is_committed(code) else None
 
     def _is_committed(self, code: Code) -> bool:
-        head = self._repository.head
-        if self._reader.blob(code.target, head) == code.blob:
-            return True
-        committed = self._reader.code(code.target, head)
-        return committed is not None and committed.fingerprint == code.fingerprint
+        version = Version(code.target, code.fingerprint, code.blob, None, False)
+        anchor = Anchor("", code.target, (version,))
+        return sight_at(self._reader, anchor, code.target, self._repository.head).state == HOLDS
 
     def _version(self, code: Code) -> Version:
-        if code.fingerprint not in self._excerpts and (lines := self._reader.lines(code)):
-            excerpt = "\n".join(lines)
-            if len(excerpt) <= _LONGEST_EXCERPT:
-                self._excerpts[code.fingerprint] = secrets.redact(excerpt)
+        if code.spans and code.blob not in self._excerpts:
+            source = self._reader.source(code.target.path, code.blob)
+            text = "\n".join(source.lines) if source else ""
+            self._excerpts[code.blob] = (
+                secrets.redact(text) if len(text) <= _LONGEST_EXCERPT else ""
+            )
         commit = self._repository.head_commit
         return Version(
             code.target, code.fingerprint, code.blob, commit, not self._is_committed(code)

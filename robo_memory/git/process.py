@@ -18,6 +18,7 @@ _REPOSITORY_VARIABLES = (
     "GIT_ALTERNATE_OBJECT_DIRECTORIES",
     "GIT_PREFIX",
 )
+_SIGKILL = 9
 
 
 class Outcome(NamedTuple):
@@ -97,6 +98,10 @@ class Child:
     def finish(self) -> Outcome:
         raise NotImplementedError
 
+    def stop(self) -> None:
+        """End a git whose remaining output is not wanted."""
+        raise NotImplementedError
+
 
 class _Spawned(Child):
     """Importing `subprocess` takes longer than running git twice, so POSIX does without it."""
@@ -140,6 +145,10 @@ class _Spawned(Child):
         status = os.waitstatus_to_exitcode(os.waitpid(self._pid, 0)[1])
         return Outcome(status, b"".join(output), b"".join(errors))
 
+    def stop(self) -> None:
+        os.kill(self._pid, _SIGKILL)
+        self.finish()
+
     def _hang_up(self) -> None:
         try:
             self.requests.close()
@@ -168,3 +177,7 @@ class _Portable(Child):
     def finish(self) -> Outcome:
         output, errors = self._process.communicate()
         return Outcome(self._process.returncode, output, errors or b"")
+
+    def stop(self) -> None:
+        self._process.kill()
+        self.finish()

@@ -61,6 +61,15 @@ class Repository:
         """Git's name for this linked worktree; empty for the main one."""
         return "" if self.git_dir == self.common_dir else os.path.basename(self.git_dir)
 
+    @property
+    def is_shallow(self) -> bool:
+        return os.path.exists(os.path.join(self.common_dir, "shallow"))
+
+    def tracks(self, location: str) -> bool:
+        """Whether a file, or one whose name begins like it, is in the index of its checkout."""
+        folder, name = os.path.split(location)
+        return bool(Git(folder, inherit_repository=False).line("ls-files", "--", f"{name}*"))
+
     def tree(self, object_id: str | None) -> Tree | None:
         """The files of a commit or tree, or None if this clone does not have it."""
         if object_id is None:
@@ -84,6 +93,8 @@ class Repository:
 
     def range_ends(self, revisions: str) -> tuple[Tree, Tree]:
         """The two ends of `A..B`, or of `A...B` from where they forked. `A` means `A..HEAD`."""
+        if not revisions.strip(". "):
+            raise ValidationError("the range is empty", "give it as A..B, or A...B")
         old, dots, new = revisions.partition("..." if "..." in revisions else "..")
         old, new = old or "HEAD", new or "HEAD"
         if dots == "...":
@@ -132,7 +143,7 @@ class Repository:
         )
 
     def _remedy(self, otherwise: str) -> str:
-        if os.path.exists(os.path.join(self.common_dir, "shallow")):
+        if self.is_shallow:
             return "this clone is shallow: run `git fetch --unshallow`, or set fetch-depth: 0 in CI"
         return otherwise
 

@@ -52,14 +52,14 @@ def _encoding_of(data: bytes) -> str:
 def json_lines(text: str) -> Iterator[Line]:
     """JSON objects, one to a line, indented over several, or in an array."""
     position, number, counted = 0, 1, 0
-    decoder = json.JSONDecoder()
+    text, decoder = text + "\n", json.JSONDecoder()
     while position < len(text):
         # A BOM in the middle is what joining two saved files leaves.
         if text[position] in " \t\n,[]\ufeff":
             position += 1
             continue
         number, counted = number + text.count("\n", counted, position), position
-        line_end = text.find("\n", position) % (len(text) + 1)
+        line_end = text.index("\n", position)
         # Decoding one line at a time keeps a file of many bad lines linear.
         whole = text[position:line_end].strip() == "{"
         source, start = (text, position) if whole else (text[position:line_end], 0)

@@ -87,9 +87,11 @@ def text(name: str, value: object) -> str | None:
 
 
 def required_text(name: str, value: object) -> str:
-    if tidy := text(name, value):
+    tidy = text(name, value)
+    # Dots are what the commands that roco prints have in place of the user's own words.
+    if tidy and tidy.strip(".\u2026"):
         return tidy
-    raise ValidationError(f"the {name} is missing or empty", f'give one with --{name} "..."')
+    raise ValidationError(f"the {name} is missing or empty", f"give it in words, with --{name}")
 
 
 def _check_size(name: str, value: str) -> None:

@@ -22,7 +22,7 @@ def fold(events: Sequence[Event]) -> State | None:
     evidence = _evidence(history)
     verifications = [birth, rewording or birth, *history.of_kind("confirmed")]
     memory = Memory(
-        id=birth.number or 0,
+        id=next((each.number for each in births if each.number), 0),
         uid=birth.uid,
         scope=birth.payload["scope"],
         standing=standing,
@@ -103,28 +103,19 @@ def _standing(history: _History) -> tuple[str, str | None]:
 
 def _anchors(history: _History, rewording: Event | None) -> tuple[Anchor, ...]:
     # Each version is tagged with whether it was verified against the statement as it now reads.
-    verified: dict[Target, list[tuple[bool, Version]]] = {}
-    moved_to: dict[Target, Target] = {}
-    for event in history.of_kind("recorded", "edited", "confirmed", "anchored", "unanchored"):
-        if event.kind == "unanchored":
-            verified.pop(Target.from_json(event.payload), None)
-            continue
+    verified: dict[str, list[tuple[bool, Version]]] = {}
+    targets: dict[str, Target] = {}
+    for event in history.of_kind("recorded", "edited", "confirmed", "anchored"):
         current = rewording is None or event is rewording or history.knew_of(event, rewording)
-        for fields in event.payload.get("anchors", ()):
-            target, versions = Anchor.from_json(fields)
-            if "moved_from" in fields:
-                source = Target.from_json(fields["moved_from"])
-                if source in verified:
-                    verified[target] = verified.pop(source) + verified.get(target, [])
-                    moved_to[source] = target
-            if event.kind in ("recorded", "anchored"):
-                verified.setdefault(target, [])
-            elif target not in verified:
-                # Someone else moved or removed the anchor while this review was under way.
-                target = moved_to.get(target, target)
-            if target in verified:
-                verified[target] += [(current, version) for version in versions]
-    return tuple(Anchor(target, _still_valid(tagged)) for target, tagged in verified.items())
+        for key, target, versions in map(Anchor.from_json, event.payload.get("anchors", ())):
+            targets[key] = target
+            verified.setdefault(key, []).extend((current, version) for version in versions)
+    removed = {event.payload["id"] for event in history.of_kind("unanchored")}
+    return tuple(
+        Anchor(key, target, _still_valid(verified[key]))
+        for key, target in targets.items()
+        if key not in removed
+    )
 
 
 def _still_valid(tagged: list[tuple[bool, Version]]) -> tuple[Version, ...]:
@@ -153,15 +144,26 @@ def _evidence(history: _History) -> tuple[Evidence, ...]:
                 created_by=event.actor,
                 checked_at=None if status == "unverified" else event.at,
                 content=payload.get("content"),
+                facts=payload.get("facts", {}),
             )
         elif item := items.get(payload["evidence"]):
-            items[item.uid] = item._replace(status=payload["status"], checked_at=event.at)
+            items[item.uid] = item._replace(
+                status=payload["status"],
+                checked_at=event.at,
+                content=payload.get("content", item.content),
+                facts=item.facts | payload.get("facts", {}),
+            )
     return tuple(items.values())
 
 
 def _links(history: _History) -> tuple[Link, ...]:
     links: dict[tuple[str, str], Link] = {}
-    for event in history.of_kind("linked"):
-        key = event.payload["link_type"], event.payload["to"]
-        links.setdefault(key, Link(*key, event.at))
-    return tuple(links.values())
+    outlived = set()
+    for event in history.of_kind("linked", "unlinked", "confirmed"):
+        outlived.update(event.payload.get("outlives", ()))
+        if event.kind != "confirmed":
+            key = event.payload["link_type"], event.payload["to"]
+            links.setdefault(key, Link(*key, event.at, False))
+            if event.kind == "unlinked":
+                del links[key]
+    return tuple(link._replace(outlives=link.to_uid in outlived) for link in links.values())

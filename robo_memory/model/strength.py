@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from robo_memory.model.types import Evidence
-from robo_memory.model.vocabulary import EVIDENCE_WEIGHT
+from robo_memory.model.vocabulary import EVIDENCE_WEIGHT, UNSUPPORTING
 
 _STEP = 0.05
 
@@ -11,7 +11,11 @@ _STEP = 0.05
 def strength(evidence: Iterable[Evidence]) -> float:
     """The best item's weight and a step for each other, stopping short of the next better kind."""
     weakest = min(EVIDENCE_WEIGHT.values())
-    weights = [EVIDENCE_WEIGHT.get(item.kind, weakest) for item in evidence]
+    weights = [
+        EVIDENCE_WEIGHT.get(item.kind, weakest)
+        for item in evidence
+        if item.status not in UNSUPPORTING
+    ]
     if not weights:
         return 0.0
     best = max(weights)

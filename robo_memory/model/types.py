@@ -62,15 +62,18 @@ class Version(NamedTuple):
 
 
 class Anchor(NamedTuple):
+    id: str  # unique within its memory; it stays when the code moves
     target: Target
     versions: tuple[Version, ...]  # oldest first, never empty
 
     def to_json(self) -> Json:
-        return self.target.to_json() | {"versions": [each.to_json() for each in self.versions]}
+        versions = [version.to_json() for version in self.versions]
+        return {"id": self.id} | self.target.to_json() | {"versions": versions}
 
     @staticmethod
     def from_json(fields: Mapping[str, Any]) -> "Anchor":
-        return Anchor(Target.from_json(fields), tuple(map(Version.from_json, fields["versions"])))
+        versions = tuple(map(Version.from_json, fields["versions"]))
+        return Anchor(fields["id"], Target.from_json(fields), versions)
 
 
 class Evidence(NamedTuple):
@@ -86,12 +89,14 @@ class Evidence(NamedTuple):
     created_by: str
     checked_at: str | None
     content: str | None
+    facts: Json  # what roco itself saw of a run or a file
 
 
 class Link(NamedTuple):
     link_type: str
     to_uid: str
     created_at: str
+    outlives: bool  # the memory was found to hold although the other is retired
 
 
 class Memory(NamedTuple):

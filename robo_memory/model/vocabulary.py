@@ -35,12 +35,29 @@ EVIDENCE_WEIGHT = {
     "commit": 0.7,
     "gitea_pr": 0.7,
     "gitea_issue": 0.7,
+    "file": 0.7,
+    "url": 0.4,
     "free_text": 0.4,
     "cold_storage_ref": 0.4,
 }
+UNSUPPORTING = ("failed", "stale")  # statuses of evidence
 
-# Links that `link` makes. Superseding and recording a lesson make the other two.
-MANUAL_LINKS = ("contradicts", "duplicate_of")
-LINKS = (*MANUAL_LINKS, "supersedes", "lesson_from")
+# Links that `link` makes. Superseding and recording a lesson make two more.
+MANUAL_LINKS = (
+    "contradicts",
+    "duplicate_of",
+    "supports",
+    "depends_on",
+    "derived_from",
+    "tests",
+    "resolves",
+    "invalidates",
+    "decomposes",
+    "produced",
+    "selected",
+    "rejected",
+)
+# Doubt travels back along these.
+DEPENDENCIES = ("depends_on", "derived_from")
 
 FIRST_NUMBER = {"repo": 1, "global": 1_000_000_001}

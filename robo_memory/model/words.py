@@ -7,8 +7,8 @@ STOP_WORDS = frozenset(
     """a about after all also am an and any are as at be because been before being but by can could
     did do does doing for from had has have how i if in into is it its just may me might must my no
     nor not of on only or our s shall should so some such t than that the their them then there
-    these they this those to us was we were what when where whether which while who why will with
-    would you your""".split()  # noqa: SIM905
+    these they this those to us use used using was way we were what when where whether which while
+    who why will with would you your""".split()  # noqa: SIM905
 )
 
 _WORD = re.compile(r"\w+(?:\+\+|#(?!\w))?")

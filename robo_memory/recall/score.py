@@ -13,7 +13,7 @@ _PATH_WEIGHT = 0.6
 def breakdown(memory: Memory, status: str, text_match: float, path_overlap: float) -> Json:
     """Every part of the score, from 0 to 1, and their `total`."""
     trust = {
-        "confidence": _CONFIDENCE[memory.confidence],
+        "confidence": _CONFIDENCE.get(memory.confidence, _CONFIDENCE["medium"]),
         "evidence": memory.evidence_strength,
         "status": _FRESHNESS.get(status, 0.0),
         "recency": 0.5 ** (age_in_days(memory.last_verified_at) / _HALF_LIFE_DAYS),

@@ -115,7 +115,7 @@ class RoboCortex:
 
     def change_status(
         self,
-        id: Id | Sequence[Id],
+        id: Id,
         action: str,
         reason: str,
         *,
@@ -123,17 +123,28 @@ class RoboCortex:
         scope: str | None = None,
         at: str | None = None,
     ) -> Json:
-        """Activate, flag, supersede, invalidate, abandon or archive one memory, or several."""
+        """Activate, flag, supersede, invalidate, abandon or archive a memory."""
+        moved = self.change_statuses(
+            [id], action, reason, supersedes=supersedes, scope=scope, at=at
+        )
+        return dict(moved["data"][0])
+
+    def change_statuses(
+        self,
+        ids: Sequence[Id],
+        action: str,
+        reason: str,
+        *,
+        supersedes: Id | None = None,
+        scope: str | None = None,
+        at: str | None = None,
+    ) -> Json:
+        """The same for several memories: all of them move, or none does."""
         from robo_memory.sdk.standing import Move, change_status
 
-        single = isinstance(id, int | str)
-        ids = [id] if isinstance(id, int | str) else id
         with self._open() as workspace:
             moved = change_status(workspace, ids, Move(action, reason, supersedes, scope, at))
-        numbers = [each["id"] for each in moved]
-        return (
-            moved[0] if single else {"updated": len(moved), "updated_ids": numbers, "data": moved}
-        )
+        return {"updated": len(moved), "updated_ids": [each["id"] for each in moved], "data": moved}
 
     def change_status_batch(self, records: Records) -> Json:
         """Each record has an id, an action and a reason."""
@@ -142,11 +153,19 @@ class RoboCortex:
         with self._open() as workspace:
             return change_status_batch(workspace, _lines(records))
 
-    def link(self, from_id: Id, link_type: str, to_id: Id, *, scope: str | None = None) -> Json:
+    def link(
+        self,
+        from_id: Id,
+        link_type: str,
+        to_id: Id,
+        *,
+        scope: str | None = None,
+        remove: bool = False,
+    ) -> Json:
         from robo_memory.sdk.editing import link
 
         with self._open() as workspace:
-            return link(workspace, from_id, link_type, to_id, scope)
+            return link(workspace, from_id, link_type, to_id, scope, remove=remove)
 
     def attach_evidence(
         self,
@@ -166,6 +185,21 @@ class RoboCortex:
 
         with self._open() as workspace:
             return add(workspace, memory_id, given, scope)
+
+    def run_evidence(
+        self,
+        memory_id: Id,
+        argv: Sequence[str],
+        *,
+        description: str | None = None,
+        timeout: int = 600,
+        scope: str | None = None,
+    ) -> Json:
+        """Run a command, with no shell, and keep the result as evidence for or against."""
+        from robo_memory.sdk.running import run_evidence
+
+        with self._open() as workspace:
+            return run_evidence(workspace, memory_id, argv, description, timeout, scope)
 
     def verify_evidence(self, evidence_id: Id, *, scope: str | None = None) -> Json:
         from robo_memory.sdk.evidence import verify
@@ -256,6 +290,29 @@ class RoboCortex:
 
         with self._open() as workspace:
             return check_commit(workspace, made=made)
+
+    def review(self, ids: Sequence[Id] = (), *, limit: int | None = None) -> Json:
+        """What is blocked or flagged, most urgent first, with diffs. It changes nothing."""
+        from robo_memory.sdk.reviewing import review
+
+        with self._open() as workspace:
+            return review(workspace, ids, limit)
+
+    def recheck(
+        self,
+        ids: Sequence[Id] = (),
+        *,
+        timeout: int = 600,
+        approve: Callable[[str], bool] | None = None,
+    ) -> Json:
+        """Rerun drifted memories' commands, and confirm the memories whose commands pass.
+
+        A command that was not typed in this clone runs only if `approve`, shown it, says yes.
+        """
+        from robo_memory.sdk.running import recheck
+
+        with self._open() as workspace:
+            return recheck(workspace, ids, timeout, approve)
 
     def doctor(self, *, repair: bool = False) -> Json:
         """Check the stores. With `repair`, rebuild a damaged one from its journal."""

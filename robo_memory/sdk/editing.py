@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from typing import Any
 
-from robo_memory.drift.sighting import sight
+from robo_memory.drift.sighting import MISSING, sight, sight_at
 from robo_memory.drift.targets import parse_target, spellings_of
 from robo_memory.errors import AnchorError, ValidationError
 from robo_memory.model import fields
 from robo_memory.model.lifecycle import check_live
 from robo_memory.model.types import Anchor, Json, Memory, State
-from robo_memory.model.vocabulary import MANUAL_LINKS
+from robo_memory.model.vocabulary import DEPENDENCIES, LIVE, MANUAL_LINKS
 from robo_memory.sdk.changes import Change, changing
 from robo_memory.sdk.lookup import find, find_beside
 from robo_memory.sdk.showing import describe
@@ -40,7 +40,7 @@ def edit(
         if "statement" in changed:
             # Whoever rewords a memory does so for the code that is in front of them.
             confirmations = (change.verifier.confirmation(anchor) for anchor in anchors)
-            changed["anchors"] = list(filter(None, confirmations))
+            changed["anchors"] = [each.to_json() for each in confirmations if each]
         if changed:
             change.add(memory, "edited", reason, changed)
         else:
@@ -62,39 +62,44 @@ def reanchor(
     with changing(workspace, store) as change:
         state = change.state(memory)
         check_live(state.memory)
-        leaving = list({_anchor_named(workspace, state, text): None for text in remove})
+        leaving = {
+            each.id: each for text in remove for each in _anchors_named(workspace, state, text)
+        }
         for anchor in state.anchors:
-            if anchor.target in targets and not leaving:
+            if anchor.target in targets and anchor.id not in leaving:
                 raise AnchorError(
                     f"memory {memory.id} is already anchored to {anchor.target.label}",
                     f"to vouch for its present code, use `roco status {memory.id} activate`",
                 )
-        arriving = [change.verifier.anchor(each, staged_too=True).to_json() for each in targets]
-        if len(arriving) == len(leaving) == 1 and _has_left(workspace, leaving[0]):
-            # Its earlier versions stay good for branches on which the code has not moved.
-            arriving[0]["moved_from"] = leaving.pop().target.to_json()
-        for anchor in leaving:
-            if anchor.target not in targets:
-                change.add(memory, "unanchored", reason, anchor.target.to_json())
+        arriving = [change.verifier.anchor(target, staged_too=True) for target in targets]
+        if len(arriving) == len(leaving) == 1 and _has_left(workspace, *leaving.values()):
+            # It is the same anchor, whose earlier versions stay good on other branches.
+            arriving = [arriving[0]._replace(id=leaving.popitem()[0])]
+        for anchor in leaving.values():
+            change.add(memory, "unanchored", reason, {"id": anchor.id} | anchor.target.to_json())
         if arriving:
-            change.add(memory, "anchored", reason, {"anchors": arriving})
+            change.add(
+                memory, "anchored", reason, {"anchors": [each.to_json() for each in arriving]}
+            )
     return describe(workspace, store, memory.id)
 
 
 def _has_left(workspace: Workspace, anchor: Anchor) -> bool:
-    return workspace.reader.code(anchor.target, workspace.repository.disk) is None
+    return (
+        sight_at(workspace.reader, anchor, anchor.target, workspace.repository.disk).state
+        == MISSING
+    )
 
 
-def _anchor_named(workspace: Workspace, state: State, text: str) -> Anchor:
-    """By its label, from here or from the top, or by the place that it has been followed to."""
+def _anchors_named(workspace: Workspace, state: State, text: str) -> list[Anchor]:
+    """By their label, from the top or from here, or by the place that they were followed to."""
     repository = workspace.repository
-    by_name = {
-        sight(workspace.reader, anchor, repository.head).target.label.rstrip("/"): anchor
-        for anchor in state.anchors
-    } | {anchor.target.label.rstrip("/"): anchor for anchor in state.anchors}
+    followed = [sight(workspace.reader, each, repository.head).target for each in state.anchors]
     for name in (text.rstrip("/"), *spellings_of(text, repository)):
-        if name in by_name:
-            return by_name[name]
+        for targets in ([anchor.target for anchor in state.anchors], followed):
+            named = zip(state.anchors, targets, strict=True)
+            if found := [anchor for anchor, target in named if target.label.rstrip("/") == name]:
+                return found
     labels = ", ".join(anchor.target.label for anchor in state.anchors)
     raise AnchorError(
         f"memory {state.memory.id} is not anchored to {text}",
@@ -108,21 +113,37 @@ def link(
     link_type: str,
     destination: int | str,
     scope: str | None,
+    *,
+    remove: bool,
 ) -> Json:
     link_type = fields.choice("link type", link_type, MANUAL_LINKS)
     store, memory = find(workspace, source, scope)
     other = find_beside(workspace, store.scope, destination)
     with changing(workspace, store) as change:
-        add_link(change, memory, link_type, other)
+        if remove:
+            _expect_link(change, memory, link_type, other, present=True)
+            change.add(memory, "unlinked", None, {"link_type": link_type, "to": other.uid})
+        else:
+            add_link(change, memory, link_type, other)
     return {"from_id": memory.id, "to_id": other.id, "link_type": link_type, "scope": store.scope}
 
 
 def add_link(change: Change, memory: Memory, link_type: str, other: Memory) -> None:
     if memory.uid == other.uid:
         raise ValidationError(f"memory {memory.id} cannot be linked to itself", "name another one")
-    if any(each[:2] == (link_type, other.uid) for each in change.state(memory).links):
+    _expect_link(change, memory, link_type, other, present=False)
+    payload: Json = {"link_type": link_type, "to": other.uid}
+    if link_type in DEPENDENCIES and other.standing not in LIVE:
+        payload["outlives"] = [other.uid]
+    change.add(memory, "linked", None, payload)
+
+
+def _expect_link(
+    change: Change, memory: Memory, link_type: str, other: Memory, *, present: bool
+) -> None:
+    if present != any(each[:2] == (link_type, other.uid) for each in change.state(memory).links):
+        has = "has no" if present else "already has a"
         raise ValidationError(
-            f"memory {memory.id} already has a {link_type} link to {other.id}",
+            f"memory {memory.id} {has} {link_type} link to {other.id}",
             f"`roco show {memory.id}` lists its links",
         )
-    change.add(memory, "linked", None, {"link_type": link_type, "to": other.uid})

@@ -7,7 +7,7 @@ from typing import Any
 from robo_memory.errors import AmbiguousIdError, NotFoundError, ValidationError
 from robo_memory.model import fields
 from robo_memory.model.types import Evidence, Json, Memory
-from robo_memory.model.vocabulary import EVIDENCE_WEIGHT
+from robo_memory.model.vocabulary import EVIDENCE_WEIGHT, UNSUPPORTING
 from robo_memory.sdk.changes import Change, changing
 from robo_memory.sdk.lookup import find, stores_for
 from robo_memory.sdk.workspace import Workspace
@@ -21,7 +21,7 @@ def add(
 ) -> Json:
     if given.get("kind") is None:
         raise ValidationError("evidence needs a kind", f"give --kind: {', '.join(EVIDENCE_WEIGHT)}")
-    payload = {
+    payload: Json = {
         "kind": fields.choice("evidence kind", given["kind"], EVIDENCE_WEIGHT),
         "description": fields.required_text("description", given.get("description")),
     }
@@ -29,6 +29,12 @@ def add(
     store, memory = find(workspace, reference, scope)
     if payload["kind"] == "commit" and "ref" in payload:
         payload |= _checked_commit(workspace, store, payload["ref"])
+    elif payload["kind"] == "file":
+        payload |= _checked_file(workspace, store, payload.get("ref"))
+    elif payload["kind"] == "url" and not payload.get("ref", "").startswith(
+        ("https://", "http://")
+    ):
+        raise ValidationError("url evidence needs an address", "give it with --ref https://...")
     with changing(workspace, store) as change:
         number = attach(change, memory, payload)
     return summary(workspace, store, memory, number)
@@ -38,7 +44,8 @@ def attach(change: Change, memory: Memory, payload: Json) -> int:
     """Evidence raises a memory's standing. It never vouches for changed code."""
     number = change.add(memory, "evidence_added", None, payload).number
     assert number
-    if change.state(memory).memory.standing == "provisional":
+    is_supporting = payload.get("status") not in UNSUPPORTING
+    if is_supporting and change.state(memory).memory.standing == "provisional":
         change.add(memory, "promoted", "backed by evidence")
     return number
 
@@ -67,9 +74,33 @@ def _checked_commit(workspace: Workspace, store: Store, ref: str) -> Json:
     )
 
 
+def _checked_file(workspace: Workspace, store: Store, ref: str | None) -> Json:
+    from robo_memory.drift.targets import spellings_of
+    from robo_memory.evidence.files import digest_of
+
+    if store.scope == "global":
+        raise ValidationError("a global memory has no files", "use --kind url or free_text")
+    for path in spellings_of(ref, workspace.repository) if ref else ():
+        if digest := digest_of(workspace.repository.top, path):
+            return {"ref": path, "status": "verified", "facts": {"sha256": digest}}
+    raise ValidationError("file evidence needs a file inside the repository", "name it with --ref")
+
+
+def _recheck_file(workspace: Workspace, store: Store, memory_id: int, item: Evidence) -> str:
+    from robo_memory.evidence.files import digest_of
+
+    digest = digest_of(workspace.repository.top, item.ref or "")
+    status = "verified" if digest and digest == item.facts.get("sha256") else "stale"
+    if status != item.status and store.writable:
+        with changing(workspace, store) as change:
+            memory = store.memories.get([memory_id])[memory_id]
+            change.add(memory, "evidence_checked", None, {"evidence": item.uid, "status": status})
+    return status
+
+
 def verify(workspace: Workspace, evidence_id: int | str, scope: str | None) -> Json:
     """Nothing that is stored is run."""
-    item = _find_evidence(
+    store, memory_id, item = _find_evidence(
         workspace, fields.whole_number("the evidence id", evidence_id, 1, 10**15), scope
     )
     found: Json = {
@@ -87,6 +118,9 @@ def verify(workspace: Workspace, evidence_id: int | str, scope: str | None) -> J
         exists = workspace.in_repository and workspace.repository.resolve(item.ref)
         found["status"] = "verified" if exists else "unverifiable"
         note = f"The commit is {'' if exists else 'not '}in this clone."
+    elif item.kind == "file":
+        found["status"] = _recheck_file(workspace, store, memory_id, item)
+        note = "The file has changed." if found["status"] == "stale" else "The file is as it was."
     return found | {
         "command": item.command,
         "expected_outcome": item.expected_outcome,
@@ -94,9 +128,11 @@ def verify(workspace: Workspace, evidence_id: int | str, scope: str | None) -> J
     }
 
 
-def _find_evidence(workspace: Workspace, number: int, scope: str | None) -> Evidence:
+def _find_evidence(
+    workspace: Workspace, number: int, scope: str | None
+) -> tuple[Store, int, Evidence]:
     found = [
-        item
+        (store, *item)
         for store in stores_for(workspace, scope)
         if (item := store.memories.evidence_numbered(number))
     ]

@@ -1,16 +1,35 @@
 """Which memories a change puts in doubt."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
-from robo_memory.drift.gate import Alteration, altered
-from robo_memory.drift.sighting import MISSING, reason_for, sight
+from robo_memory.drift.gate import altered
+from robo_memory.drift.sighting import MISSING, Sighting, reason_for, sight
 from robo_memory.drift.survey import Survey
 from robo_memory.git.snapshots import Snapshot, Tree
-from robo_memory.model.types import Json
+from robo_memory.model.types import Anchor, Json, Memory
+from robo_memory.sdk import views
 from robo_memory.sdk.workspace import Workspace
 
 _HOOK_PATIENCE_SECONDS = 0.3
-_Found = dict[int, list[tuple[Alteration, str]]]
+_MOST_EXPLAINED_BY_HOOK = 20
+
+
+class Doubt(NamedTuple):
+    """One anchor whose code in `snapshot` nobody has verified."""
+
+    anchor: Anchor
+    seen: Sighting
+    snapshot: Snapshot
+    suffix: str  # of the reason
+
+    @property
+    def reason(self) -> str:
+        state = self.seen.state
+        return reason_for(self.anchor, state) + ("" if state == MISSING else self.suffix)
+
+
+Doubts = dict[int, list[Doubt]]
 
 
 def affected(workspace: Workspace, diff_range: str | None, staged: bool, working: bool) -> Json:
@@ -18,15 +37,11 @@ def affected(workspace: Workspace, diff_range: str | None, staged: bool, working
     if diff_range is not None:
         before, after = repository.range_ends(diff_range)
         found = _between(workspace, [before], after, f"@{diff_range}")
-    elif staged:
-        found = _staged(workspace)
-    elif working:
-        found = _uncommitted(workspace, repository.disk)
+    elif staged or working:
+        found = _uncommitted(workspace, repository.index if staged else repository.disk)
     else:
-        found = (
-            _committed(workspace) | _staged(workspace) | _uncommitted(workspace, repository.disk)
-        )
-    return _report(workspace, found)
+        found = all_doubts(workspace)
+    return _report(workspace, found, explained=0)
 
 
 def check_commit(workspace: Workspace, *, made: bool) -> Json:
@@ -35,77 +50,87 @@ def check_commit(workspace: Workspace, *, made: bool) -> Json:
     repository = workspace.repository
     if made:
         workspace.survey()
-        return _report(
-            workspace, _between(workspace, repository.head_parents(), repository.head, "")
-        )
-    found = _staged(workspace)
-    report = _report(workspace, found)
+        found = _between(workspace, repository.head_parents(), repository.head, "")
+        return _report(workspace, found, _MOST_EXPLAINED_BY_HOOK)
+    found = _uncommitted(workspace, repository.index)
+    report = _report(workspace, found, _MOST_EXPLAINED_BY_HOOK)
     # `commit -p` commits a version that is neither on disk nor in the real index.
     if found and repository.has_temporary_index() and not _is_on_disk(workspace, found):
         report["tree"] = repository.write_index_tree()
     return report
 
 
-def _is_on_disk(workspace: Workspace, found: _Found) -> bool:
+def all_doubts(workspace: Workspace) -> Doubts:
+    """At HEAD, staged and on disk. Of each anchor, the latest of the three counts."""
+    repository = workspace.repository
+    pending = (_uncommitted(workspace, each) for each in (repository.index, repository.disk))
+    by_anchor: dict[int, dict[Anchor, Doubt]] = {}
+    for found in (_committed(workspace), *pending):
+        for key, doubts in found.items():
+            by_anchor.setdefault(key, {}).update((doubt.anchor, doubt) for doubt in doubts)
+    return {key: list(doubts.values()) for key, doubts in by_anchor.items()}
+
+
+def explained_change(workspace: Workspace, memory: Memory, doubt: Doubt) -> Json:
+    from robo_memory.drift.differences import difference
+
+    anchor, seen, snapshot, _ = doubt
+    found = difference(workspace.reader, anchor, seen, snapshot, memory.statement)
+    return views.sighting(anchor, seen) | found._asdict()
+
+
+def _is_on_disk(workspace: Workspace, found: Doubts) -> bool:
     return all(
-        sight(workspace.reader, anchor, workspace.repository.disk).fingerprint == seen.fingerprint
-        for alterations in found.values()
-        for (anchor, seen), _ in alterations
+        sight(workspace.reader, doubt.anchor, workspace.repository.disk).fingerprint
+        == doubt.seen.fingerprint
+        for doubts in found.values()
+        for doubt in doubts
     )
 
 
-def _staged(workspace: Workspace) -> _Found:
-    return _uncommitted(workspace, workspace.repository.index)
-
-
-def _uncommitted(workspace: Workspace, after: Snapshot) -> _Found:
+def _uncommitted(workspace: Workspace, after: Snapshot) -> Doubts:
     repository = workspace.repository
     return _between(workspace, [repository.head, *repository.merging()], after, "@working_tree")
 
 
-def _between(workspace: Workspace, parents: Sequence[Tree], after: Snapshot, where: str) -> _Found:
+def _between(workspace: Workspace, parents: Sequence[Tree], after: Snapshot, suffix: str) -> Doubts:
     first, *others = parents
     if first is workspace.repository.head:
         survey = workspace.survey()
     else:
         survey = Survey(workspace.reader, workspace.store("repo"), first)
     found = altered(survey, after, others)
-    return {key: [(each, where) for each in found[key]] for key in found}
+    return {key: [Doubt(*each, after, suffix) for each in found[key]] for key in found}
 
 
-def _committed(workspace: Workspace) -> _Found:
+def _committed(workspace: Workspace) -> Doubts:
     store, head = workspace.store("repo"), workspace.repository.head
     judge = workspace.judge(store)
     verdicts = judge.verdicts(store.memories.get(judge.drifted()).values())
     return {
         key: [
-            (Alteration(each, sight(workspace.reader, each, head)), "") for each in verdict.drifted
+            Doubt(each, sight(workspace.reader, each, head), head, "") for each in verdict.drifted
         ]
         for key, verdict in verdicts.items()
     }
 
 
-def _report(workspace: Workspace, found: _Found) -> Json:
+def _report(workspace: Workspace, found: Doubts, explained: int) -> Json:
+    """The first `explained` memories come with diffs."""
     memories = workspace.store("repo").memories.get(found)
     data = [
         {
             "id": key,
             "uid": memories[key].uid,
             "statement": memories[key].statement,
-            "reason": "; ".join(_reason(*each) for each in found[key]),
-            "changes": [_change(alteration) for alteration, _ in found[key]],
+            "reason": "; ".join(doubt.reason for doubt in found[key]),
+            "changes": [
+                explained_change(workspace, memories[key], doubt)
+                if place < explained
+                else views.sighting(doubt.anchor, doubt.seen)
+                for doubt in found[key]
+            ],
         }
-        for key in sorted(found)
+        for place, key in enumerate(sorted(found))
     ]
     return {"data": data, "matched": len(data), "meta": workspace.meta()}
-
-
-def _reason(alteration: Alteration, where: str) -> str:
-    state = alteration.sighting.state
-    return reason_for(alteration.anchor, state) + ("" if state == MISSING else where)
-
-
-def _change(alteration: Alteration) -> Json:
-    anchor, seen = alteration
-    moved = {} if seen.target == anchor.target else {"moved_to": seen.target.label}
-    return {"path": anchor.target.label, "state": seen.state} | moved

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import Any
 
+from robo_memory.drift.parts import narrower
 from robo_memory.drift.targets import parse_target
 from robo_memory.drift.verify import Verifier
 from robo_memory.errors import AmbiguousIdError, NotFoundError, ValidationError
@@ -29,7 +30,7 @@ def record(workspace: Workspace, given: Mapping[str, Any]) -> Json:
     events = recorder.events_for(given)
     alike = similar(recorder.store, events[0].payload["statement"])
     (birth,) = recorder.save(events)
-    anchors = map(Anchor.from_json, birth.payload["anchors"])
+    anchors = list(map(Anchor.from_json, birth.payload["anchors"]))
     return {
         "id": birth.number,
         "uid": birth.uid,
@@ -39,7 +40,16 @@ def record(workspace: Workspace, given: Mapping[str, Any]) -> Json:
             {"id": memory.id, "statement": memory.statement, "relation": relation}
             for memory, relation in alike
         ],
+        "suggested_paths": _narrower(workspace, anchors, birth.payload["statement"]),
     }
+
+
+def _narrower(workspace: Workspace, anchors: list[Anchor], statement: str) -> list[Json]:
+    return [
+        {"path": target.label, "instead_of": anchor.target.label}
+        for anchor in anchors
+        for target in narrower(workspace.reader, anchor.target, statement)
+    ]
 
 
 def record_batch(workspace: Workspace, lines: Iterable[Line]) -> Json:
@@ -109,7 +119,8 @@ class _Recorder:
         source = given.get("lesson_from")
         source = None if source is None else find_beside(self._workspace, self._scope, source)
         payload = {name: value for name, value in values.items() if value}
-        payload |= {"scope": self._scope, "anchors": [self._anchor(each) for each in targets]}
+        anchors = {Target.from_json(each): each for each in map(self._anchor, targets)}
+        payload |= {"scope": self._scope, "anchors": list(anchors.values())}
         birth = next_event(new_uid(), [], "recorded", actor, None, payload)
         if source is None:
             return [birth]

@@ -62,10 +62,12 @@ def retrieve(
         "needs_review": sum(item["status"] == "needs_review" for _, item in chosen),
         "contradicted": sum("contradicted_by" in item for _, item in chosen),
     }
-    if explained and gated:
+    if explained and meta["omitted"]:
+        returned = [hit for hit, _ in chosen]
+        left_out = [(hit, "budget") for hit, _ in ranked if hit not in returned]
         meta["omitted_details"] = [
-            {"id": hit.memory.id, "scope": hit.memory.scope, "reason": "assumptions_gate"}
-            for hit in gated
+            {"id": hit.memory.id, "scope": hit.memory.scope, "reason": why}
+            for hit, why in left_out + [(hit, "assumptions_gate") for hit in gated]
         ]
     for store in {hit.store for hit, _ in chosen}:
         _note_use(store, [hit.memory.id for hit, _ in chosen if hit.store is store])

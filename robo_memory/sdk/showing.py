@@ -1,6 +1,6 @@
 """Everything about one memory."""
 
-from robo_memory.drift.sighting import HOLDS, sight
+from robo_memory.drift.sighting import sight
 from robo_memory.drift.survey import holds_uncommitted
 from robo_memory.model.events import Event, in_order
 from robo_memory.model.fields import EDITABLE
@@ -51,11 +51,9 @@ def describe(workspace: Workspace, store: Store, memory_id: int) -> Json:
 
 
 def _anchor(workspace: Workspace, anchor: Anchor) -> Json:
-    state, target, _ = sight(workspace.reader, anchor, workspace.repository.head)
-    if state != HOLDS and holds_uncommitted(workspace.reader, anchor):
-        state, target = HOLDS, anchor.target
-    moved = {} if target == anchor.target else {"moved_to": target.label}
-    return views.path(anchor) | {"state": state} | moved
+    reader = workspace.reader
+    seen = holds_uncommitted(reader, anchor) or sight(reader, anchor, workspace.repository.head)
+    return views.path(anchor) | views.sighting(anchor, seen)
 
 
 def _history(store: Store, memory: Memory) -> list[Json]:
@@ -84,8 +82,10 @@ def _particulars(event: Event) -> Json:
             return {"paths": [Target.from_json(anchor).label for anchor in payload["anchors"]]}
         case "unanchored":
             return {"paths": [Target.from_json(payload).label]}
+        case "evidence_checked":
+            return {"changes": {"evidence": payload["status"]}}
         case "evidence_added":
             return {"evidence_id": event.number}
-        case "linked":
+        case "linked" | "unlinked":
             return {"link_type": payload["link_type"], "to": payload["to"]}
     return {}

@@ -9,7 +9,7 @@ from robo_memory.model import fields
 from robo_memory.model.decoding import Line
 from robo_memory.model.lifecycle import check_move
 from robo_memory.model.types import Json, Memory, State
-from robo_memory.model.vocabulary import STATUS_AFTER
+from robo_memory.model.vocabulary import DEPENDENCIES, LIVE, STATUS_AFTER
 from robo_memory.sdk import views
 from robo_memory.sdk.changes import Change, changing
 from robo_memory.sdk.editing import add_link
@@ -34,8 +34,10 @@ def change_status(workspace: Workspace, references: Sequence[int | str], move: M
     store, memories = _apply(workspace, references, move)
     verdicts = workspace.judge(store).verdicts(store.memories.get(m.id for m in memories).values())
     return [
-        {"id": memory.id, "status": verdicts[memory.id].status, "scope": store.scope}
+        {"id": memory.id, "status": verdict.status, "scope": store.scope}
+        | ({"status_reason": verdict.reason} if verdict.status == "needs_review" else {})
         for memory in memories
+        for verdict in [verdicts[memory.id]]
     ]
 
 
@@ -89,13 +91,20 @@ def _apply(
 
 
 def confirm(change: Change, state: State, reason: str, at: Snapshot | None = None) -> None:
-    anchors = []
-    for anchor in state.anchors:
-        confirmation = change.verifier.confirmation(anchor, at)
-        if confirmation is None:
-            raise AnchorError(
-                f"memory {state.memory.id} cannot be confirmed: {anchor.target.label} is gone",
-                f"first use `roco record {state.memory.id}` with --update-path or --remove-path",
-            )
-        anchors.append(confirmation)
-    change.add(state.memory, "confirmed", reason, {"anchors": anchors})
+    number = state.memory.id
+    found = {anchor: change.verifier.confirmation(anchor, at) for anchor in state.anchors}
+    if gone := ", ".join(anchor.target.label for anchor in found if found[anchor] is None):
+        remedy = f"use `roco record {number}` with --update-path or --remove-path"
+        if not any(found.values()):
+            raise AnchorError(f"memory {number} cannot be confirmed: {gone} is gone", remedy)
+        change.workspace.warn(f"memory {number} stays flagged while {gone} is gone; {remedy}")
+    payload: Json = {"anchors": [anchor.to_json() for anchor in found.values() if anchor]}
+    if retired := [
+        relation.other_uid
+        for relation in change.store.memories.relations([number])
+        if relation.direction == "outgoing"
+        and relation.link_type in DEPENDENCIES
+        and relation.other_standing not in LIVE
+    ]:
+        payload["outlives"] = retired
+    change.add(state.memory, "confirmed", reason, payload)

@@ -1,17 +1,27 @@
 """The JSON forms of things. Their keys are public."""
 
+from robo_memory.drift.sighting import Sighting
 from robo_memory.errors import RoboCortexError
 from robo_memory.model.types import Anchor, Evidence, Json, Memory
+
+_SHOWN_FACTS = ("exit_status", "fingerprints", "sha256")
 
 
 def path(anchor: Anchor) -> Json:
     return {"path": anchor.target.label, "blob_hash": anchor.versions[-1].blob}
 
 
+def sighting(anchor: Anchor, seen: Sighting) -> Json:
+    moved = {} if seen.target == anchor.target else {"moved_to": seen.target.label}
+    return {"path": anchor.target.label, "state": seen.state} | moved
+
+
 def evidence(item: Evidence) -> Json:
     found = item._asdict()
-    del found["uid"], found["content"]
-    return found if item.content is None else found | {"cold_storage_content": item.content}
+    del found["uid"], found["content"], found["facts"]
+    if item.content is not None:
+        found["output" if "argv" in item.facts else "cold_storage_content"] = item.content
+    return found | {name: item.facts[name] for name in _SHOWN_FACTS if name in item.facts}
 
 
 def headline(memory: Memory, status: str) -> Json:

@@ -51,6 +51,10 @@ class Workspace:
             if "repository" in opened:
                 self.repository.close()
 
+    def afresh(self) -> Workspace:
+        """Another, which has not looked at anything yet."""
+        return Workspace(self._folder, self._actor, self.warn)
+
     def warn(self, message: str) -> None:
         if message not in self.warnings:
             self.warnings.append(message)
@@ -89,7 +93,8 @@ class Workspace:
         """None for the global store when it is turned off."""
         if scope == "repo":
             path = config.repo_store_path(self.repository.home)
-            return Place(scope, path, config.repo_journal_path(self.repository.common_dir))
+            journal = config.repo_journal_path(self.repository.common_dir)
+            return Place(scope, path, journal, lambda: self.repository.tracks(path))
         chosen = config.global_store_path()
         return Place(scope, chosen, config.global_journal_path(chosen)) if chosen else None
 

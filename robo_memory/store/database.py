@@ -123,9 +123,7 @@ class Database:
     def _explained(self, error: sqlite3.Error) -> StoreError:
         name = getattr(error, "sqlite_errorname", "")
         if name.startswith(("SQLITE_BUSY", "SQLITE_LOCKED", "SQLITE_PROTOCOL")):
-            return BusyError(
-                f"{self.path} is locked by another process", "nothing was changed; try again"
-            )
+            return busy(self.path)
         if name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")) or "no such table" in str(error):
             return damaged(self.path, str(error))
         if name.startswith("SQLITE_READONLY"):
@@ -148,6 +146,10 @@ def damaged(path: str, cause: str) -> DamagedStoreError:
         f"{path} is damaged ({cause})",
         "`roco doctor --repair` rebuilds it from the journal and keeps the damaged file",
     )
+
+
+def busy(path: str) -> BusyError:
+    return BusyError(f"{path} is locked by another process", "nothing was changed; try again")
 
 
 def read_only(path: str) -> StoreError:

@@ -61,6 +61,31 @@ def sync_folder(folder: str) -> None:
             os.close(descriptor)
 
 
+class FolderLock:
+    """An advisory lock that ends with its process. Where there is none to be had, it is free."""
+
+    def __init__(self, folder: str) -> None:
+        lockable = os.name == "posix" and os.access(folder, os.R_OK)
+        self._descriptor = os.open(folder, os.O_RDONLY) if lockable else None
+
+    def __enter__(self) -> "FolderLock":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._descriptor is not None:
+            os.close(self._descriptor)
+
+    def take(self) -> bool:
+        if self._descriptor is not None:
+            import fcntl
+
+            try:
+                fcntl.flock(self._descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except OSError as error:
+                return not isinstance(error, BlockingIOError)
+        return True
+
+
 def unused_name(path: str, suffix: str) -> str:
     number = 1
     while os.path.lexists(name := f"{path}.{suffix}-{number}"):

@@ -2,15 +2,19 @@
 
 import json
 import os
-from collections.abc import Sequence
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from robo_memory.errors import StoreError
 from robo_memory.model.events import Event
 from robo_memory.store import files
+from robo_memory.store.database import busy
 
 _FORMAT = 1
-_HEADER = b'{"roco_journal": %d}\n' % _FORMAT
+_CHECKSUM = b', "crc": "%08x"}\n'
+_CHECKSUM_LENGTH = len(_CHECKSUM % 0)
 
 
 class Reading(NamedTuple):
@@ -20,10 +24,22 @@ class Reading(NamedTuple):
 
 
 class Journal:
-    """Only the holder of the store's write lock may change it."""
-
     def __init__(self, path: str) -> None:
         self.path = path
+
+    @contextmanager
+    def locked(self, patience: float) -> Iterator[None]:
+        """SQLite's own lock will not do, since the database can be deleted under its holder."""
+        folder = os.path.dirname(self.path)
+        if files.can_write(self.path):
+            os.makedirs(folder, exist_ok=True)
+        deadline = time.monotonic() + patience
+        with files.FolderLock(folder) as lock:
+            while not lock.take():
+                if time.monotonic() >= deadline:
+                    raise busy(self.path)
+                time.sleep(0.005)
+            yield
 
     def size(self) -> int:
         try:
@@ -31,14 +47,18 @@ class Journal:
         except (FileNotFoundError, NotADirectoryError):
             return 0
 
+    def mark(self) -> str | None:
+        """It differs once the journal has grown or been replaced, and no stranger can guess it."""
+        if not (size := self.size()):
+            return None
+        with open(self.path, "rb", buffering=0) as file:
+            header = file.read(128).partition(b"\n")[0]
+        return f"{header.decode(errors='replace')} {size}"
+
     def append(self, events: Sequence[Event]) -> None:
         """Add events that must be read back all together or not at all."""
-        content = b"".join(_line(event, event is events[-1]) for event in events)
-        if not self.size():
-            self._replace(content)
-            return
         with open(self.path, "ab") as file:
-            file.write(content)
+            file.write(b"".join(_line(event, event is events[-1]) for event in events))
             file.flush()
             os.fsync(file.fileno())
 
@@ -51,7 +71,8 @@ class Journal:
             import shutil
 
             shutil.copy(self.path, files.unused_name(self.path, "damaged"))
-        self._replace(b"".join(_line(event, True) for event in events))
+        header = json.dumps({"roco_journal": _FORMAT, "id": os.urandom(16).hex()}).encode() + b"\n"
+        files.replace(self.path, header + b"".join(_line(event, True) for event in events))
 
     def read(self) -> Reading:
         events: list[Event] = []
@@ -60,35 +81,34 @@ class Journal:
         if not self.size():
             return Reading(events, damaged, torn)
         with open(self.path, "rb") as file:
+            damaged = not self._is_header(file.readline())
             for line in file:
                 if not line.endswith(b"\n"):
                     torn = True
                     break
-                try:
+                if line == _checksummed(line[:-_CHECKSUM_LENGTH]):
                     record = json.loads(line)
-                    if "roco_journal" in record:
-                        self._check_format(record["roco_journal"])
-                        continue
-                    event = Event.from_json(record["event"], record["origin"], record.get("number"))
-                except (ValueError, KeyError, TypeError, RecursionError):
+                    pending.append(
+                        Event.from_json(record["event"], record["origin"], record.get("number"))
+                    )
+                else:
                     # The unreadable line may have been the one that ended a write.
                     damaged, record = True, {"end": True}
-                else:
-                    pending.append(event)
                 if record.get("end"):
                     events += pending
                     pending = []
         return Reading(events, damaged, torn or bool(pending))
 
-    def _replace(self, content: bytes) -> None:
-        os.makedirs(os.path.dirname(self.path), exist_ok=True)
-        files.replace(self.path, _HEADER + content)
-
-    def _check_format(self, version: int) -> None:
-        if version > _FORMAT:
+    def _is_header(self, line: bytes) -> bool:
+        try:
+            is_newer = json.loads(line)["roco_journal"] > _FORMAT
+        except (ValueError, KeyError, TypeError):
+            return False
+        if is_newer:
             raise StoreError(
                 f"{self.path} was written by a newer roco", "upgrade roco; it has not been touched"
             )
+        return True
 
 
 def _line(event: Event, ends_write: bool) -> bytes:
@@ -97,4 +117,10 @@ def _line(event: Event, ends_write: bool) -> bytes:
         record["number"] = event.number
     if ends_write:
         record["end"] = True
-    return json.dumps(record).encode() + b"\n"
+    return _checksummed(json.dumps(record).encode().removesuffix(b"}"))
+
+
+def _checksummed(start: bytes) -> bytes:
+    from zlib import crc32
+
+    return start + _CHECKSUM % crc32(start)

@@ -57,10 +57,10 @@ class Local:
     def observe(self, observations: Sequence[Observation]) -> None:
         self._database.insert("observation", observations)
 
-    def excerpt(self, fingerprint: str) -> str | None:
+    def excerpt(self, blob: str) -> str | None:
         import zlib
 
-        code = self._database.value("SELECT code FROM excerpt WHERE fingerprint = ?", fingerprint)
+        code = self._database.value("SELECT code FROM excerpt WHERE blob = ?", blob)
         return None if code is None else zlib.decompress(code).decode()
 
     def keep_excerpts(self, excerpts: Mapping[str, str]) -> None:
@@ -71,12 +71,9 @@ class Local:
         ]
         self._database.insert("excerpt", rows, "INSERT OR IGNORE")
 
-    def fingerprint(self, blob: str, method: str, selector: str) -> Row | None:
-        query = (
-            "SELECT fingerprint, first_line, last_line, blank FROM fingerprint"
-            " WHERE blob = ? AND method = ? AND selector = ?"
-        )
-        return next(iter(self._database.rows(query, blob, method, selector)), None)
+    def fingerprint(self, blob: str, method: str, part: str) -> Row | None:
+        query = "SELECT fingerprint, spans, blank FROM fingerprint WHERE (blob, method, part) ="
+        return next(iter(self._database.rows(f"{query} (?, ?, ?)", blob, method, part)), None)
 
     def keep_fingerprints(self, rows: Sequence[Row]) -> None:
         self._database.insert("fingerprint", rows, "INSERT OR IGNORE")

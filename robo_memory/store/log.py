@@ -7,7 +7,6 @@ from robo_memory.model.events import Event
 from robo_memory.store.database import LIST, Database, Row, listed
 
 _COLUMNS = ", ".join(Event._fields)
-_NUMBERED_KINDS = ("recorded", "evidence_added")
 
 
 class Log:
@@ -37,12 +36,29 @@ class Log:
             f"SELECT id FROM event WHERE id IN {LIST}", listed(unseen)
         ):
             del unseen[known]
-        for kind in _NUMBERED_KINDS:
-            if creating := [event for event in unseen.values() if event.kind == kind]:
-                unseen.update((event.id, event) for event in self._numbered(kind, creating))
-        added = list(unseen.values())
+        creating = {
+            "recorded": self._first_births(unseen.values()),
+            "evidence_added": [each for each in unseen.values() if each.kind == "evidence_added"],
+        }
+        numbered = {
+            event.id: event
+            for kind in creating
+            if creating[kind]
+            for event in self._numbered(kind, creating[kind])
+        }
+        added = [numbered.get(key) or event._replace(number=None) for key, event in unseen.items()]
         self._database.insert(f"event ({_COLUMNS})", [_row(event) for event in added])
         return added
+
+    def _first_births(self, events: Iterable[Event]) -> list[Event]:
+        """A memory has one number, even if two clones each recorded it from the same file."""
+        births: dict[str, Event] = {}
+        for event in events:
+            if event.kind == "recorded":
+                births.setdefault(event.uid, event)
+        query = f"SELECT uid FROM memory WHERE uid IN {LIST}"
+        known = set(self._database.column(query, listed(births)))
+        return [birth for uid, birth in births.items() if uid not in known]
 
     def _numbered(self, kind: str, events: list[Event]) -> Iterable[Event]:
         """An event keeps the number that it asks for, if that is free."""

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from robo_memory.model.types import Anchor, Evidence, Memory, Target, Version
-from robo_memory.model.vocabulary import LIVE
+from robo_memory.model.vocabulary import DEPENDENCIES, LIVE
 from robo_memory.store.database import LIST, Database, Row, listed
 
 _IS_LIVE = f"standing IN {LIVE}"
@@ -30,6 +30,13 @@ class Relation(NamedTuple):
     direction: str
     other_id: int
     other_uid: str
+    other_standing: str
+
+
+class Dependency(NamedTuple):
+    memory_id: int
+    link_type: str
+    other_id: int
     other_standing: str
 
 
@@ -81,14 +88,14 @@ class Memories:
 
     def anchors(self, ids: Iterable[int], *, live: bool = False) -> dict[int, list[Anchor]]:
         found: dict[int, list[Anchor]] = {}
-        for memory_id, *target, versions in self._database.rows(
-            "SELECT memory_id, kind, path, selector, versions"
-            f" FROM anchor JOIN memory ON id = memory_id WHERE memory_id IN {LIST}"
+        for memory_id, key, *target, versions in self._database.rows(
+            "SELECT memory_id, anchor.id, kind, path, selector, versions"
+            f" FROM anchor JOIN memory ON memory.id = memory_id WHERE memory_id IN {LIST}"
             f" AND {f'+{_IS_LIVE}' if live else 1} ORDER BY memory_id, position",
             listed(ids),
         ):
             decoded = tuple(map(Version.from_json, json.loads(versions)))
-            found.setdefault(memory_id, []).append(Anchor(Target(*target), decoded))
+            found.setdefault(memory_id, []).append(Anchor(key, Target(*target), decoded))
         return found
 
     def anchored_at(self, paths: Iterable[str]) -> list[int]:
@@ -106,13 +113,14 @@ class Memories:
     def evidence(self, ids: Iterable[int]) -> dict[int, list[Evidence]]:
         found: dict[int, list[Evidence]] = {}
         query = f"SELECT * FROM evidence WHERE memory_id IN {LIST} ORDER BY id"
-        for memory_id, *fields in self._database.rows(query, listed(ids)):
-            found.setdefault(memory_id, []).append(Evidence._make(fields))
+        for row in self._database.rows(query, listed(ids)):
+            found.setdefault(row[0], []).append(_evidence(row))
         return found
 
-    def evidence_numbered(self, number: int) -> Evidence | None:
+    def evidence_numbered(self, number: int) -> tuple[int, Evidence] | None:
+        """The item, after the id of its memory."""
         rows = self._database.rows("SELECT * FROM evidence WHERE id = ?", number)
-        return Evidence._make(rows[0][1:]) if rows else None
+        return (rows[0][0], _evidence(rows[0])) if rows else None
 
     def relations(self, ids: Iterable[int]) -> list[Relation]:
         chosen = listed(ids)
@@ -129,9 +137,34 @@ class Memories:
         )
         return [Relation._make(row) for row in rows]
 
+    def dependencies(self, ids: Iterable[int]) -> list[Dependency]:
+        """What these memories rest on, but for retired ones that they are known to outlive."""
+        rows = self._database.rows(
+            "SELECT memory_id, link_type, other.id, other.standing"
+            f" FROM link JOIN memory other ON other.uid = to_uid WHERE memory_id IN {LIST}"
+            f" AND link_type IN {DEPENDENCIES} AND (other.{_IS_LIVE} OR NOT outlives)"
+            " ORDER BY 1, 3",
+            listed(ids),
+        )
+        return [Dependency._make(row) for row in rows]
+
+    def dependents(self) -> list[int]:
+        """The live memories that rest on another."""
+        return self._database.column(
+            "SELECT DISTINCT memory_id FROM link JOIN memory ON id = memory_id"
+            f" WHERE link_type IN {DEPENDENCIES} AND +{_IS_LIVE}"
+        )
+
+    def in_conflict(self) -> list[int]:
+        return self._database.column(f"SELECT id FROM memory WHERE conflicts != '' AND +{_IS_LIVE}")
+
     def _select(self, condition: str, *parameters: object) -> list[Memory]:
         rows = self._database.rows(f"SELECT * FROM memory WHERE {condition}", *parameters)
         return [_memory(row) for row in rows]
+
+
+def _evidence(row: Row) -> Evidence:
+    return Evidence._make((*row[1:-1], json.loads(row[-1])))
 
 
 def _memory(row: Row) -> Memory:

@@ -27,19 +27,40 @@ def project(database: Database, histories: Iterable[Sequence[Event]]) -> None:
     )
     for table, key in _KEY_OF.items() if known else ():
         database.run(f"DELETE FROM {table} WHERE {key} IN {LIST}", listed(known))
-    database.insert("memory", [_memory_row(state.memory) for state in states])
-    database.insert("anchor", [row for state in states for row in _anchor_rows(state)])
-    database.insert("evidence", [(s.memory.id, *item) for s in states for item in s.evidence])
-    database.insert("link", [(s.memory.id, *link) for s in states for link in s.links])
-    database.insert("tag", [(s.memory.id, tag) for s in states for tag in set(s.memory.tags)])
+    for table, rows in _rows(states).items():
+        database.insert(table, rows)
     text_index.add(database, states)
+
+
+def is_current(database: Database, histories: Iterable[Sequence[Event]]) -> bool:
+    """Whether the tables are just what all of these events give."""
+    states = [state for history in histories if (state := fold(history))]
+    return all(
+        set(database.rows(f"SELECT * FROM {table}")) == set(rows)
+        for table, rows in _rows(states).items()
+    ) and len(states) == database.value("SELECT count(*) FROM memory_text")
+
+
+def _rows(states: Sequence[State]) -> dict[str, list[Row]]:
+    return {
+        "memory": [_memory_row(state.memory) for state in states],
+        "anchor": [row for state in states for row in _anchor_rows(state)],
+        "evidence": [row for state in states for row in _evidence_rows(state)],
+        "link": [(state.memory.id, *link) for state in states for link in state.links],
+        "tag": [(state.memory.id, tag) for state in states for tag in set(state.memory.tags)],
+    }
 
 
 def _memory_row(memory: Memory) -> Row:
     return tuple(",".join(value) if type(value) is tuple else value for value in memory)
 
 
+def _evidence_rows(state: State) -> Iterable[Row]:
+    for item in state.evidence:
+        yield (state.memory.id, *item[:-1], json.dumps(item.facts))
+
+
 def _anchor_rows(state: State) -> Iterable[Row]:
-    for position, (target, versions) in enumerate(state.anchors):
+    for position, (key, target, versions) in enumerate(state.anchors):
         encoded = json.dumps([version.to_json() for version in versions])
-        yield (state.memory.id, position, *target, encoded)
+        yield (state.memory.id, position, key, *target, encoded)

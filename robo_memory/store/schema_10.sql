@@ -47,12 +47,14 @@ CREATE TABLE memory (
     details TEXT
 );
 CREATE INDEX memory_by_standing ON memory (standing);
+CREATE INDEX memory_in_conflict ON memory (id) WHERE conflicts != '';
 CREATE INDEX memory_by_type ON memory (type);
 CREATE INDEX memory_unanchored_by_age ON memory (last_verified_at) WHERE anchor_count = 0;
 
 CREATE TABLE anchor (
     memory_id INTEGER NOT NULL,
     position INTEGER NOT NULL,
+    id TEXT NOT NULL,
     kind TEXT NOT NULL,
     path TEXT NOT NULL,
     selector TEXT NOT NULL,
@@ -75,7 +77,8 @@ CREATE TABLE evidence (
     created_at TEXT NOT NULL,
     created_by TEXT NOT NULL,
     checked_at TEXT,
-    content TEXT
+    content TEXT,
+    facts TEXT NOT NULL       -- JSON: what roco itself saw of a run or a file
 );
 CREATE INDEX evidence_by_memory ON evidence (memory_id);
 
@@ -84,6 +87,7 @@ CREATE TABLE link (
     link_type TEXT NOT NULL,
     to_uid TEXT NOT NULL,     -- a uid, since that memory may not have arrived
     created_at TEXT NOT NULL,
+    outlives INTEGER NOT NULL,  -- the memory was found to hold although the other is retired
     PRIMARY KEY (memory_id, link_type, to_uid)
 ) WITHOUT ROWID;
 CREATE INDEX link_by_destination ON link (to_uid);
@@ -115,20 +119,19 @@ CREATE TABLE observation (
 );
 CREATE INDEX observation_by_memory ON observation (memory_id);
 CREATE TABLE excerpt (
-    fingerprint TEXT PRIMARY KEY,
-    code BLOB NOT NULL        -- zlib: verified code, for a diff once git has dropped it
+    blob TEXT PRIMARY KEY,
+    code BLOB NOT NULL        -- zlib: a verified file, for a diff once git has dropped it
 );
 
 -- Caches, keyed by content.
 CREATE TABLE fingerprint (
     blob TEXT NOT NULL,
     method TEXT NOT NULL,
-    selector TEXT NOT NULL,
+    part TEXT NOT NULL,
     fingerprint TEXT,         -- NULL: the blob has no such part
-    first_line INTEGER,
-    last_line INTEGER,
-    blank INTEGER,
-    PRIMARY KEY (blob, method, selector)
+    spans TEXT NOT NULL,      -- first and last lines, separated by spaces
+    blank INTEGER NOT NULL,
+    PRIMARY KEY (blob, method, part)
 ) WITHOUT ROWID;
 CREATE TABLE survey (
     worktree TEXT PRIMARY KEY,

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from robo_memory.errors import BusyError, DamagedStoreError, StoreError
 from robo_memory.model.events import Event
@@ -23,6 +23,7 @@ class Place(NamedTuple):
     scope: str
     path: str
     journal_path: str
+    is_tracked: Callable[[], bool] = lambda: False
 
     def exists(self) -> bool:
         return os.path.exists(self.path) or os.path.exists(self.journal_path)
@@ -36,7 +37,7 @@ class Store:
     ) -> None:
         self.scope, self.path = place.scope, place.path
         self.writable = files.can_write(place.path)
-        self._warn = warn
+        self._place, self._warn, self._patience = place, warn, patience
         self._journal = Journal(place.journal_path)
         with self._explaining_file_errors():
             self._use(self._connect(patience))
@@ -56,15 +57,19 @@ class Store:
         """One transaction. When it ends, its events are on disk in the database and the journal."""
         if not self.writable:
             raise read_only(self.path)
-        with self._explaining_file_errors(), self._database.transaction():
-            self._reconcile()
-            yield
-            size = self._journal.size()
+        with self._explaining_file_errors(), self._journal.locked(self._patience):
+            size = None
             try:
-                self._extend_journal()
+                with self._database.transaction():
+                    self._reconcile()
+                    yield
+                    size = self._journal.size()
+                    self._extend_journal()
             except BaseException:
-                with suppress(OSError):
-                    self._journal.truncate(size)
+                # A write that is reported as failed must not come back from the journal.
+                if size is not None and not self._agrees_with_journal():
+                    with suppress(OSError):
+                        self._journal.truncate(size)
                 raise
 
     def append(self, events: Sequence[Event]) -> list[Event]:
@@ -88,7 +93,18 @@ class Store:
                 save()
 
     def problems(self) -> list[str]:
-        return [line for line in self._database.column("PRAGMA integrity_check") if line != "ok"]
+        """Reads everything. A damaged journal is rewritten on the way, from a sound database."""
+        from robo_memory.store.projection import is_current
+
+        if found := [row for row in self._database.column("PRAGMA integrity_check") if row != "ok"]:
+            return found
+        if not self.writable:
+            self._continue_in_memory()
+        with self._journal.locked(self._patience), self._database.transaction():
+            self._reconcile(thoroughly=True)
+            uids = {event.uid for event in self.log.since(0)}
+            current = is_current(self._database, self.log.histories(uids).values())
+        return [] if current else ["its tables differ from its events"]
 
     def _connect(self, patience: float) -> Database:
         if self.writable:
@@ -117,12 +133,18 @@ class Store:
         outdated = version < schema.current_version()
         if not outdated and self._agrees_with_journal():
             return
+        if self._place.is_tracked():
+            raise StoreError(
+                f"{self.path} is tracked by git, so anyone's commit could have written it",
+                "if it is your own, run `git rm --cached` on it; if not, `git rm`",
+            )
         if not self.writable:
             self._continue_in_memory()
         elif version == 0 and not files.is_on_network(self.path):
             self._database.use_wal()
         try:
-            with self._database.transaction(wait=outdated):
+            patience = self._patience if outdated else 0
+            with self._journal.locked(patience), self._database.transaction(wait=outdated):
                 schema.migrate(self._database)
                 self._reconcile()
         except BusyError:
@@ -137,11 +159,15 @@ class Store:
         self._use(copy)
 
     def _agrees_with_journal(self) -> bool:
-        return self._journal.size() == self._noted("journal_size")
+        mark = self._journal.mark()
+        return mark is not None and mark == self._noted("journal_mark")
 
-    def _reconcile(self) -> None:
+    def _reconcile(self, *, thoroughly: bool = False) -> None:
         """After a crash, a deletion or a copy, give each of the two what only the other has."""
-        if self._agrees_with_journal():
+        can_journal = self.writable and files.can_write(self._journal.path)
+        if (self._agrees_with_journal() and not thoroughly) or not (
+            can_journal or self._journal.size()
+        ):
             return
         reading = self._journal.read()
         if restored := self.append(reading.events):
@@ -151,14 +177,15 @@ class Store:
         if reading.damaged:
             self._warn(f"{self._journal.path} had unreadable lines; a copy is kept beside it")
         everything = self.log.since(0)
-        if not (reading.damaged or reading.torn) and everything == reading.events:
+        is_whole = self._journal.size() and not (reading.damaged or reading.torn)
+        if is_whole and everything == reading.events:
             self._note_journal(self.log.last_seq())
-        elif self.writable and files.can_write(self._journal.path):
+        elif can_journal:
             self._journal.rewrite(everything, keep_old=reading.damaged)
             self._note_journal(self.log.last_seq())
 
     def _extend_journal(self) -> None:
-        if not (unjournaled := self.log.since(self._noted("journal_seq"))):
+        if not (unjournaled := self.log.since(self._noted("journal_seq") or 0)):
             return
         # Agents' sandboxes often protect .git. The next write outside one catches up.
         if files.can_write(self._journal.path):
@@ -167,11 +194,11 @@ class Store:
         else:
             self._warn(f"{self._journal.path} is read-only, so this change has no second copy yet")
 
-    def _noted(self, key: str) -> int:
-        return self._database.value("SELECT value FROM meta WHERE key = ?", key) or 0
+    def _noted(self, key: str) -> Any:
+        return self._database.value("SELECT value FROM meta WHERE key = ?", key)
 
     def _note_journal(self, seq: int) -> None:
-        rows = [("journal_seq", seq), ("journal_size", self._journal.size())]
+        rows = [("journal_seq", seq), ("journal_mark", self._journal.mark())]
         self._database.insert("meta", rows, "REPLACE")
 
     @contextmanager

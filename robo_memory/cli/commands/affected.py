@@ -1,5 +1,5 @@
 from robo_memory.cli import remedies
-from robo_memory.cli.console import Console
+from robo_memory.cli.console import Console, styled
 from robo_memory.cli.parser import Arguments, Parser
 from robo_memory.model.types import Json
 from robo_memory.sdk.client import RoboCortex
@@ -24,6 +24,7 @@ def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> int:
 
 def _render(console: Console, result: Json) -> None:
     for item in result["data"]:
+        console.line(styled(item["id"], "bold"), "  ", item["statement"])
         remedies.changes(console, item)
     if not result["data"]:
         console.line("No memories are affected.")

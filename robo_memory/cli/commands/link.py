@@ -1,6 +1,5 @@
 from robo_memory.cli.console import Console
 from robo_memory.cli.parser import Arguments, Parser
-from robo_memory.model.types import Json
 from robo_memory.model.vocabulary import MANUAL_LINKS
 from robo_memory.sdk.client import RoboCortex
 
@@ -12,6 +11,7 @@ def add_arguments(parser: Parser) -> None:
         "link_type", metavar="LINK", type=_hyphenated, choices=names, help=", ".join(names)
     )
     parser.memory_id("other")
+    parser.flag("--remove", help="take the link away")
     parser.scope()
     parser.common(writes=True)
 
@@ -21,9 +21,9 @@ def _hyphenated(name: str) -> str:
 
 
 def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> None:
-    made = cortex.link(arguments.id, arguments.link_type, arguments.other, scope=arguments.scope)
-    console.result(made, _render)
-
-
-def _render(console: Console, link: Json) -> None:
-    console.line(f"Linked: {link['from_id']} {link['link_type']} {link['to_id']}")
+    ends = arguments.id, arguments.link_type, arguments.other
+    link = cortex.link(*ends, scope=arguments.scope, remove=arguments.remove)
+    told = f"{link['from_id']} {link['link_type']} {link['to_id']}"
+    console.result(
+        link, lambda out, _: out.line("Unlinked: " if arguments.remove else "Linked: ", told)
+    )

@@ -1,6 +1,7 @@
 from robo_memory.cli import rendering
 from robo_memory.cli.console import Console, status, styled
 from robo_memory.cli.parser import Arguments, Parser, memory_fields, one_of, standard_input
+from robo_memory.cli.remedies import quoted
 from robo_memory.errors import UsageError
 from robo_memory.model.fields import DEFAULTS
 from robo_memory.model.types import Json
@@ -20,7 +21,10 @@ def add_arguments(parser: Parser) -> None:
         "text", metavar="TEXT", nargs="?", help="the statement; or an id, to change its anchors"
     )
     parser.option(
-        "--path", metavar="ANCHOR", action="append", help="the code that it is about (repeats)"
+        "--path",
+        metavar="ANCHOR",
+        action="append",
+        help="FILE, FILE::NAME, FILE:10-20, FOLDER/ or a glob (repeats)",
     )
     parser.memory_fields()
     parser.choice("--scope", SCOPES, "where it is kept", "repo")
@@ -57,7 +61,7 @@ def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> int:
         console.result(_reanchor(arguments, cortex), rendering.updated)
         return 0
     given["statement"] = one_of("statement", arguments.text, arguments.statement)
-    if given["statement"] is None:
+    if given["statement"] is None or (arguments.text or "").isdecimal():
         raise UsageError(
             "there is nothing to record",
             'give it as in: roco record "what you learned" --path FILE',
@@ -92,6 +96,12 @@ def _render(console: Console, result: Json) -> None:
         f"Recorded memory {result['id']} (", status(result["status"]), ")",
         f", anchored to {anchors}" if anchors else "",
     )  # fmt: skip
+    for each in result["suggested_paths"]:
+        move = f"--old-path={quoted(each['instead_of'])} --new-path={quoted(each['path'])}"
+        console.line(
+            styled("For fewer false alarms: ", "dim"),
+            f"roco record {result['id']} --update-path {move}",
+        )
     for other in result["similar"]:
         advice = f"Memory {other['id']} {_ADVICE[other['relation']]}: "
         console.line(styled(advice, "yellow"), other["statement"])

@@ -81,6 +81,7 @@ def _evidence(item: Json) -> list[tuple[object, ...]]:
         "ref": item["ref"],
         "command": item["command"],
         "expected": item["expected_outcome"],
+        "last line": (item.get("output") or "").rstrip().rpartition("\n")[2],
         "kept": content and f"{len(content)} characters, shown by --json",
     }
     return [

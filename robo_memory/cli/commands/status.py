@@ -50,11 +50,12 @@ def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> int:
     if arguments.reason is None:
         raise UsageError("--reason is required", 'say why, for the history: --reason "..."')
     options = {"supersedes": arguments.supersedes, "scope": arguments.scope, "at": arguments.at}
-    chosen = ids[0] if len(ids) == 1 else ids
-    console.result(cortex.change_status(chosen, verb, arguments.reason, **options), _render)
+    result = cortex.change_statuses(ids, verb, arguments.reason, **options)
+    console.result(result["data"][0] if len(ids) == 1 else result, _render)
     return 0
 
 
 def _render(console: Console, result: Json) -> None:
     for memory in result.get("data", [result]):
-        console.line(f"Memory {memory['id']} is ", status(memory["status"]), ".")
+        why = f": {memory['status_reason']}" if "status_reason" in memory else "."
+        console.line(f"Memory {memory['id']} is ", status(memory["status"]), why)

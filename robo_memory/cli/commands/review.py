@@ -1,0 +1,77 @@
+from robo_memory.cli import prompts, remedies, walkthrough
+from robo_memory.cli.console import Console, inert, styled
+from robo_memory.cli.parser import Arguments, Parser
+from robo_memory.cli.rendering import outcome
+from robo_memory.model.types import Json
+from robo_memory.sdk.client import RoboCortex
+
+
+def add_arguments(parser: Parser) -> None:
+    parser.epilog = (
+        "On a terminal, one key settles each memory. Elsewhere, or with --json, it prints\n"
+        "the same facts with the commands to run, and never waits."
+    )
+    parser.option("ids", metavar="ID", nargs="*", help="only these memories")
+    parser.option("--limit", metavar="N", type=int, help="only the N most urgent")
+    parser.flag(
+        "--recheck", help="rerun their `evidence run` commands, and confirm those that pass"
+    )
+    parser.timeout()
+    parser.common(writes=True)
+
+
+def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> int:
+    is_interactive = prompts.is_interactive() and not console.as_json
+    if arguments.recheck:
+        approve = _approve if is_interactive else None
+        result = cortex.recheck(arguments.ids, timeout=arguments.timeout, approve=approve)
+        console.result(result, _render_recheck)
+        return int(any(item["outcome"] == "failed" for item in result["data"]))
+    result = cortex.review(arguments.ids, limit=arguments.limit)
+    if is_interactive and result["data"]:
+        walkthrough.walk(console, cortex, result["data"])
+        return 0
+    for item in result["data"]:
+        item["commands"] = remedies.commands(item)
+    console.result(result, _render)
+    return 0
+
+
+def _render(console: Console, result: Json) -> None:
+    for item in result["data"]:
+        walkthrough.case(console, item)
+        remedies.command_table(console, item["commands"])
+        console.line()
+    console.line(
+        f"{result['matched']} to review." if result["matched"] else "Nothing needs review."
+    )
+
+
+def _approve(command: str) -> bool:
+    print(f"This command was not typed in this clone:\n    {inert(command)}")
+    try:
+        return prompts.agrees("Run it, now and in later rechecks?")
+    except EOFError:
+        return False
+
+
+def _render_recheck(console: Console, result: Json) -> None:
+    for each in result["commands"]:
+        skipped = styled(
+            "not run; approve it on a terminal, or type it after `roco evidence run`", "yellow"
+        )
+        console.line(
+            "$ ", each["command"], "  ", outcome(each["exit_status"]) if each["ran"] else skipped
+        )
+    console.table(
+        [
+            (
+                styled(item["id"], "bold"),
+                styled(item["outcome"], "green" if item["outcome"] == "confirmed" else "yellow"),
+                item["statement"],
+            )
+            for item in result["data"]
+        ]
+    )
+    if not result["data"]:
+        console.line("No drifted memory has a command to rerun. `roco evidence run` gives it one.")

@@ -1,0 +1,54 @@
+"""Questions for a person at a terminal."""
+
+import os
+import sys
+from collections.abc import Collection
+from contextlib import suppress
+
+_CTRL_D = "\x04"
+
+
+def is_interactive() -> bool:
+    return bool(sys.stdin and sys.stdout and sys.stdin.isatty() and sys.stdout.isatty())
+
+
+def key(prompt: str, keys: Collection[str]) -> str:
+    """One of `keys`, with no Enter needed. The end of input raises EOFError."""
+    while True:
+        pressed = _read_key(prompt).lower()
+        if pressed in ("", _CTRL_D):
+            raise EOFError
+        if pressed in keys:
+            print(pressed.strip())
+            return pressed
+        prompt = ""
+
+
+def _read_key(prompt: str) -> str:
+    if sys.platform == "win32":
+        return input(prompt)[:1] or "\n"
+    import termios
+    import tty
+
+    terminal = sys.stdin.fileno()
+    settings = termios.tcgetattr(terminal)
+    try:
+        tty.setcbreak(terminal)
+        print(prompt, end="", flush=True)
+        # An arrow key sends several bytes, of which the last may be one of ours.
+        return os.read(terminal, 16).decode(errors="replace")[:1]
+    finally:
+        termios.tcsetattr(terminal, termios.TCSADRAIN, settings)
+
+
+def text(prompt: str, starting_with: str = "") -> str:
+    """A line, which can be edited where Python has readline."""
+    with suppress(ImportError):
+        import readline
+
+        readline.set_startup_hook(lambda: readline.insert_text(starting_with))
+    return input(prompt).strip()
+
+
+def agrees(question: str) -> bool:
+    return key(f"{question} [y/n] ", "yn") == "y"

@@ -1,0 +1,143 @@
+"""The review on a terminal: one memory at a time, one key for each."""
+
+from collections.abc import Callable
+
+from robo_memory.cli import prompts
+from robo_memory.cli.console import Console, inert, status, styled
+from robo_memory.cli.remedies import changes
+from robo_memory.errors import RoboCortexError
+from robo_memory.model.types import Json
+from robo_memory.sdk.client import RoboCortex
+
+_MENU = "[c]onfirm  [e]dit  [s]upersede  [i]nvalidate  re-[a]nchor  [n]ext  [q]uit > "
+_SKIP = "n \n"
+
+
+def case(console: Console, item: Json, place: str = "") -> None:
+    console.line(
+        styled(place, "dim"),
+        styled(item["id"], "bold"),
+        "  ",
+        status(item["status"]),
+        "  ",
+        item["statement"],
+    )
+    if not item["changes"] or ";" in item["reason"]:
+        console.line("    ", styled(item["reason"], "yellow"))
+    for evidence in item["evidence"]:
+        console.line(
+            "    ",
+            styled(
+                f"evidence: {evidence['kind']}, {evidence['status']}: {evidence['description']}",
+                "dim",
+            ),
+        )
+    changes(console, item, in_full=True)
+
+
+def walk(console: Console, cortex: RoboCortex, items: list[Json]) -> None:
+    settled = 0
+    try:
+        for place, item in enumerate(items, 1):
+            # Settling one memory may have settled those that depend on it.
+            if settled and not item["changes"] and not cortex.review([item["uid"]])["data"]:
+                settled += 1
+                continue
+            console.line()
+            case(console, item, f"[{place}/{len(items)}] ")
+            settled += _decide(console, cortex, item)
+    except EOFError:
+        console.line()
+    console.line(f"Settled {settled} of {len(items)}.")
+
+
+def _decide(console: Console, cortex: RoboCortex, item: Json) -> bool:
+    while True:
+        pressed = prompts.key(_MENU, {*_ACTIONS, *_SKIP, "q"})
+        if pressed == "q":
+            raise EOFError
+        if pressed in _SKIP:
+            return False
+        try:
+            if not _ACTIONS[pressed](cortex, item):
+                continue
+        except RoboCortexError as error:
+            console.fail(error)
+            continue
+        if not (left := cortex.review([item["uid"]])["data"]):
+            console.line(
+                f"Memory {item['id']} is ", status(cortex.get_memory(item["uid"])["status"]), "."
+            )
+            return True
+        item = left[0]
+        case(console, item, "still open: ")
+
+
+def _reason(default: str) -> str:
+    return prompts.text(f"Reason [{default}]: ") or default
+
+
+def _confirm(cortex: RoboCortex, item: Json) -> bool:
+    return bool(cortex.change_status(item["uid"], "activate", _reason("still true")))
+
+
+def _invalidate(cortex: RoboCortex, item: Json) -> bool:
+    return bool(cortex.change_status(item["uid"], "invalidate", _reason("no longer true")))
+
+
+def _edit(cortex: RoboCortex, item: Json) -> bool:
+    before = inert(item["statement"])
+    statement = prompts.text("Statement: ", before)
+    if statement in ("", before):
+        return False
+    reason = _reason("reworded in review")
+    if cortex.edit(item["uid"], statement=statement, reason=reason)["status"] == "needs_review":
+        cortex.change_status(item["uid"], "activate", reason)
+    return True
+
+
+def _supersede(cortex: RoboCortex, item: Json) -> bool:
+    answer = prompts.text("The new statement, or the number of the memory that replaces it: ")
+    if not answer:
+        return False
+    reason = _reason("replaced in review")
+    replacement = answer if answer.isdecimal() else _successor(cortex, item, answer)
+    return bool(cortex.change_status(item["uid"], "supersede", reason, supersedes=replacement))
+
+
+def _successor(cortex: RoboCortex, item: Json, statement: str) -> str:
+    old = cortex.get_memory(item["uid"])
+    places = {each["path"]: each for each in [*old["paths"], *item["changes"]]}
+    paths = [
+        each.get("moved_to", path) for path, each in places.items() if each["state"] != "missing"
+    ]
+    kept = {
+        name: old[name] for name in ("scope", "confidence", "assumptions", "tags", "importance")
+    }
+    return str(cortex.record(old["type"], statement, paths=paths, **kept)["uid"])
+
+
+def _reanchor(cortex: RoboCortex, item: Json) -> bool:
+    asked = [(change["path"], change.get("moved_to", "")) for change in item["changes"]]
+    moves = [
+        (old, new)
+        for old, offer in asked
+        if (new := prompts.text(f"Instead of {inert(old)} (- for nothing): ", inert(offer)))
+    ]
+    if not asked and (new := prompts.text("Anchor it to: ")):
+        moves.append(("", new))
+    reason = _reason("the code moved") if moves else None
+    for old, new in moves:
+        cortex.change_paths(
+            item["uid"], add=[] if new == "-" else [new], remove=[old] if old else [], reason=reason
+        )
+    return bool(moves)
+
+
+_ACTIONS: dict[str, Callable[[RoboCortex, Json], bool]] = {
+    "c": _confirm,
+    "e": _edit,
+    "s": _supersede,
+    "i": _invalidate,
+    "a": _reanchor,
+}

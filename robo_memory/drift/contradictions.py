@@ -1,0 +1,58 @@
+"""What a statement says that has plainly left the code."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+_NUMBER = r"(?<![\w.])\d[\d_]*(?:\.\d+)*(?!\d)"
+_QUOTED = r"""`([^`]+)`|"([^"]+)"|(?<!\w)'([^']+)'(?!\w)"""
+# In prose, a name is known by an underscore, an inner capital or a bracket after it.
+_NAME = r"\b(?:[A-Za-z]\w*_\w*|_\w+|[A-Za-z][a-z0-9]*[A-Z]\w*|\w+(?=\())"
+_STRING = r"""["']([\w./:-]{3,80})["']"""
+_ASSIGNMENT = r"""(\w+)["']?\s*(?::[^=:,(){}]{0,60})?(?:(?<![=!<>]):?=(?!=)|:)\s*([^,;#){}]+)"""
+_LONGEST_LINE = 400
+
+
+def contradictions(statement: str, old: Sequence[str], new: Sequence[str]) -> list[str]:
+    """Such as "says 50; BATCH is now 60"."""
+    before, after = "\n".join(old), "\n".join(new)
+    old_values, new_values = _assignments(old), _assignments(new)
+    found = []
+    for said in dict.fromkeys(_literals(statement, before)):
+        if not _has(before, said):
+            continue
+        is_gone = not _has(after, said)
+        reassigned = [
+            name
+            for name, value in old_values.items()
+            if _has(value, said)
+            and not _has(new_values.get(name, said), said)
+            and (is_gone or _has(statement.lower(), name.lower()))
+        ]
+        if reassigned:
+            found.append(f"says {said}; {reassigned[0]} is now {new_values[reassigned[0]]}")
+        elif is_gone:
+            found.append(f"says {said}, which has left the code")
+    return found
+
+
+def _literals(statement: str, code: str) -> Iterator[str]:
+    yield from re.findall(_NUMBER, re.sub(r"(?<=\d),(?=\d{3}\b)", "", statement))
+    yield from ("".join(groups).removesuffix("()") for groups in re.findall(_QUOTED, statement))
+    yield from re.findall(_NAME, statement)
+    yield from (text for text in dict.fromkeys(re.findall(_STRING, code)) if _has(statement, text))
+
+
+def _has(text: str, literal: str) -> bool:
+    if literal[:1].isdigit():
+        text, literal = text.replace("_", ""), literal.replace("_", "")
+        return bool(re.search(rf"(?<![\w.]){re.escape(literal)}(?:\.0+)?(?!\.?\d)", text))
+    return literal in text and bool(re.search(rf"(?<!\w){re.escape(literal)}(?!\w)", text))
+
+
+def _assignments(lines: Sequence[str]) -> dict[str, str]:
+    values: dict[str, str] = {}
+    for line in lines:
+        if len(line) <= _LONGEST_LINE:
+            for name, value in re.findall(_ASSIGNMENT, line.partition(" //")[0]):
+                values.setdefault(name, value.strip()[:60])
+    return values

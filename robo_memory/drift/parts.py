@@ -1,0 +1,83 @@
+"""Checks the part of a file that someone names, and suggests one where they named none."""
+
+import re
+
+from robo_memory.drift.reader import Reader
+from robo_memory.errors import AnchorError
+from robo_memory.model.types import Target
+from robo_memory.model.words import STOP_WORDS
+from robo_memory.syntax.source import Source
+
+_MOST_OFFERED = 5
+
+
+def checked_part(reader: Reader, target: Target) -> Target:
+    """The target under its full name. `run` will do for `Scanner.run` if nothing else ends so."""
+    source = _on_disk(reader, target)
+    if source is None:
+        raise AnchorError(f"{target.path} is not a file on disk", "restore it, or anchor it whole")
+    if target.kind == "lines":
+        code = reader.code(target, reader.repository.disk)
+        if code is None or code.blank:
+            raise AnchorError(
+                f"there is no code at {target.label}",
+                f"give FIRST-LAST within the file's {len(source.lines)} lines",
+            )
+        return target
+    if not source.has_outline:
+        raise AnchorError(
+            f"{target.path} does not parse, or is of a kind whose names roco cannot read",
+            f"anchor to its lines, as in {target.path}:10-20, or to the whole file",
+        )
+    if source.find(target.selector):
+        return target
+    name = target.selector.replace("::", ".").removesuffix("()")
+    endings = _ending_in(source, name)
+    if len(endings) == 1:
+        return target._replace(selector=endings[0])
+    if endings:
+        raise AnchorError(f"{target.label} is ambiguous", f"use one of: {_some(endings)}")
+    raise AnchorError(f"{target.path} has nothing named {name}", _nearest(source, name))
+
+
+def narrower(reader: Reader, target: Target, statement: str) -> list[Target]:
+    """The symbols that a statement names in a file that is anchored whole."""
+    source = _on_disk(reader, target) if target.kind == "file" else None
+    if source is None:
+        return []
+    text = "\n".join(source.lines)
+    said = dict.fromkeys(re.findall(r"[^\W\d]\w+(?:\.\w+)*", statement))
+    present = [
+        word for word in said if word.lower() not in STOP_WORDS and word.split(".")[-1] in text
+    ]
+    found = [endings[0] for word in present if len(endings := _ending_in(source, word)) == 1]
+    return [Target("symbol", target.path, name) for name in dict.fromkeys(found)][:_MOST_OFFERED]
+
+
+def _on_disk(reader: Reader, target: Target) -> Source | None:
+    entry = reader.repository.disk.entry(target.path)
+    return reader.source(target.path, entry.blob) if entry else None
+
+
+def _ending_in(source: Source, name: str) -> list[str]:
+    names = source.names()
+    return [name] if name in names else [each for each in names if each.endswith(f".{name}")]
+
+
+def _nearest(source: Source, name: str) -> str:
+    from difflib import get_close_matches
+
+    names = source.names()
+    by_last = {each.rpartition(".")[2].lower(): each for each in names}
+    nearest = get_close_matches(name, names)
+    nearest += [
+        by_last[each] for each in get_close_matches(name.rpartition(".")[2].lower(), by_last)
+    ]
+    if nearest:
+        return f"did you mean {_some(list(dict.fromkeys(nearest)))}?"
+    return f"it has: {_some(names)}" if names else "it defines nothing; anchor it whole"
+
+
+def _some(names: list[str]) -> str:
+    more = f", and {len(names) - _MOST_OFFERED} more" if len(names) > _MOST_OFFERED else ""
+    return ", ".join(names[:_MOST_OFFERED]) + more

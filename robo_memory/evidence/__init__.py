@@ -1,0 +1,1 @@
+"""Evidence that roco sees for itself: runs of a command, and files."""

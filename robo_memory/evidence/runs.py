@@ -1,0 +1,78 @@
+"""Runs a command, with no shell and a time limit, and keeps the end of what it prints."""
+
+import os
+import shlex
+import signal
+import subprocess
+import threading
+from contextlib import suppress
+from typing import IO, NamedTuple
+
+from robo_memory.errors import ValidationError
+from robo_memory.model import secrets
+
+_KEPT_CHARACTERS = 4000
+# More is read than kept, so that a secret which the cut would halve is still recognised.
+_READ_BYTES = 64 * 1024
+_GRACE_SECONDS = 2
+
+
+class Command(NamedTuple):
+    argv: tuple[str, ...]
+    folder: str  # from the top of the repository
+
+    def __str__(self) -> str:
+        return shlex.join(self.argv)
+
+
+class Run(NamedTuple):
+    exit_status: int | None  # None: it ran out of time
+    output: str
+
+    @property
+    def passed(self) -> bool:
+        return self.exit_status == 0
+
+
+def run(command: Command, top: str, seconds: float) -> Run:
+    try:
+        process = subprocess.Popen(
+            command.argv,
+            cwd=os.path.join(top, command.folder),
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            start_new_session=True,
+        )
+    except OSError as error:
+        raise ValidationError(
+            f"cannot run {command.argv[0]}: {error.strerror}",
+            "there is no shell: give the program and its arguments as separate words",
+        ) from None
+    tail = bytearray()
+    reader = threading.Thread(target=_keep_tail, args=(process.stdout, tail), daemon=True)
+    reader.start()
+    status = None
+    try:
+        with suppress(subprocess.TimeoutExpired):
+            status = process.wait(seconds)
+    finally:
+        _end_with_its_children(process)
+    reader.join(_GRACE_SECONDS)
+    output = secrets.redact(bytes(tail).decode(errors="replace").replace("\0", ""))
+    return Run(status, output[-_KEPT_CHARACTERS:])
+
+
+def _keep_tail(stream: IO[bytes], tail: bytearray) -> None:
+    with stream:
+        while chunk := os.read(stream.fileno(), _READ_BYTES):
+            tail += chunk
+            del tail[:-_READ_BYTES]
+
+
+def _end_with_its_children(process: subprocess.Popen[bytes]) -> None:
+    if hasattr(os, "killpg"):
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(process.pid, signal.SIGKILL)
+    process.kill()
+    process.wait()

@@ -1,0 +1,201 @@
+"""Evidence that roco saw itself: it runs a command, and reruns it when the code has changed."""
+
+import os
+from collections.abc import Callable, Sequence
+
+from robo_memory.drift.sighting import MISSING, sight
+from robo_memory.errors import ValidationError
+from robo_memory.evidence.approvals import Approvals
+from robo_memory.evidence.runs import Command, Run, run
+from robo_memory.model import fields
+from robo_memory.model.lifecycle import check_live
+from robo_memory.model.types import Evidence, Json, Memory
+from robo_memory.sdk.changes import Change, changing
+from robo_memory.sdk.evidence import attach, summary
+from robo_memory.sdk.impact import all_doubts
+from robo_memory.sdk.lookup import find
+from robo_memory.sdk.standing import confirm
+from robo_memory.sdk.workspace import Workspace
+from robo_memory.store.database import read_only
+from robo_memory.store.memories import Filter
+from robo_memory.store.store import Store
+
+_FAILED = "evidence_failed:"
+_Fingerprints = dict[str, str | None]
+
+
+def run_evidence(
+    workspace: Workspace,
+    reference: int | str,
+    argv: Sequence[str],
+    description: str | None,
+    timeout: int,
+    scope: str | None,
+) -> Json:
+    if isinstance(argv, str) or not fields.text_list("the command", argv):
+        raise ValidationError(
+            "there is no command to run", "give its words after --, as in: -- pytest -q"
+        )
+    seconds = fields.whole_number("timeout", timeout, 1, 10**6)
+    store, memory = find(workspace, reference, scope)
+    check_live(memory)
+    _check_writable(store)
+    repository = workspace.repository if workspace.in_repository else None
+    top = repository.top if repository else os.getcwd()
+    command = Command(tuple(argv), os.path.relpath(repository.start, top) if repository else ".")
+    payload = {
+        "kind": "test_output",
+        "command": fields.required_text("command", str(command)),
+        "description": fields.text("description", description) or f"Ran {command}"[:200],
+    }
+    fingerprints = _fingerprints(workspace, store, memory)
+    result = run(command, top, seconds)
+    if repository:
+        Approvals(repository.common_dir).add(command)
+    with changing(workspace, store) as change:
+        outcome = _outcome(command, result, fingerprints)
+        number = attach(change, memory, payload | outcome)
+        _flag_if_failed(change, memory, command, result)
+    found = {
+        "status": outcome["status"],
+        "exit_status": result.exit_status,
+        "output": result.output,
+    }
+    return summary(workspace, store, memory, number) | found
+
+
+def recheck(
+    workspace: Workspace,
+    references: Sequence[int | str],
+    timeout: int,
+    approve: Callable[[str], bool] | None,
+) -> Json:
+    seconds = fields.whole_number("timeout", timeout, 1, 10**6)
+    store = workspace.store("repo")
+    _check_writable(store)
+    wanted = {find(workspace, reference, "repo")[1].id for reference in references}
+    due = [memory for memory in _due(workspace, store) if not wanted or memory.id in wanted]
+    evidence = store.memories.evidence(memory.id for memory in due)
+    checks = {memory: found for memory in due if (found := _commands(evidence.get(memory.id, [])))}
+    before = {memory: _fingerprints(workspace, store, memory) for memory in checks}
+    commands = dict.fromkeys(command for found in checks.values() for command in found)
+    runs = {command: _run_if_approved(workspace, command, seconds, approve) for command in commands}
+    # A command may have changed the very code that it was to check, so look again.
+    with workspace.afresh() as later:
+        data = [_settle(later, memory, checks[memory], runs, before[memory]) for memory in checks]
+    return {
+        "data": data,
+        "commands": [
+            {"command": str(command), "folder": command.folder, "ran": result is not None}
+            | (result._asdict() if result else {})
+            for command, result in runs.items()
+        ],
+        "meta": workspace.meta(),
+    }
+
+
+def _check_writable(store: Store) -> None:
+    if not store.writable:
+        raise read_only(store.path)
+
+
+def _due(workspace: Workspace, store: Store) -> list[Memory]:
+    """Drifted, or flagged by a run. A flag that a person set is for a person to clear."""
+    flagged = store.memories.ids(Filter(standing="needs_review"))
+    return [
+        memory
+        for memory in store.memories.get({*all_doubts(workspace), *flagged}).values()
+        if memory.standing != "needs_review" or (memory.standing_reason or "").startswith(_FAILED)
+    ]
+
+
+def _commands(evidence: list[Evidence]) -> dict[Command, Evidence]:
+    """The commands that have ever passed, and so test something, each with its latest item."""
+    items = [
+        (Command(tuple(item.facts["argv"]), item.facts["folder"]), item)
+        for item in evidence
+        if "argv" in item.facts
+    ]
+    proven = {command for command, item in items if item.facts.get("has_passed")}
+    return {command: item for command, item in items if command in proven}
+
+
+def _run_if_approved(
+    workspace: Workspace, command: Command, seconds: int, approve: Callable[[str], bool] | None
+) -> Run | None:
+    approvals = Approvals(workspace.repository.common_dir)
+    if command not in approvals:
+        shown = str(command) if command.folder == "." else f"{command}  (in {command.folder})"
+        if not (approve and approve(shown)):
+            return None
+        approvals.add(command)
+    try:
+        return run(command, workspace.repository.top, seconds)
+    except ValidationError as error:
+        workspace.warn(error.message)
+        return None
+
+
+def _settle(
+    workspace: Workspace,
+    memory: Memory,
+    checks: dict[Command, Evidence],
+    runs: dict[Command, Run | None],
+    before: _Fingerprints,
+) -> Json:
+    store = workspace.store("repo")
+    results = {command: result for command in checks if (result := runs[command])}
+    with changing(workspace, store) as change:
+        is_unchanged = change.state(memory).memory.revision == memory.revision
+        for command, result in results.items():
+            item = checks[command]
+            change.add(
+                memory,
+                "evidence_checked",
+                None,
+                {"evidence": item.uid} | _outcome(command, result, before),
+            )
+            _flag_if_failed(change, memory, command, result)
+        if not all(result.passed for result in results.values()):
+            outcome = "failed"
+        elif len(results) < len(checks):
+            outcome = "not_run"
+        elif None in before.values():
+            outcome = "anchor_missing"
+        elif not is_unchanged or before != _fingerprints(workspace, store, memory):
+            outcome = "changed_meanwhile"
+        else:
+            outcome = "confirmed"
+            reason = f"passed again: {'; '.join(map(str, checks))}"[:500]
+            confirm(change, change.state(memory), reason, workspace.repository.disk)
+    return {"id": memory.id, "statement": memory.statement, "outcome": outcome}
+
+
+def _fingerprints(workspace: Workspace, store: Store, memory: Memory) -> _Fingerprints:
+    """Of the anchored code on disk, which is what a command runs against."""
+    found: _Fingerprints = {}
+    for anchor in store.memories.anchors([memory.id]).get(memory.id, ()):
+        reader, disk = workspace.reader, workspace.repository.disk
+        seen = sight(reader, anchor, disk)
+        code = None if seen.state == MISSING else reader.code(seen.target, disk)
+        found[anchor.target.label] = code.fingerprint if code else None
+    return found
+
+
+def _outcome(command: Command, result: Run, fingerprints: _Fingerprints) -> Json:
+    facts = {
+        "argv": list(command.argv),
+        "folder": command.folder,
+        "exit_status": result.exit_status,
+        "fingerprints": fingerprints,
+    }
+    return {
+        "status": "verified" if result.passed else "failed",
+        "content": result.output,
+        "facts": facts | ({"has_passed": True} if result.passed else {}),
+    }
+
+
+def _flag_if_failed(change: Change, memory: Memory, command: Command, result: Run) -> None:
+    if not result.passed and change.state(memory).memory.standing == "active":
+        change.add(memory, "flagged", f"{_FAILED}{command}"[:500])
