@@ -1,1 +1,5 @@
-"""From the bytes of a file to fingerprints of its code."""
+"""From the bytes of a file to fingerprints of its code.
+
+Patterns here repeat a group as `(?>(?:…)*)`, never as `(?:…)*+`, which early releases of Python
+3.11 (Debian 12 has one) match wrongly.
+"""

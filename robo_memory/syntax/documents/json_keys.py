@@ -14,7 +14,7 @@ from robo_memory.syntax.outline import Outline, Part
 from robo_memory.syntax.unreadable import Unreadable
 
 # Both run to the end of the text if they must, so that no search starts over inside them.
-_STRING = r'"(?:[^"\\]++|\\.)*+"?'
+_STRING = r'"(?>(?:[^"\\]++|\\.)*)"?'
 _COMMENT = r"//[^\n]*+|/\*.*?(?:\*/|(?P<unclosed>\Z))"
 _TOKEN = rf'(?s){_STRING}|[^\s"\[\]{{}}:,]++|[\[\]{{}}]'
 

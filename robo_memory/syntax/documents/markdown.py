@@ -11,7 +11,7 @@ from robo_memory.syntax.unreadable import Unreadable
 _ITEM = r"(?:[-+*]|[0-9]{1,9}[.)])(?:[ \t]|\Z)"
 _HEADING = re.compile(r" {0,3}(#{1,6})(?:[ \t](.*))?")
 _UNDERLINE = re.compile(r" {0,3}(?:=++|-++)[ \t]*+")
-_FENCE = re.compile(rf"([ \t]*+(?:{_ITEM}[ \t]*+)*+)(`{{3,}}+(?!.*`)|~{{3,}}+|\$\$(?!.*\$))")
+_FENCE = re.compile(rf"([ \t]*+(?>(?:{_ITEM}[ \t]*+)*))(`{{3,}}+(?!.*`)|~{{3,}}+|\$\$(?!.*\$))")
 _RAW_HTML = re.compile(r"(?i) {0,3}<(?:!--|(pre|script|style|textarea)\b)")
 _LIST_ITEM = re.compile(rf"[ \t]*+{_ITEM}")
 # Quotes, HTML, tables, rules, link definitions, and the directives of documentation generators.

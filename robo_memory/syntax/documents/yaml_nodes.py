@@ -10,12 +10,12 @@ from robo_memory.syntax.lines import LineNumbers
 from robo_memory.syntax.unreadable import Unreadable
 
 _BREAK = r"(?![^ \t\n])"
-_QUOTED = r"""(?:"(?:[^"\\]++|\\[\s\S])*+"|'(?:[^']++|'')*+')"""
+_QUOTED = r"""(?:"(?>(?:[^"\\]++|\\[\s\S])*)"|'(?>(?:[^']++|'')*)')"""
 _PLAIN_START = r"""(?:[^-?:,\[\]{}#&*!|>'"%@` \t\n]|[-?:](?=[^ \t\n]))"""
-_IN_BLOCK = r"(?:[^: \t\n]++|:(?=[^ \t\n])|[ \t]++(?=[^#: \t\n]|:[^ \t\n]))*+"
+_IN_BLOCK = r"(?>(?:[^: \t\n]++|:(?=[^ \t\n])|[ \t]++(?=[^#: \t\n]|:[^ \t\n]))*)"
 _FLOW_LETTER = r"(?:[^:,\[\]{} \t\n]|:(?=[^,\[\]{} \t\n]))"
 
-_GAP = re.compile(r"(?:[ \t\n]++|(?<![^ \t\n])#[^\n]*+)*+")
+_GAP = re.compile(r"(?>(?:[ \t\n]++|(?<![^ \t\n])#[^\n]*+)*)")
 _MARKER = re.compile(rf"(?m)^(?:---|\.\.\.){_BREAK}")
 _DASH = re.compile(f"-{_BREAK}")
 _KEY = re.compile(rf"({_QUOTED}|{_PLAIN_START}{_IN_BLOCK})[ \t]*+:{_BREAK}")
@@ -23,8 +23,8 @@ _PROPERTY = re.compile(r"[&!][^,\[\]{} \t\n]*+")
 _ALIAS = re.compile(r"\*[^,\[\]{} \t\n]++")
 _QUOTED_SCALAR = re.compile(_QUOTED)
 _PLAIN_LINE = re.compile(_PLAIN_START + _IN_BLOCK)
-_NEXT_PLAIN_LINE = re.compile(rf"(?:[ \t]*+\n)++(?P<margin> *+)[ \t]*+(?=[^#]){_IN_BLOCK}")
-_FLOW_PLAIN = re.compile(rf"{_PLAIN_START}(?:{_FLOW_LETTER}|[ \t\n]++(?!#){_FLOW_LETTER})*+")
+_NEXT_PLAIN_LINE = re.compile(rf"(?>(?:[ \t]*+\n)+)(?P<margin> *+)[ \t]*+(?=[^#]){_IN_BLOCK}")
+_FLOW_PLAIN = re.compile(rf"{_PLAIN_START}(?>(?:{_FLOW_LETTER}|[ \t\n]++(?!#){_FLOW_LETTER})*)")
 _BLOCK_HEADER = re.compile(r"([|>](?:[-+][1-9]?|[1-9][-+]?)?)(?:[ \t]++(?:#[^\n]*+)?)?(?:\n|\Z)")
 # Line breaks that only some readers know, and comments that ytt runs.
 _HAZARD = re.compile(r"[\x85\u2028\u2029]|#@")

@@ -12,12 +12,12 @@ _COMMENT_OR_STRING = re.compile(
       \#[^\n]*+
     | (?: \b(?P<prefix>[fF][rR]?|[rR][fF]) )?
       (?P<quote>'{3}|"{3}|'|")
-      (?P<body> (?: [^\\'"]++ | \\. | (?!(?P=quote))['"] )*+ )
+      (?P<body> (?>(?: [^\\'"]++ | \\. | (?!(?P=quote))['"] )*) )
       (?: (?P=quote) | \\?\Z )
     """,
     re.VERBOSE | re.DOTALL,
 )
-_TEXT_AND_PLAIN_FIELDS = re.compile(rb"(?:[^{]++|\{\{|\{[\w.]++(?:![rsa])?\})*+")
+_TEXT_AND_PLAIN_FIELDS = re.compile(rb"(?>(?:[^{]++|\{\{|\{[\w.]++(?:![rsa])?\})*)")
 _SPEC_TEXT = re.compile(rb"[^{}\\\n]*+")
 _EXPRESSION_PIECE = re.compile(
     rb"""'{3}[^\\]*?'{3}|"{3}[^\\]*?"{3}|'[^'\\]*+'|"[^"\\]*+"|![rsa]\s|\w++|.""", re.DOTALL

@@ -1,11 +1,11 @@
 """Which names a piece of Python takes from the scopes around it."""
 
 import ast
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import Any
 
-_FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
-_COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
-_NAMED_BINDERS = (ast.ExceptHandler, ast.MatchAs, ast.MatchStar)
+from robo_memory.syntax.python.tree import fields_of
+
 OWN_CLASS = "self"
 
 
@@ -15,35 +15,25 @@ def names_read(nodes: Iterable[ast.AST]) -> set[str]:
 
 
 class _Scope:
-    def __init__(self, nodes: Iterable[ast.AST]) -> None:
+    def __init__(self, nodes: Iterable[object]) -> None:
         self.reads: set[str] = set()
         self._bound: set[str] = set()
         self._global: set[str] = set()
-        self._pending = list(nodes)
-        while self._pending:
-            self._visit(self._pending.pop())
+        self._pending: list[Any] = list(nodes)
+        for item in self._pending:  # It grows as it is read.
+            if type(item) is list:
+                self._pending += item
+            elif visit := _VISITORS.get(type(item)):
+                visit(self, item)
+            elif isinstance(item, ast.AST):
+                self._pending += fields_of(item)
 
     def free(self, parameters: Iterable[str] = ()) -> set[str]:
         local = self._bound.union(parameters) - self._global - {OWN_CLASS}
         return {read for read in self.reads if read.partition(".")[0] not in local}
 
-    def _visit(self, node: ast.AST) -> None:
-        if isinstance(node, ast.Name):
-            (self.reads if isinstance(node.ctx, ast.Load) else self._bound).add(node.id)
-        elif isinstance(node, ast.Attribute):
-            self._visit_attribute(node)
-        elif isinstance(node, _FUNCTIONS):
-            self._visit_function(node)
-        elif isinstance(node, _COMPREHENSIONS):
-            self._pending.append(node.generators[0].iter)
-            self.reads |= _Scope(ast.iter_child_nodes(node)).free()
-        elif isinstance(node, ast.ClassDef):
-            # What a class body binds hides nothing from its methods.
-            self._bound.add(node.name)
-            self.reads |= names_read(ast.iter_child_nodes(node))
-        elif not isinstance(node, ast.Constant):
-            self._note_binding(node)
-            self._pending += ast.iter_child_nodes(node)
+    def _visit_name(self, node: ast.Name) -> None:
+        (self.reads if type(node.ctx) is ast.Load else self._bound).add(node.id)
 
     def _visit_attribute(self, node: ast.Attribute) -> None:
         attributes = []
@@ -57,27 +47,53 @@ class _Scope:
             self.reads.add(".".join([owner, *reversed(attributes)]))
 
     def _visit_function(self, node: ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda) -> None:
-        parameters = [arg for arg in ast.iter_child_nodes(node.args) if isinstance(arg, ast.arg)]
-        body: list[ast.expr] | list[ast.stmt]
-        self._pending.append(node.args)
-        if isinstance(node, ast.Lambda):
-            body = [node.body]
-        else:
-            body = node.body
+        args = node.args
+        parameters = [*args.posonlyargs, *args.args, args.vararg, *args.kwonlyargs, args.kwarg]
+        annotations = {each.arg: each.annotation for each in parameters if each}
+        self._pending += [*annotations.values(), *args.defaults, *args.kw_defaults]
+        if not isinstance(node, ast.Lambda):
             self._bound.add(node.name)
-            self._pending += filter(None, [*node.decorator_list, node.returns])
-        self.reads |= _Scope(body).free(parameter.arg for parameter in parameters)
+            self._pending += [*node.decorator_list, node.returns]
+        self.reads |= _Scope([node.body]).free(annotations)
 
-    def _note_binding(self, node: ast.AST) -> None:
-        if isinstance(node, ast.Global):
-            self._global.update(node.names)
-            self.reads.update(node.names)
-        elif isinstance(node, ast.AugAssign) and isinstance(node.target, ast.Name):
-            self.reads.add(node.target.id)
-        elif isinstance(node, ast.alias):
-            self._bound.add(node.asname or node.name.partition(".")[0])
-        elif isinstance(node, _NAMED_BINDERS) and node.name:
-            self._bound.add(node.name)
+    def _visit_comprehension(self, node: ast.ListComp) -> None:
+        self._pending.append(node.generators[0].iter)
+        self.reads |= _Scope(fields_of(node)).free()
+
+    def _visit_class(self, node: ast.ClassDef) -> None:
+        """What a class body binds hides nothing from its methods."""
+        self._bound.add(node.name)
+        self.reads |= _Scope(fields_of(node)).reads
+
+    def _visit_global(self, node: ast.Global) -> None:
+        self._global.update(node.names)
+        self.reads.update(node.names)
+
+    def _visit_import(self, node: ast.alias) -> None:
+        self._bound.add(node.asname or node.name.partition(".")[0])
+
+    def _visit_capture(self, node: ast.ExceptHandler | ast.MatchAs | ast.MatchStar) -> None:
+        self._bound.add(node.name or "")
+        self._pending += fields_of(node)
+
+
+_VISITORS: dict[type, Callable[[_Scope, Any], None]] = {
+    ast.Name: _Scope._visit_name,
+    ast.Attribute: _Scope._visit_attribute,
+    ast.FunctionDef: _Scope._visit_function,
+    ast.AsyncFunctionDef: _Scope._visit_function,
+    ast.Lambda: _Scope._visit_function,
+    ast.ListComp: _Scope._visit_comprehension,
+    ast.SetComp: _Scope._visit_comprehension,
+    ast.DictComp: _Scope._visit_comprehension,
+    ast.GeneratorExp: _Scope._visit_comprehension,
+    ast.ClassDef: _Scope._visit_class,
+    ast.Global: _Scope._visit_global,
+    ast.alias: _Scope._visit_import,
+    ast.ExceptHandler: _Scope._visit_capture,
+    ast.MatchAs: _Scope._visit_capture,
+    ast.MatchStar: _Scope._visit_capture,
+}
 
 
 def _owner(root: ast.expr) -> str | None:

@@ -12,7 +12,7 @@ _MAX_NESTED_FIELDS = 20
 
 _TOKEN = re.compile(
     r"""
-    (?: [ \t\f]++ | \#[^\n]*+ | \\\n )*+
+    (?>(?: [ \t\f]++ | \#[^\n]*+ | \\\n )*)
     (?: (?P<newline> \n )
       | (?P<string> (?P<prefix>(?i:[bft]r?|r[bft]?|u)?) (?P<quote>'{3}|"{3}|'|") )
       | (?P<word> [\w\x80-\xff]++ )
@@ -22,8 +22,8 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE | re.ASCII,
 )
-_PLAIN_TEXT = re.compile(r"""(?:[^\\'"\n]++|\\.)*+""", re.DOTALL)
-_TEMPLATE_TEXT = re.compile(r"""(?:[^\\'"\n{]++|\{\{|\\[^{]?)*+""")
+_PLAIN_TEXT = re.compile(r"""(?>(?:[^\\'"\n]++|\\.)*)""", re.DOTALL)
+_TEMPLATE_TEXT = re.compile(r"""(?>(?:[^\\'"\n{]++|\{\{|\\[^{]?)*)""")
 _FORMAT_SPEC = re.compile(r"[^{}]*+")
 
 

@@ -90,6 +90,11 @@ def dump(node: ast.AST) -> str:
     raise Unreadable
 
 
+def fields_of(node: ast.AST) -> Iterable[object]:
+    """Nodes, lists of them, and plain values: several times quicker than `iter_child_nodes`."""
+    return (_SHAPES.get(type(node)) or _learn_shape(type(node)))[1](node)
+
+
 def is_docstring(node: ast.stmt) -> bool:
     """Any string that is a statement: attributes are documented that way too."""
     return (
