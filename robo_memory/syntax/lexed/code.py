@@ -12,6 +12,7 @@ from robo_memory.syntax.lexed.tokens import (
     OPERATOR,
     PREPROCESSOR,
     PROPERTY,
+    TEXT,
     WORD,
     Token,
 )
@@ -34,7 +35,8 @@ class Code:
         self._read()
         self.size = len(self.tokens)
         self.tokens += _PAST_THE_END  # Looking a little ahead or behind needs no check.
-        self.texts = [token.text for token in self.tokens]
+        # JSX text can be spelt like punctuation.
+        self.texts = ["" if kind == TEXT else text for kind, text, _, _ in self.tokens]
 
     def is_word(self, index: int) -> bool:
         return self.tokens[index].kind in (WORD, PROPERTY)

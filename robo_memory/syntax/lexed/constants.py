@@ -1,6 +1,7 @@
 """Which of a file's constants a definition reads."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from robo_memory.syntax.lexed.code import Code
 from robo_memory.syntax.lexed.conditionals import Span
@@ -22,27 +23,30 @@ class Constants:
         self._code = code
         self._declarations = declarations
         self._macros = {found.name for found in declarations.found if found.role == MACRO}
-        self._by_word: dict[str, dict[str, str]] = {}  # last word -> owner -> name
-        self._by_last_two: dict[tuple[str, str], set[str]] = {}
+        self._by_owner: dict[tuple[str, str], str] = {}
+        by_word: dict[str, set[str]] = {}
+        by_last_two: dict[tuple[str, str], set[str]] = {}
         for found in declarations.found:
             if found.role in (CONSTANT, OBJECT):
-                owner, _, word = found.name.rpartition(".")
-                word = word.removeprefix("#")
-                self._by_word.setdefault(word, {})[owner] = found.name
-                self._by_last_two.setdefault((_last(owner), word), set()).add(found.name)
+                owner, _, word = found.name.replace("#", "").rpartition(".")
+                self._by_owner[owner, word] = found.name
+                by_word.setdefault(word, set()).add(found.name)
+                by_last_two.setdefault((_last(owner), word), set()).add(found.name)
+        self._by_word = {word: frozenset(names) for word, names in by_word.items()}
+        self._by_last_two = {pair: frozenset(names) for pair, names in by_last_two.items()}
         self._types: dict[str, list[str]] = {}
         for name in declarations.bases:
             self._types.setdefault(_last(name), []).append(name)
+        self._bases: dict[str, list[str]] = {}
         self._scopes: dict[str, list[str]] = {}
 
-    def read_in(self, span: Span, scope: str) -> set[str]:
-        names: set[str] = set()
+    def read_in(self, span: Span, scope: str) -> Iterator[frozenset[str]]:
+        """For each mention, the constants that it may mean."""
         for qualifier, selector, word in set(self._mentions(span)):
             if word in self._macros:
-                names.add(word)
+                yield frozenset([word])
             if word in self._by_word:
-                names |= self._meanings(qualifier, selector, word, scope)
-        return names
+                yield self._meanings(qualifier, selector, word, scope)
 
     def _mentions(self, span: Span) -> Iterator[tuple[str, str, str]]:
         """Each word, after what selects it: `a`, `.`, `b` for `a.b`."""
@@ -61,26 +65,24 @@ class Constants:
                 yield (qualifier, selector, text) if selector in _SELECTORS else ("", "", text)
             qualifier, selector = selector, "Self" if kind == ANGLE_CLOSE else text
 
-    def _meanings(self, qualifier: str, selector: str, word: str, scope: str) -> set[str]:
-        owners = self._by_word[word]
-        if named := self._by_last_two.get((qualifier, word)) if qualifier else None:
-            return named
-        if qualifier in _SELF or selector == "::":
-            scopes = self._visible_from(scope)
-        elif qualifier in self._types:
-            scopes = self._visible_from(self._types[qualifier][0])
-        elif selector:
+    def _meanings(self, qualifier: str, selector: str, word: str, scope: str) -> frozenset[str]:
+        if qualifier and (qualifier, word) in self._by_last_two:
+            return self._by_last_two[qualifier, word]
+        if qualifier in self._types:
+            scope = self._types[qualifier][0]
+        elif selector not in ("", "::") and qualifier not in _SELF:
             # `other.LIMIT` may be a member of any type here; `other.size` is rarely a constant.
-            is_shouted = word.isascii() and word.isupper()
-            return {name for owner, name in owners.items() if owner and is_shouted}
-        else:
-            scopes = self._visible_from(scope)
+            may_be_member = self._code.grammar.implicit_self and word.isascii() and word.isupper()
+            return self._by_word[word] if may_be_member else frozenset()
+        scopes = self._visible_from(scope)
         if len(scopes) > MAX_SCOPES:
-            return set(owners.values())
+            return self._by_word[word]
         if not selector and not self._code.grammar.implicit_self:
             scopes = [name for name in scopes if name in self._declarations.modules]
-        found = [owners[name] for name in scopes if name in owners]
-        return set(found if selector == "::" else found[:1])
+        elif selector not in ("", "::"):
+            scopes = scopes[:-1]  # A member is not a name of the file.
+        found = [self._by_owner[name, word] for name in scopes if (name, word) in self._by_owner]
+        return frozenset(found if selector == "::" else found[:1])
 
     def _visible_from(self, scope: str) -> list[str]:
         """Innermost first, each type followed by those here that it inherits from."""
@@ -97,10 +99,15 @@ class Constants:
         if name in visible or len(visible) > MAX_SCOPES:
             return
         visible[name] = None
-        for word in sorted(self._declarations.bases.get(name, ())):
-            if word != _last(name):
-                for base in self._types.get(word, ())[:MAX_SCOPES]:
-                    self._add_with_bases(base, visible)
+        for base in self._bases_of(name):
+            self._add_with_bases(base, visible)
+
+    def _bases_of(self, name: str) -> list[str]:
+        if name not in self._bases:
+            header = sorted(self._declarations.bases.get(name, set()) - {_last(name)})
+            bases = (base for word in header for base in self._types.get(word, ()))
+            self._bases[name] = list(islice(bases, MAX_SCOPES + 1))
+        return self._bases[name]
 
 
 def _last(name: str) -> str:

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from robo_memory.syntax.lexed.bare_heads import member_heads, passes_on
 from robo_memory.syntax.lexed.code import Code
 from robo_memory.syntax.lexed.conditionals import Condition, Span
 from robo_memory.syntax.lexed.grammars import (
@@ -15,7 +16,7 @@ from robo_memory.syntax.lexed.grammars import (
     VALUE,
 )
 from robo_memory.syntax.lexed.heads import CONSTANT, OBJECT, Head, Statement
-from robo_memory.syntax.lexed.keyword_heads import heads_after_keyword, keyword_heads, member_heads
+from robo_memory.syntax.lexed.keyword_heads import heads_after_keyword, keyword_heads
 from robo_memory.syntax.lexed.statements import items, statements
 from robo_memory.syntax.lexed.typed_heads import typed_heads
 
@@ -24,6 +25,8 @@ MACRO = "macro"
 # Both keep the work linear. What lies beyond them is still part of the definition around it.
 MAX_DEPTH = 32
 MAX_NAME_LENGTH = 400
+
+_BEFORE_TARGET = ("{", "}", ";", ")", ".", "else")
 
 
 class Declaration(NamedTuple):
@@ -50,6 +53,7 @@ class Declarations:
         self.bases: dict[str, set[str]] = {}  # the words in each type's header
         self.modules = {""}
         self._code = code
+        self._fields: set[str] = set()
         self._read_statements(0, code.size, _Scope())
         if code.grammar.c_declarators:
             self._read_macros()
@@ -57,7 +61,8 @@ class Declarations:
     def _read_macros(self) -> None:
         for span, condition in self._code.macros:
             name = self._code.all_tokens[span[0] + 2].text.removesuffix("(")
-            self.found.append(Declaration(name, MACRO, span, condition))
+            if name:
+                self.found.append(Declaration(name, MACRO, span, condition))
 
     def _read_statements(self, start: int, end: int, scope: _Scope) -> None:
         code, grammar = self._code, self._code.grammar
@@ -70,6 +75,9 @@ class Declarations:
             if grammar.c_declarators and first == "{" and last_function:
                 self._add_old_style_body(*last_function, statement)
                 last_function = None
+                continue
+            if first == "static" and code.texts[statement.start + 1] == "{":
+                self._add_initializer(statement, scope)
                 continue
             for head in self._heads(statement, scope):
                 if head.role == FUNCTION:
@@ -93,6 +101,17 @@ class Declarations:
         span = self._code.span(header.end, body.end)
         self.found.append(Declaration(name, FUNCTION, span))
 
+    def _add_initializer(self, block: Statement, scope: _Scope) -> None:
+        """A `static {…}` block is part of each field before it that it assigns or fills."""
+        code = self._code
+        targets = {
+            scope.qualify(code.texts[index])
+            for index in range(block.start, block.end)
+            if code.texts[index + 1] in ("=", ".", "[") and code.texts[index - 1] in _BEFORE_TARGET
+        }
+        span = code.span(block.start, block.end)
+        self.found += [Declaration(name, CONSTANT, span) for name in sorted(targets & self._fields)]
+
     def _declare(
         self,
         head: Head,
@@ -108,8 +127,13 @@ class Declarations:
             condition = code.conditions[statement.start]
             if condition != code.conditions[statement.end - 1]:
                 borrowed += condition  # It begins inside an `#if`, as with an optional attribute.
+            if head.element and statement.value:
+                borrowed += (code.span(statement.value[0], statement.end),)
+                statement = head.element
             span = code.span(statement.start, statement.end)
             self.found.append(Declaration(name, head.role, span, condition, borrowed, implied))
+            if head.role in (CONSTANT, VALUE):
+                self._fields.add(name)
         if head.body is not None and scope.depth < MAX_DEPTH:
             role = scope.role if head.role == NAMESPACE else head.role
             self._read_body(head.body, statement, _Scope(name, role, scope.depth + 1))
@@ -119,7 +143,7 @@ class Declarations:
         start, end = brace + 1, code.closers[brace]
         if scope.role == MODULE:
             self.modules.add(scope.name)
-        elif scope.role in (CLASS, INTERFACE, ENUM, EXTENSION):
+        elif scope.name and scope.role in (CLASS, INTERFACE, ENUM, EXTENSION):
             header = (code.texts[index] for index in statement.head if code.is_word(index))
             self.bases.setdefault(scope.name, set()).update(header)
         if scope.role == ENUM:
@@ -133,7 +157,8 @@ class Declarations:
         for item in items(self._code, start, end):
             is_shorthand = len(item.head) == 1 and not item.value
             for head in [] if is_shorthand else member_heads(self._code, item):
-                self._declare(head, item, scope)
+                if not passes_on(self._code, head.name, item.value):
+                    self._declare(head, item, scope)
 
     def _read_enum(self, start: int, end: int, scope: _Scope) -> int:
         """Returns where the members that follow the list of values begin."""

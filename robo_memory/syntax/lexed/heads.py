@@ -21,15 +21,32 @@ class Head(NamedTuple):
     name: str  # dotted if the declaration names its owner
     role: str
     body: int | None = None  # the brace before its members
+    element: Statement | None = None  # its own part of a pattern: the `a` in `{a, b} = c`
 
 
 def first_brace(code: Code, indexes: list[int]) -> int | None:
     return next((index for index in indexes if code.texts[index] == "{"), None)
 
 
+def dotted_name(code: Code, head: list[int]) -> str:
+    parts = []
+    for index in head[::2]:
+        if not code.is_word(index):
+            break
+        parts.append(code.texts[index])
+        if code.texts[index + 1] != ".":
+            break
+    return ".".join(parts)
+
+
 def further_names(code: Code, statement: Statement) -> list[str]:
     """The `b` and `c` of `a = 1, b = 2, *c`."""
-    indexes = [i for i in statement.head + statement.value if code.texts[i] not in ("*", "&")]
+    indexes = []
+    resumes = 0
+    for index in statement.head + statement.value:
+        if index >= resumes and code.texts[index] not in ("*", "&"):
+            indexes.append(index)
+            resumes = code.after(index)  # The commas in `Map<A, B, C>` separate no names.
     texts = [code.texts[index] for index in indexes] + [","]
     return [
         texts[n]

@@ -1,7 +1,8 @@
-"""Reads declarations that begin with a keyword, and the members of their types."""
+"""Reads declarations that begin with a keyword."""
 
 from itertools import takewhile
 
+from robo_memory.syntax.lexed.bare_heads import assigned, is_import, script_heads
 from robo_memory.syntax.lexed.code import Code
 from robo_memory.syntax.lexed.grammars import (
     CLASS,
@@ -15,16 +16,16 @@ from robo_memory.syntax.lexed.grammars import (
 )
 from robo_memory.syntax.lexed.heads import (
     CONSTANT,
-    OBJECT,
     Head,
     Statement,
+    dotted_name,
     first_brace,
     further_names,
 )
-from robo_memory.syntax.lexed.tokens import NUMBER, STRING, words
+from robo_memory.syntax.lexed.statements import items
+from robo_memory.syntax.lexed.tokens import STRING, words
 
 _NOT_A_NAME = words("extends implements")
-_EXPORT_PREFIXES = ("module.exports", "exports")
 
 
 def keyword_heads(code: Code, statement: Statement) -> list[Head]:
@@ -50,40 +51,6 @@ def heads_after_keyword(code: Code, statement: Statement, role: str) -> list[Hea
         role = INTERFACE
     body = head[-1] if head and code.texts[head[-1]] == "{" else None
     return [Head(name, role, body)] if name else []
-
-
-def member_heads(code: Code, statement: Statement) -> list[Head]:
-    """A member that has no keyword: `static async *name() {}`, `name = 1`."""
-    head = [index for index in statement.head if code.texts[index] != "*"]
-    if not head:
-        return []
-    place = 0
-    while place + 1 < len(head) and _modifies_member(code, head, place):
-        place += 1
-    name = _member_name(code, head[place])
-    is_constant = any(code.texts[i] in code.grammar.constant_modifiers for i in head[:place])
-    found = _assigned(code, name, statement.value)
-    if found.role in (CONSTANT, OBJECT) and not is_constant:
-        found = Head(name, VALUE)
-    return [found] if name else []
-
-
-def _modifies_member(code: Code, head: list[int], place: int) -> bool:
-    following = head[place + 1]
-    is_modifier = code.texts[head[place]] in code.grammar.modifiers
-    return is_modifier and code.texts[following] not in ("(", ":", "?", "!")
-
-
-def _member_name(code: Code, index: int) -> str:
-    kind, text, _, _ = code.tokens[index]
-    if text == "#":
-        return text + code.texts[index + 1]
-    if text == "[":
-        return "".join(code.texts[index : code.after(index)])
-    if kind == STRING:
-        return text[1:-1]
-    is_name = code.is_word(index) or kind == NUMBER
-    return text if is_name and code.texts[index + 1] != "." else ""
 
 
 def _without_modifiers(code: Code, head: list[int]) -> list[int]:
@@ -119,19 +86,8 @@ def _function_name(code: Code, head: list[int]) -> str:
 def _type_name(code: Code, head: list[int], role: str) -> str:
     if head and role == MODULE and code.tokens[head[0]].kind == STRING:
         return code.texts[head[0]][1:-1]
-    name = _dotted_name(code, head)
+    name = dotted_name(code, head)
     return "" if name in _NOT_A_NAME else name
-
-
-def _dotted_name(code: Code, head: list[int]) -> str:
-    parts = []
-    for index in head[::2]:
-        if not code.is_word(index):
-            break
-        parts.append(code.texts[index])
-        if code.texts[index + 1] != ".":
-            break
-    return ".".join(parts)
 
 
 def _extended_type(code: Code, head: list[int]) -> str:
@@ -149,39 +105,31 @@ def _extended_type(code: Code, head: list[int]) -> str:
 
 def _values(code: Code, statement: Statement) -> list[Head]:
     head = _without_modifiers(code, statement.head)
+    role = CONSTANT if statement.value and not is_import(code, statement.value) else VALUE
     if code.texts[head[0]] in ("{", "["):
-        pattern = range(head[0], code.after(head[0]))
-        names = [code.texts[i] for i in pattern if code.is_word(i) and code.texts[i + 1] != ":"]
-    elif code.grammar.groups:
+        return _destructured(code, head[0], role)
+    if code.grammar.groups:
         names = [code.texts[i] for i in head if i == head[0] or code.texts[i - 1] == ","]
     else:
         names = [code.texts[head[0]], *further_names(code, statement)]
     if len(names) == 1 and code.is_word(head[0]):
-        return [_assigned(code, names[0], statement.value)]
-    is_constant = statement.value and not _is_import(code, statement.value)
-    return [Head(name, CONSTANT if is_constant else VALUE) for name in names]
+        return [assigned(code, names[0], statement.value)]
+    return [Head(name, role) for name in names]
 
 
-def _is_import(code: Code, value: list[int]) -> bool:
-    texts = [code.texts[index] for index in value]
-    return texts[1:3] == ["require", "("] and "," not in texts and texts.count("(") == 1
-
-
-def _assigned(code: Code, name: str, value: list[int]) -> Head:
-    if len(value) < 2 or _is_import(code, value):
-        return Head(name, VALUE)
-    texts = [code.texts[index] for index in value[1:5] if code.texts[index] not in ("async", "<")]
-    role = code.grammar.keywords.get(texts[0]) if texts else None
-    if role == CLASS:
-        return Head(name, role, first_brace(code, value))
-    is_called_at_once = code.texts[value[-1]] == "("
-    if (role == FUNCTION and not is_called_at_once) or texts[1:2] == ["=>"]:
-        return Head(name, FUNCTION)
-    if code.grammar.assigned_functions and texts[:2] == ["(", ":"]:
-        return Head(name, FUNCTION)
-    if code.grammar.assigned_functions and texts[:1] == ["{"]:
-        return Head(name, OBJECT, value[1])
-    return Head(name, CONSTANT)
+def _destructured(code: Code, opener: int, role: str) -> list[Head]:
+    """What a name gets from `[a, b]` or `{a, ...b}` depends on the rest of the pattern."""
+    heads = []
+    for item in items(code, opener + 1, code.closers[opener]):
+        stands_alone = code.texts[opener] == "{" and code.texts[item.start] != "..."
+        heads += [
+            Head(code.texts[index], role, element=item if stands_alone else None)
+            for index in range(item.start, item.end)
+            if code.is_word(index)
+            and code.texts[index + 1] in (",", "=", "}", "]")
+            and code.texts[index - 1] in (",", ":", "...", "{", "[")
+        ]
+    return heads
 
 
 def _without_keyword(code: Code, statement: Statement, head: list[int]) -> list[Head]:
@@ -189,20 +137,4 @@ def _without_keyword(code: Code, statement: Statement, head: list[int]) -> list[
     if code.grammar.item_macros:
         holds_items = texts[-2:-1] == ["!"] or texts == ["{"]
         return [Head("", NAMESPACE, head[-1])] if holds_items and head[-1] in code.closers else []
-    if not code.grammar.assigned_functions:
-        return []
-    if code.texts[statement.start : statement.start + 2] == ["export", "default"]:
-        is_object = texts[0] == "{"
-        return [Head("default", OBJECT, head[0]) if is_object else Head("default", VALUE)]
-    target = _dotted_name(code, head)
-    if not statement.value or target != "".join(texts):
-        return []
-    return [_assigned(code, _assigned_name(target), statement.value)]
-
-
-def _assigned_name(target: str) -> str:
-    """`exports.f` is `f`, and `A.prototype.f` is `A.f`."""
-    for prefix in _EXPORT_PREFIXES:
-        if f"{target}.".startswith(f"{prefix}."):
-            return target[len(prefix) + 1 :] or "exports"
-    return ".".join(part for part in target.split(".") if part != "prototype")
+    return script_heads(code, statement, head) if code.grammar.assigned_functions else []

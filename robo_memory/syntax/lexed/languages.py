@@ -26,6 +26,7 @@ class Language(NamedTuple):
     nested_comments: bool = False
     lifetime: str = ""
     directive: str = ""  # how a comment that counts as code begins
+    directive_with_reason: str = ""  # of such a comment, only the pattern's group counts
     comments_count_before: str = ""  # every comment before a match counts as code
     hazard: str = ""  # a file with a match is compared as text
     preprocessor: bool = False
@@ -59,6 +60,7 @@ _JAVASCRIPT = Language(
         r"///\s*<(?:reference|amd)|/[/*][\s*]*+(?:@ts-|@(?:no)?flow\b|[@#]__[A-Z_]+__|@vite-ignore"
         r"|webpack[A-Z]\w*+\s*:)|.*?@(?:jsx|(?:jest|vitest)-environment|ngInject)"
     ),
+    directive_with_reason=r"/[/*][\s*]*+(@ts-(?:ignore|expect-error))",
     # Two more characters end a line, and Qt keeps its translations in XML files called `.ts`.
     hazard=r"[\u2028\u2029]|\A<\?xml",
     regex_literals=True,
@@ -109,7 +111,7 @@ LANGUAGES = {
         number=_NUMBER,
         operators=":: -> >>> >>>=",
         # Unicode escapes are decoded before lexing, so these can end a comment or a string.
-        hazard=r"\\u++00(?i:0[ad]|2[27af]|5c)",
+        hazard=r"(?<!\\)(?:\\\\)*+\\u++00(?i:0[ad]|2[27af]|5c)",
         trailing_comma_before="}",
         formatter_habits="java",
     ),

@@ -159,7 +159,9 @@ class Lexer(Scanner):
 
     def _comment(self, text: str) -> None:
         is_directive = compiled(self.language.directive).match(text)
-        if is_directive or self.position <= self._comments_count_until:
+        if bare := compiled(self.language.directive_with_reason).match(text):
+            self.emit(DIRECTIVE, f"//{bare[1]}", len(text))
+        elif is_directive or self.position <= self._comments_count_until:
             self.emit(DIRECTIVE, text)
         # To a preprocessor, a comment is one space however many lines it spans.
         if "\n" in text and not self.language.preprocessor:

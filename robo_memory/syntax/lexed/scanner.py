@@ -39,9 +39,9 @@ class Scanner:
             raise Unreadable
         return text
 
-    def emit(self, kind: str, text: str) -> None:
-        """Records the text that was just passed."""
-        start = self.position - len(text)
+    def emit(self, kind: str, text: str, length: int = 0) -> None:
+        """Records the text that was just passed, or what stands for `length` characters."""
+        start = self.position - (length or len(text))
         self._line += self.text.count("\n", self._counted_to, start)
         self._counted_to = start
         token = Token(kind, text, self._line, self.starts_line)

@@ -57,7 +57,7 @@ def _statement(code: Code, start: int, end: int) -> Statement:
             break
         if after_separator := _after_separator(code, index):
             return Statement(start, after_separator, [], [])
-        if value or (text in grammar.assignments and texts[index - 1] != "operator"):
+        if value or _assigns(code, index):
             value.append(index)
         elif text != "\n" and not (text == "<" and index in code.closers):
             head.append(index)
@@ -69,6 +69,11 @@ def _statement(code: Code, start: int, end: int) -> Statement:
             if not runs_to_semicolon and _brace_ends(code, brace, in_value=bool(value)):
                 break
     return Statement(start, min(index, end), head, value)
+
+
+def _assigns(code: Code, index: int) -> bool:
+    names_operator = code.grammar.c_declarators and code.texts[index - 1] == "operator"
+    return code.texts[index] in code.grammar.assignments and not names_operator
 
 
 def _step(code: Code, index: int, *, in_value: bool) -> int:
@@ -109,7 +114,7 @@ def _after_annotations(code: Code, index: int) -> int:
     while sign and texts[index] == sign and texts[index + 1] not in ("interface", "!"):
         index = code.after(index + 1)
         if sign == "@":
-            while texts[index] == ".":
+            while texts[index] == "." and code.is_word(index + 1):
                 index += 2
             while texts[index] in ("<", "(") and index in code.closers:
                 index = code.after(index)

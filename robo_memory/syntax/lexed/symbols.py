@@ -1,6 +1,7 @@
 """The symbols of a file, each with the code that its fingerprint covers."""
 
 from bisect import bisect_right
+from heapq import heappop, heappush
 
 from robo_memory.syntax.lexed.code import Code
 from robo_memory.syntax.lexed.conditionals import Span
@@ -46,13 +47,16 @@ class _Symbols:
         """Directly or through each other, less those that its definition contains."""
         reached, waiting = {name}, [name]
         searched: set[Span] = set()
+        followed: set[frozenset[str]] = set()
         while waiting:
-            reader = waiting.pop()
+            reader = heappop(waiting)  # in a fixed order, as a shared span is searched only once
             for span in {span for _, spans in self._pieces(reader) for span in spans} - searched:
                 searched.add(span)
-                unseen = self._constants.read_in(span, reader) - reached
-                reached |= unseen
-                waiting += sorted(unseen)
+                for meanings in set(self._constants.read_in(span, reader)) - followed:
+                    followed.add(meanings)
+                    for constant in meanings - reached:
+                        heappush(waiting, constant)
+                    reached |= meanings
         own = [found.span for found in self._named[name]]
         return sorted(
             constant

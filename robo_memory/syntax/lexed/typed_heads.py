@@ -129,34 +129,44 @@ def _function_name(code: Code, head: list[int], owner: str) -> str:
     header = _up_to_name_end(code, head)
     macro = None
     for place, index in enumerate(header):
-        text = code.texts[index]
-        if text == "operator" and _names_operator(code, index):
-            return _qualified(code, header, place, _operator_name(code, index))
-        if text == "this" and code.texts[index + 1] == "[":
-            return text
-        if text != "(" or not place:
-            continue
-        if code.grammar.c_declarators and (name := _parenthesized_name(code, index)):
+        if name := _special_name(code, header, place):
             return name
-        callee = code.texts[header[place - 1]]
-        if not code.is_word(header[place - 1]) or callee in code.grammar.modifiers:
+        if not _follows_name(code, header, place):
             continue
+        name = _qualified(code, header, place - 1)
         if not code.grammar.c_declarators:
             is_call = not owner and (place == 1 or code.texts[header[place - 2]] == ".")
-            return "" if is_call else _qualified(code, header, place - 1)
-        name = _qualified(code, header, place - 1)
-        if _is_macro(name) and "." not in name and name.lstrip("~") != owner.rpartition(".")[2]:
-            macro = index
-        elif not _is_annotation(code, header, place):
+            return "" if is_call else name
+        if "." in name or name.lstrip("~") == owner or not _calls_macro(code, header, place):
             return name
+        macro = index
     has_body = code.texts[head[-1]] == "{"
     return _name_in_macro(code, macro) if macro and has_body else ""
 
 
-def _is_annotation(code: Code, header: list[int], place: int) -> bool:
-    """As in `__printf(1, 2) void log(…)`."""
-    following = header[place + 1 : place + 2]
-    return bool(following) and code.tokens[header[place] + 1].kind == NUMBER
+def _special_name(code: Code, header: list[int], place: int) -> str:
+    index = header[place]
+    text = code.texts[index]
+    if text == "operator" and _names_operator(code, index):
+        return _qualified(code, header, place, _operator_name(code, index))
+    if text == "this" and code.texts[index + 1] == "[":  # a C# indexer
+        return text
+    if text == "(" and place and code.grammar.c_declarators:
+        return _parenthesized_name(code, index)
+    return ""
+
+
+def _follows_name(code: Code, header: list[int], place: int) -> bool:
+    if not place or code.texts[header[place]] != "(":
+        return False
+    name = header[place - 1]
+    return code.is_word(name) and code.texts[name] not in code.grammar.modifiers
+
+
+def _calls_macro(code: Code, header: list[int], place: int) -> bool:
+    """It is in capitals, has no type before it, or is like `__printf(1, 2) void log(…)`."""
+    takes_number = place + 1 < len(header) and code.tokens[header[place] + 1].kind == NUMBER
+    return place == 1 or takes_number or _is_macro(code.texts[header[place - 1]])
 
 
 def _names_operator(code: Code, index: int) -> bool:
@@ -191,11 +201,13 @@ def _parenthesized_name(code: Code, opener: int) -> str:
 
 def _name_in_macro(code: Code, opener: int) -> str:
     """`TEST(Suite, Case) {…}` is `Suite.Case`, while `int CRC(int x) {…}` is `CRC`."""
-    arguments = code.texts[opener + 1 : code.after(opener) - 1]
-    is_list = all(map(code.is_word, range(opener + 1, opener + 1 + len(arguments), 2)))
-    if arguments and is_list and set(arguments[1::2]) <= {","} and arguments != ["void"]:
-        return ".".join(arguments[::2])
-    return code.texts[opener - 1]
+    macro = code.texts[opener - 1]
+    inside = range(opener + 1, code.after(opener) - 1)
+    names = [code.texts[index] for index in inside[::2] if code.is_word(index)]
+    is_list = ",".join(names) == "".join(code.texts[index] for index in inside)
+    return (
+        ".".join(names) if _is_macro(macro) and is_list and names not in ([], ["void"]) else macro
+    )
 
 
 def _has_initializer(code: Code, statement: Statement) -> bool:
