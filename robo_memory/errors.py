@@ -69,6 +69,12 @@ class DamagedStoreError(StoreError):
     code = "damaged_store"
 
 
+class ForeignStoreError(StoreError):
+    """Another program's database is where the store should be."""
+
+    code = "foreign_store"
+
+
 class BusyError(StoreError):
     code = "busy"
     exit_code = 3

@@ -15,7 +15,7 @@ _LONGEST_LINE = 400
 def contradictions(statement: str, old: Sequence[str], new: Sequence[str]) -> list[str]:
     """Such as "says 50; BATCH is now 60"."""
     before, after = "\n".join(old), "\n".join(new)
-    old_values, new_values = _assignments(old), _assignments(new)
+    old_values, new_values = _assignments(old, unless_in=new), _assignments(new, unless_in=old)
     found = []
     for said in dict.fromkeys(_literals(statement, before)):
         if not _has(before, said):
@@ -49,10 +49,11 @@ def _has(text: str, literal: str) -> bool:
     return literal in text and bool(re.search(rf"(?<!\w){re.escape(literal)}(?!\w)", text))
 
 
-def _assignments(lines: Sequence[str]) -> dict[str, str]:
+def _assignments(lines: Sequence[str], unless_in: Sequence[str]) -> dict[str, str]:
     values: dict[str, str] = {}
+    unchanged = set(unless_in)
     for line in lines:
-        if len(line) <= _LONGEST_LINE:
+        if len(line) <= _LONGEST_LINE and line not in unchanged:
             for name, value in re.findall(_ASSIGNMENT, line.partition(" //")[0]):
                 values.setdefault(name, value.strip()[:60])
     return values

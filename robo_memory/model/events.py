@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from robo_memory.model.times import now
 from robo_memory.model.types import Json
 
-LOCAL = "local"
+LOCAL, SHARED, IMPORTED = "local", "shared", "imported"  # origins
 _TRAVELLING = ("id", "uid", "kind", "actor", "at", "clock", "parents", "reason", "payload")
 
 

@@ -17,8 +17,15 @@ EDITABLE = (
     "importance",
     "tags",
     "details",
+    "private",
 )
-DEFAULTS: Json = {"type": "lesson", "confidence": "medium", "importance": 5, "tags": ()}
+DEFAULTS: Json = {
+    "type": "lesson",
+    "confidence": "medium",
+    "importance": 5,
+    "tags": (),
+    "private": False,
+}
 
 _MOST_CHARACTERS = {
     "statement": 500,
@@ -49,6 +56,8 @@ def _checked(name: str, value: Any) -> Any:
             return choice(name, value, CONFIDENCES)
         case "importance":
             return whole_number(name, value, 1, 10)
+        case "private":
+            return choice(name, value, ("true", "false")) == "true"
         case "tags":
             return _tags(value)
         case "statement":

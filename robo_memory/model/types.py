@@ -110,6 +110,7 @@ class Memory(NamedTuple):
     confidence: str
     importance: int
     tags: tuple[str, ...]
+    private: bool  # never shared
     standing: str
     standing_reason: str | None
     conflicts: tuple[str, ...]  # fields that were edited concurrently

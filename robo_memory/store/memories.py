@@ -10,7 +10,7 @@ from robo_memory.store.database import LIST, Database, Row, listed
 
 _IS_LIVE = f"standing IN {LIVE}"
 _LINKS_TO_IT = "SELECT 1 FROM link WHERE to_uid = memory.uid AND link_type"
-_TAGS, _CONFLICTS = Memory._fields.index("tags"), Memory._fields.index("conflicts")
+_TAGS, _CONFLICTS, _PRIVATE = map(Memory._fields.index, ("tags", "conflicts", "private"))
 
 
 class Filter(NamedTuple):
@@ -155,6 +155,9 @@ class Memories:
             f" WHERE link_type IN {DEPENDENCIES} AND +{_IS_LIVE}"
         )
 
+    def shareable_uids(self) -> list[str]:
+        return self._database.column("SELECT uid FROM memory WHERE NOT private ORDER BY id")
+
     def in_conflict(self) -> list[int]:
         return self._database.column(f"SELECT id FROM memory WHERE conflicts != '' AND +{_IS_LIVE}")
 
@@ -171,4 +174,5 @@ def _memory(row: Row) -> Memory:
     values = list(row)
     for column in (_TAGS, _CONFLICTS):
         values[column] = tuple(values[column].split(",")) if values[column] else ()
+    values[_PRIVATE] = bool(values[_PRIVATE])
     return Memory._make(values)

@@ -2,7 +2,7 @@
 
 import os
 
-from robo_memory.errors import StoreError
+from robo_memory.errors import ForeignStoreError, StoreError
 from robo_memory.store.database import Database
 
 APPLICATION_ID = int.from_bytes(b"roco")
@@ -26,7 +26,7 @@ def version_of(database: Database) -> int:
             "upgrade roco; the store has not been touched",
         )
     if tables and application != APPLICATION_ID:
-        raise StoreError(
+        raise ForeignStoreError(
             f"{database.path} is not a roco store", "move it away; it has not been touched"
         )
     return int(version)

@@ -35,6 +35,7 @@ CREATE TABLE memory (
     confidence TEXT NOT NULL,
     importance INTEGER NOT NULL,
     tags TEXT NOT NULL,       -- separated by commas
+    private INTEGER NOT NULL,
     standing TEXT NOT NULL,   -- the status, but for drift and age
     standing_reason TEXT,
     conflicts TEXT NOT NULL,  -- fields edited concurrently, separated by commas
@@ -124,6 +125,19 @@ CREATE TABLE excerpt (
 );
 
 -- Caches, keyed by content.
+CREATE TABLE shared_file (
+    blob TEXT NOT NULL,
+    name TEXT NOT NULL,
+    PRIMARY KEY (blob, name)
+) WITHOUT ROWID;
+CREATE TABLE shared_event (
+    blob TEXT NOT NULL,
+    id TEXT NOT NULL,
+    PRIMARY KEY (id, blob)
+) WITHOUT ROWID;
+CREATE INDEX shared_event_by_file ON shared_event (blob);
+-- Versions of the shared folder all of whose events are in this store.
+CREATE TABLE shared_tree (id TEXT PRIMARY KEY) WITHOUT ROWID;
 CREATE TABLE fingerprint (
     blob TEXT NOT NULL,
     method TEXT NOT NULL,

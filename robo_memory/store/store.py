@@ -16,6 +16,7 @@ from robo_memory.store.journal import Journal
 from robo_memory.store.local import Local
 from robo_memory.store.log import Log
 from robo_memory.store.memories import Memories
+from robo_memory.store.shared import SharedFiles
 from robo_memory.store.text_index import TextIndex
 
 
@@ -36,7 +37,8 @@ class Store:
         self, place: Place, warn: Callable[[str], None], patience: float = PATIENCE_SECONDS
     ) -> None:
         self.scope, self.path = place.scope, place.path
-        self.writable = files.can_write(place.path)
+        self.writable = bool(place.path) and files.can_write(place.path)
+        self._is_in_memory = False
         self._place, self._warn, self._patience = place, warn, patience
         self._journal = Journal(place.journal_path)
         with self._explaining_file_errors():
@@ -46,8 +48,13 @@ class Store:
             except BaseException:
                 self.close()
                 raise
-        if not self.writable:
+        if place.path and not self.writable:
             warn(f"{self.path} is read-only: statuses are true, but nothing is saved")
+
+    @staticmethod
+    def scratch(scope: str) -> Store:
+        """An empty store that is never saved."""
+        return Store(Place(scope, "", ""), lambda _: None)
 
     def close(self) -> None:
         self._database.close()
@@ -84,11 +91,18 @@ class Store:
         project(self._database, (histories[uid] for uid in {e.uid: None for e in added}))
         return added
 
+    def take_in(self, events: Sequence[Event]) -> list[Event]:
+        """Append in a transaction of its own. A read-only store keeps them for this command."""
+        if not self.writable and not self._is_in_memory:
+            self._continue_in_memory()
+        with self.writing() if self.writable else self._database.transaction():
+            return self.append(events)
+
     def save_if_free(self, save: Callable[[], None]) -> None:
         """Write local data that can be done without. A reader never waits or fails for it."""
         if self._database.in_transaction:
             save()
-        elif self.writable:
+        elif self.writable or self._is_in_memory:
             with suppress(StoreError), self._database.transaction(wait=False, durable=False):
                 save()
 
@@ -127,6 +141,7 @@ class Store:
         self.memories = Memories(database)
         self.text = TextIndex(database)
         self.local = Local(database)
+        self.shared = SharedFiles(database)
 
     def _bring_up_to_date(self) -> None:
         version = schema.version_of(self._database)
@@ -157,6 +172,7 @@ class Store:
         self._database.copy_into(copy)
         self.close()
         self._use(copy)
+        self._is_in_memory = True
 
     def _agrees_with_journal(self) -> bool:
         mark = self._journal.mark()

@@ -1,0 +1,1 @@
+"""Memories on their way between stores: shared files, exports and other tools' data."""

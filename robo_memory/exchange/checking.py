@@ -1,0 +1,176 @@
+"""An event from elsewhere passes the same checks as what is typed here, or is refused whole."""
+
+import json
+import re
+from collections.abc import Callable
+from datetime import datetime
+from typing import Any
+
+from robo_memory.errors import ValidationError
+from robo_memory.model import fields, secrets
+from robo_memory.model.events import Event
+from robo_memory.model.times import stamp
+from robo_memory.model.types import Json
+from robo_memory.model.vocabulary import RETIRED
+
+_EVENT_ID = re.compile(r"[0-9a-f]{24,64}").fullmatch
+_UID = re.compile(r"[a-z][a-z0-9]{7,17}").fullmatch
+_WORD = re.compile(r"[a-z0-9_]{1,40}").fullmatch
+_OBJECT_ID = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}").fullmatch
+_FINGERPRINT = re.compile(r"[a-z0-9]{1,20}:[\w.:@/-]{1,200}").fullmatch
+_LINES = re.compile(r"[1-9][0-9]{0,8}(?:-[1-9][0-9]{0,8})?").fullmatch
+_MOST_CHARACTERS = 4 * 1024 * 1024
+_MOST_NESTING = 32
+_REMEDY = "it was not written by roco, or has been altered; restore it from its source"
+
+
+def checked_event(given: Json, scope: str, origin: str) -> Event:
+    """Whatever `given` claims, the event has the `origin` passed here, and no local number."""
+    try:
+        event = Event.from_json(given, origin)
+        _check_envelope(event, given)
+        if check := _PAYLOAD_CHECKS.get(event.kind):
+            check(event.payload, scope)
+    except (KeyError, TypeError, ValueError, AttributeError, OverflowError):
+        raise ValidationError("the event has a missing or malformed field", _REMEDY) from None
+    return event
+
+
+def _require(condition: object, what: str) -> None:
+    if not condition:
+        raise ValidationError(f"the event has a bad {what}", _REMEDY)
+
+
+def _check_envelope(event: Event, given: Json) -> None:
+    _require(_EVENT_ID(event.id) and all(map(_EVENT_ID, event.parents)), "id")
+    _require(_UID(event.uid), "uid")
+    _require(_WORD(event.kind), "kind")
+    _require(type(event.clock) is int and 0 < event.clock < 2**53, "clock")
+    _require(stamp(datetime.fromisoformat(event.at)) == event.at, "time")
+    _require(fields.text("actor", event.actor), "actor")
+    fields.text("reason", event.reason)
+    _require(isinstance(event.payload, dict) and _depth_allows(given, _MOST_NESTING), "payload")
+    # Fields that this release does not know are stored too, so all of it is searched.
+    text = json.dumps(given, ensure_ascii=False, allow_nan=False)
+    _require(len(text.encode()) <= _MOST_CHARACTERS, "size")
+    secrets.refuse("the event", text.replace("\\n", "\n").replace('\\"', '"'))
+
+
+def _depth_allows(value: Any, levels: int) -> bool:
+    inner = value.values() if isinstance(value, dict) else value
+    return levels > 0 and all(
+        _depth_allows(each, levels - 1) for each in inner if isinstance(each, dict | list)
+    )
+
+
+def _recorded(payload: Json, scope: str) -> None:
+    if payload["scope"] != scope:
+        raise ValidationError(f"the memory's scope is not {scope}", _REMEDY)
+    fields.required_text("statement", payload.get("statement"))
+    _edited(payload, scope)
+    fields.check_scope_rules(scope, payload.get("assumptions"), bool(payload.get("anchors")))
+
+
+def _edited(payload: Json, scope: str) -> None:
+    tidy = fields.checked(payload)
+    for name in payload.keys() & fields.EDITABLE:
+        is_cleared = payload[name] is None and name in ("why_it_matters", "details")
+        is_tidy = name in tidy and (type(tidy[name]), tidy[name]) == (
+            type(payload[name]),
+            payload[name],
+        )
+        _require(is_cleared or is_tidy, name)
+    if "assumptions" in payload:
+        fields.check_scope_rules(scope, payload["assumptions"], False)
+    _verified(payload, scope)
+
+
+def _verified(payload: Json, scope: str) -> None:
+    _outlives(payload)
+    anchors = payload.get("anchors", [])
+    _require(isinstance(anchors, list) and not (anchors and scope == "global"), "anchor")
+    for anchor in anchors:
+        _require(_WORD(anchor["id"]) and anchor["versions"], "anchor")
+        _target(anchor)
+        for version in anchor["versions"]:
+            _target(version)
+            _require(version["kind"] == anchor["kind"], "anchor")
+            _require(_FINGERPRINT(version["fingerprint"]), "fingerprint")
+            _require(
+                _OBJECT_ID(version["blob"]) and _OBJECT_ID(version.get("commit") or "0" * 40),
+                "object id",
+            )
+            _require(isinstance(version.get("uncommitted", False), bool), "anchor")
+
+
+def _target(target: Json) -> None:
+    kind, selector = target["kind"], target.get("selector", "")
+    _require(_WORD(kind) and "\0" not in selector and len(selector.encode()) <= 4096, "anchor")
+    _require(kind != "lines" or _LINES(selector), "line range")
+    path = target["path"]
+    if kind == "directory":
+        _require(path.endswith("/") or not path, "path")
+        path = path.removesuffix("/") or "top"
+    _require(_is_inside(path), "path")
+
+
+def _is_inside(path: str) -> bool:
+    return (
+        len(path) <= 4096 and "\0" not in path and not {"", ".", "..", ".git"} & {*path.split("/")}
+    )
+
+
+def _outlives(payload: Json) -> None:
+    _require(all(map(_UID, payload.get("outlives", ()))), "uid")
+
+
+def _evidence_added(payload: Json, scope: str) -> None:
+    _require(_WORD(payload["kind"]), "evidence kind")
+    fields.required_text("description", payload["description"])
+    for name in ("command", "expected_outcome", "ref"):
+        fields.text(name, payload.get(name))
+    _evidence_result({"status": "unverified"} | payload)
+
+
+def _evidence_checked(payload: Json, scope: str) -> None:
+    _require(_EVENT_ID(payload["evidence"]), "id")
+    _evidence_result(payload)
+
+
+def _evidence_result(payload: Json) -> None:
+    _require(_WORD(payload["status"]), "evidence status")
+    fields.text("content", payload.get("content"))
+    facts = payload.get("facts", {})
+    _require(isinstance(facts, dict), "evidence")
+    if facts.keys() & {"argv", "folder"}:
+        argv, folder = facts["argv"], facts["folder"]
+        _require(isinstance(argv, list) and argv and "\0" not in "".join(argv), "command")
+        _require(folder == "." or _is_inside(folder), "path")
+
+
+def _unanchored(payload: Json, scope: str) -> None:
+    _require(_WORD(payload["id"]), "anchor")
+    _target(payload)
+
+
+def _retired(payload: Json, scope: str) -> None:
+    _require(payload["status"] in RETIRED, "status")
+
+
+def _link(payload: Json, scope: str) -> None:
+    _require(_WORD(payload["link_type"]) and _UID(payload["to"]), "link")
+    _outlives(payload)
+
+
+_PAYLOAD_CHECKS: dict[str, Callable[[Json, str], None]] = {
+    "recorded": _recorded,
+    "edited": _edited,
+    "confirmed": _verified,
+    "anchored": _verified,
+    "unanchored": _unanchored,
+    "retired": _retired,
+    "evidence_added": _evidence_added,
+    "evidence_checked": _evidence_checked,
+    "linked": _link,
+    "unlinked": _link,
+}
