@@ -53,6 +53,8 @@ CHANGED = [
     ("c", "f", "namespace n { const Size k(«1¦2»); } int f() { return n::k; }"),
     ("c", "A.A", "A::A() : a{1}, b{2} { «¦g();» }"),
     ("csharp", "A.F", 'class A { const int N = «1¦2»; string F() => $"{N}"; }'),
+    ("csharp", "A.F", "class A { void F()\n#if X\n{}\n#else\n=> «a¦b»;\n#endif\n}"),
+    ("javascript", "f", "const N = «1¦2», M = 0\nconst g = wrap(() => N)\nconst f = () => g()"),
     ("csharp", "A.P", "class A { int P { get; } = «1¦2»; }"),
     ("csharp", "A.F", "class A {\n#if «X¦Y»\n[B]\n#endif\nvoid F() {} }"),
 ]
@@ -76,6 +78,8 @@ SAME = [
     ("typescript", "C.f", "class C { readonly n = «1¦2»; f(n) { return n } }"),
     ("javascript", "f", "const g = () => «1¦2»\nfunction f() { g() }«¦\nexports.f = f»"),
     ("javascript", "f", "const { a«¦, b» } = c\nconst f = () => a"),
+    ("javascript", "f", "const h = w(() => «1¦2»)\nconst g = w(() => h())\nconst f = () => g()"),
+    ("typescript", "f", "interface A { «¦b: 1» }\nconst A = 1\nconst f = () => A"),
     ("javascript", "f", "const a = require(«'b'¦'c'»)\nconst f = () => a"),
     ("c", "f", "«¦#ifndef G\nnamespace n {\n»int f() {}«¦\n}\n#endif»"),
     ("c", "A.f", "class A { «public¦private»: int f() {} };"),

@@ -65,24 +65,21 @@ class Declarations:
                 self.found.append(Declaration(name, MACRO, span, condition))
 
     def _read_statements(self, start: int, end: int, scope: _Scope) -> None:
-        code, grammar = self._code, self._code.grammar
-        last_function = None
+        code = self._code
+        last_function = ""
         for statement in statements(code, start, end):
-            first = code.texts[statement.head[0]]
-            if grammar.groups and first in grammar.keywords and self._is_group(statement):
+            if last_function and self._is_detached_body(statement):
+                self._add_detached_body(last_function, start, statement)
+                start = statement.end
+            elif self._is_group(statement):
                 self._read_group(statement, scope)
-                continue
-            if grammar.c_declarators and first == "{" and last_function:
-                self._add_old_style_body(*last_function, statement)
-                last_function = None
-                continue
-            if first == "static" and code.texts[statement.start + 1] == "{":
+            elif code.texts[statement.start : statement.start + 2] == ["static", "{"]:
                 self._add_initializer(statement, scope)
-                continue
-            for head in self._heads(statement, scope):
-                if head.role == FUNCTION:
-                    last_function = scope.qualify(head.name), statement
-                self._declare(head, statement, scope)
+            elif statement.head:
+                for head in self._heads(statement, scope):
+                    self._declare(head, statement, scope)
+                    if head.role == FUNCTION:
+                        last_function, start = scope.qualify(head.name), statement.end
 
     def _heads(self, statement: Statement, scope: _Scope) -> list[Head]:
         code, grammar = self._code, self._code.grammar
@@ -96,10 +93,16 @@ class Declarations:
             return [head._replace(role=CONSTANT) if head.role == VALUE else head for head in heads]
         return heads
 
-    def _add_old_style_body(self, name: str, header: Statement, body: Statement) -> None:
-        """In `int f(a) int a; {…}`, semicolons stand between a function and its body."""
-        span = self._code.span(header.end, body.end)
-        self.found.append(Declaration(name, FUNCTION, span))
+    def _is_detached_body(self, statement: Statement) -> bool:
+        """As in `int f(a) int a; {…}`, or where each branch of an `#if` has a body."""
+        code = self._code
+        may_be_detached = code.grammar.c_declarators or bool(code.conditions[statement.start])
+        return may_be_detached and code.texts[statement.start] in ("{", "=>")
+
+    def _add_detached_body(self, name: str, start: int, body: Statement) -> None:
+        if len(name) <= MAX_NAME_LENGTH:
+            span, condition = self._code.span(start, body.end), self._code.conditions[body.start]
+            self.found.append(Declaration(name, FUNCTION, span, condition))
 
     def _add_initializer(self, block: Statement, scope: _Scope) -> None:
         """A `static {…}` block is part of each field before it that it assigns or fills."""
@@ -179,7 +182,8 @@ class Declarations:
         return start + (code.texts[start] == ",")
 
     def _is_group(self, statement: Statement) -> bool:
-        return len(statement.head) == 2 and self._code.texts[statement.head[1]] == "("
+        grammar, texts = self._code.grammar, [self._code.texts[i] for i in statement.head[:3]]
+        return grammar.groups and texts[1:] == ["("] and texts[0] in grammar.keywords
 
     def _read_group(self, group: Statement, scope: _Scope) -> None:
         """A Go constant without a value repeats the last one, in which `iota` is its own place."""

@@ -43,6 +43,7 @@ class Grammar(NamedTuple):
     assigned_functions: bool = False  # `a.b = function () {}` and `a = { b() {} }`
     c_declarators: bool = False  # macros, `(*f)()`, `A::b`, `struct s {…} name;`
     attached_directive: str = ""  # one that is about the next declaration, not about the file
+    function_signs: frozenset[str] = _NONE  # show that a constant holds a function
     name_in_string: str = ""  # how a string reads a constant
 
 
@@ -72,6 +73,7 @@ _JAVASCRIPT = Grammar(
     bare_members=True,
     numbered_enums=True,
     assigned_functions=True,
+    function_signs=words("=> function return"),
     attached_directive=r"/[/*][\s*]*+(?:@ts-(?:ignore|expect)|[@#]__)|.*?@ngInject",
 )
 
@@ -86,6 +88,7 @@ GRAMMARS = {
         bare_members=True,
         groups=True,
         receivers=True,
+        function_signs=words("func"),
         attached_directive=r"(?!//go:generate|//sys)",
     ),
     "rust": Grammar(

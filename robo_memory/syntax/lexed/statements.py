@@ -15,7 +15,7 @@ _REACHES_BACK = words("[ as satisfies")
 def statements(code: Code, start: int, end: int) -> Iterator[Statement]:
     while start < end:
         statement = _statement(code, start, end)
-        if statement.head:
+        if statement.head or statement.value:
             yield statement
         start = max(statement.end, start + 1)
 

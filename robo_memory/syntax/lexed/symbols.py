@@ -1,17 +1,21 @@
 """The symbols of a file, each with the code that its fingerprint covers."""
 
 from bisect import bisect_right
+from collections.abc import Iterator
 from heapq import heappop, heappush
 
 from robo_memory.syntax.lexed.code import Code
 from robo_memory.syntax.lexed.conditionals import Span
 from robo_memory.syntax.lexed.constants import Constants
-from robo_memory.syntax.lexed.declarations import Declaration, Declarations
-from robo_memory.syntax.lexed.grammars import GRAMMARS
+from robo_memory.syntax.lexed.declarations import MACRO, Declaration, Declarations
+from robo_memory.syntax.lexed.grammars import GRAMMARS, VALUE
+from robo_memory.syntax.lexed.heads import CONSTANT, OBJECT
 from robo_memory.syntax.lexed.languages import LANGUAGES
 from robo_memory.syntax.lexed.layout import dump, in_one_spelling, with_explicit_ends
 from robo_memory.syntax.lexed.lexer import tokenize
 from robo_memory.syntax.outline import Outline, Part
+
+_VALUE_ROLES = (CONSTANT, OBJECT, MACRO, VALUE)
 
 
 def outline(text: str, language: str) -> Outline:
@@ -30,6 +34,7 @@ class _Symbols:
         for found in sorted(declarations.found, key=lambda found: found.span):
             self._named.setdefault(found.name, []).append(found)
         self._dumps: dict[Span, str] = {}
+        self._function_spans: dict[Span, bool] = {}
 
     def names(self) -> list[str]:
         return list(self._named)
@@ -37,36 +42,58 @@ class _Symbols:
     def part(self, name: str) -> Part | None:
         if name not in self._named:
             return None
-        names = [name, *self._constants_read_by(name)]
-        written: dict[Span, int] = {}
-        code = "\0\0\0".join(self._written(name, written) for name in names)
         own = [found.span for found in self._named[name]]
-        return Part(code, tuple(dict.fromkeys(map(self._lines, [*own, *written]))))
+        read = [self._as_value(constant) for constant in sorted(self._constants_read_by(name))]
+        outside = [value for value in read if not all(_is_inside(v.span, own) for v in value)]
+        written: dict[Span, int] = {}
+        texts = [self._written(found, written) for found in [self._named[name], *outside]]
+        return Part("\0\0\0".join(texts), tuple(dict.fromkeys(map(self._lines, [*own, *written]))))
 
-    def _constants_read_by(self, name: str) -> list[str]:
-        """Directly or through each other, less those that its definition contains."""
+    def _as_value(self, name: str) -> list[Declaration]:
+        """Without a type or function of the same name."""
+        return [found for found in self._named[name] if found.role in _VALUE_ROLES]
+
+    def _constants_read_by(self, name: str) -> set[str]:
+        """Directly or through each other.
+
+        `const f = wrap(() => g())` is a callee in all but form. It counts for its readers, but
+        another such constant that it mentions does not, or one edit would flag a whole file.
+        """
         reached, waiting = {name}, [name]
         searched: set[Span] = set()
-        followed: set[frozenset[str]] = set()
+        followed: set[tuple[frozenset[str], bool]] = set()
         while waiting:
             reader = heappop(waiting)  # in a fixed order, as a shared span is searched only once
-            for span in {span for _, spans in self._pieces(reader) for span in spans} - searched:
-                searched.add(span)
-                for meanings in set(self._constants.read_in(span, reader)) - followed:
-                    followed.add(meanings)
-                    for constant in meanings - reached:
+            definitions = self._named[name] if reader == name else self._as_value(reader)
+            only_data = reader != name and self._holds_function(reader)
+            for meanings in self._mentioned(definitions, searched):
+                if (meanings, only_data) in followed:
+                    continue
+                followed.add((meanings, only_data))
+                for constant in meanings - reached:
+                    if not (only_data and self._holds_function(constant)):
+                        reached.add(constant)
                         heappush(waiting, constant)
-                    reached |= meanings
-        own = [found.span for found in self._named[name]]
-        return sorted(
-            constant
-            for constant in reached - {name}
-            if not all(_is_inside(found.span, own) for found in self._named[constant])
-        )
+        return reached - {name}
 
-    def _pieces(self, name: str) -> list[tuple[str, tuple[Span, ...]]]:
+    def _mentioned(
+        self, definitions: list[Declaration], searched: set[Span]
+    ) -> Iterator[frozenset[str]]:
+        for span in {span for _, spans in self._pieces(definitions) for span in spans} - searched:
+            searched.add(span)
+            yield from self._constants.read_in(span, definitions[0].name)
+
+    def _holds_function(self, name: str) -> bool:
+        return any(self._has_function_sign(found.span) for found in self._as_value(name))
+
+    def _has_function_sign(self, span: Span) -> bool:
+        if span not in self._function_spans:
+            texts = (token.text for token in self._tokens[span[0] : span[1]])
+            self._function_spans[span] = not self._code.grammar.function_signs.isdisjoint(texts)
+        return self._function_spans[span]
+
+    def _pieces(self, definitions: list[Declaration]) -> list[tuple[str, tuple[Span, ...]]]:
         """An `#if` counts where it chooses between definitions."""
-        definitions = self._named[name]
         is_chosen = len({found.condition for found in definitions}) > 1
         pieces = [
             (found.implied, (found.span, *found.borrowed, *(found.condition if is_chosen else ())))
@@ -76,10 +103,10 @@ class _Symbols:
             pieces.sort(key=lambda piece: self._dump(piece[1][0]))
         return pieces
 
-    def _written(self, name: str, written: dict[Span, int]) -> str:
+    def _written(self, definitions: list[Declaration], written: dict[Span, int]) -> str:
         """Code that several names share is written once, and then referred to by number."""
         texts = []
-        for implied, spans in self._pieces(name):
+        for implied, spans in self._pieces(definitions):
             texts.append(implied)
             for span in spans:
                 texts.append(f"{written[span]}\0" if span in written else self._dump(span))
