@@ -6,6 +6,14 @@ from robo_memory.syntax.lexed.symbols import outline
 from robo_memory.syntax.unreadable import Unreadable
 
 NAMES = [
+    (
+        "java",
+        "class A extends B { A where(int a) throws C {} int permits; }",
+        "A A.where A.permits",
+    ),
+    ("typescript", "export const set: Set<A> = new Set(), get = 1", "set get"),
+    ("go", "func _() {}", "_"),
+    ("c", "template <class T> requires C<T> && (D<T>) void f() requires (E) {}", "f"),
     ("go", 'package p\nimport "a"\nfunc F[T any](x T) struct{} { return x }', "F"),
     ("go", "func (s *Set[K, V]) Add() {}\nfunc (Set) Len() int", "Set.Add Set.Len"),
     ("go", "const (\n_ = iota\nA\nB, C = 1, 2\n)\nvar x, y []int\nvar _ I = z", "A B C x y"),

@@ -48,6 +48,8 @@ CHANGED = [
     ("c", "f", "enum { A = «1¦2», B }; int f() { return B; }"),
     ("c", "f", "int f(a) int a; { return «1¦2»; }"),
     ("c", "f", "#if A\nint f(int a) {\n#else\nint f(«¦void») {\n#endif\n}"),
+    ("c", "f", "int f(a, g) int a; int (*g)(); { return «1¦2»; }"),
+    ("tsx", "default", "export default () => <p>{a}«b¦c»</p>"),
     ("c", "f", "void f() try {} catch (...) { «¦g();» }"),
     ("c", "A.f", "enum { X }; class A { static const int k = «1¦2»; }; int A::f() { return k; }"),
     ("c", "f", "namespace n { const Size k(«1¦2»); } int f() { return n::k; }"),

@@ -125,7 +125,7 @@ def test_reading_text_loads_no_parser():
     )
     root = Path(robo_memory.__file__).parent.parent
     loaded = subprocess.check_output([sys.executable, "-S", "-c", program], cwd=root, text=True)
-    heavy = {"ast", "json", "tomllib", "dataclasses", "pathlib", "robo_memory.syntax.lexer"}
+    heavy = {"ast", "json", "tomllib", "dataclasses", "pathlib", "robo_memory.syntax.lexed"}
     assert not heavy & set(loaded.split())
 
 

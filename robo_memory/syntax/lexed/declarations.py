@@ -66,11 +66,11 @@ class Declarations:
 
     def _read_statements(self, start: int, end: int, scope: _Scope) -> None:
         code = self._code
-        last_function = ""
+        last_function, last_end = "", start
         for statement in statements(code, start, end):
             if last_function and self._is_detached_body(statement):
-                self._add_detached_body(last_function, start, statement)
-                start = statement.end
+                self._add_detached_body(last_function, last_end, statement)
+                last_end = statement.end
             elif self._is_group(statement):
                 self._read_group(statement, scope)
             elif code.texts[statement.start : statement.start + 2] == ["static", "{"]:
@@ -78,8 +78,8 @@ class Declarations:
             elif statement.head:
                 for head in self._heads(statement, scope):
                     self._declare(head, statement, scope)
-                    if head.role == FUNCTION:
-                        last_function, start = scope.qualify(head.name), statement.end
+                    if head.role == FUNCTION and not self._is_function_pointer(statement):
+                        last_function, last_end = scope.qualify(head.name), statement.end
 
     def _heads(self, statement: Statement, scope: _Scope) -> list[Head]:
         code, grammar = self._code, self._code.grammar
@@ -98,6 +98,10 @@ class Declarations:
         code = self._code
         may_be_detached = code.grammar.c_declarators or bool(code.conditions[statement.start])
         return may_be_detached and code.texts[statement.start] in ("{", "=>")
+
+    def _is_function_pointer(self, statement: Statement) -> bool:
+        texts = [self._code.texts[index] for index in statement.head]
+        return texts[-2:] == ["(", "("] and texts.count("(") == 2
 
     def _add_detached_body(self, name: str, start: int, body: Statement) -> None:
         if len(name) <= MAX_NAME_LENGTH:
@@ -126,7 +130,8 @@ class Declarations:
         code, name = self._code, scope.qualify(head.name)
         if len(name) > MAX_NAME_LENGTH:
             return
-        if head.name not in ("", "_") and head.role != EXTENSION:
+        is_discarded = head.name == "_" and head.role != FUNCTION
+        if head.name and not is_discarded and head.role != EXTENSION:
             condition = code.conditions[statement.start]
             if condition != code.conditions[statement.end - 1]:
                 borrowed += condition  # It begins inside an `#if`, as with an optional attribute.

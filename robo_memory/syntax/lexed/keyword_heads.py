@@ -67,7 +67,7 @@ def _is_modifier(code: Code, index: int) -> bool:
         return is_reserved and (code.is_word(index + 2) or code.tokens[index + 2].kind == STRING)
     if code.texts[index - 1] in ("pub", "extern") and not code.is_word(index):
         return text != "{"  # `pub(crate)`, `extern "C"`
-    return text in grammar.modifiers and following != "."
+    return text in grammar.modifiers and following not in (".", ":", ",")
 
 
 def _function_name(code: Code, head: list[int]) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from robo_memory.syntax.lexed.code import Code
 from robo_memory.syntax.lexed.heads import Statement
 from robo_memory.syntax.lexed.semicolons import js_begins_statement
-from robo_memory.syntax.lexed.tokens import words
+from robo_memory.syntax.lexed.tokens import MARKUP, TEXT, words
 from robo_memory.syntax.lexed.typed_heads import type_keyword
 
 _REACHES_PAST_LINE_BREAK = words("async await keyof static")
@@ -91,6 +91,8 @@ def _line_break_ends(code: Code, index: int) -> bool:
 
 def _brace_ends(code: Code, brace: int, *, in_value: bool) -> bool:
     grammar, following = code.grammar, code.tokens[code.after(brace)]
+    if following.kind in (MARKUP, TEXT):
+        return False
     if in_value or code.texts[brace - 1] in grammar.before_inner_brace:
         # JavaScript's semicolon after a brace is dropped where a statement clearly follows.
         return grammar.assigned_functions and js_begins_statement(following)

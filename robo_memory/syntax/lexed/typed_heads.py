@@ -7,7 +7,7 @@ from robo_memory.syntax.lexed.grammars import ENUM, FUNCTION, NAMESPACE, VALUE
 from robo_memory.syntax.lexed.heads import CONSTANT, Head, Statement, first_brace, further_names
 from robo_memory.syntax.lexed.tokens import NUMBER, STRING, words
 
-_ENDS_NAME = words("{ : , extends implements permits where requires throws")
+_CLAUSES = words("extends implements permits throws where")
 _POINTERS = words("* & ^")
 
 
@@ -63,12 +63,17 @@ def _opens_namespace(code: Code, head: list[int]) -> bool:
 def _only_mentions(code: Code, statement: Statement, texts: list[str]) -> bool:
     if statement.value or "{" in texts:
         return False
-    is_forward = texts[-2:-1] != [] and texts[-2] in code.grammar.keywords
+    is_forward = len(texts) > 1 and texts[-2] in code.grammar.keywords
     return is_forward or "friend" in texts or "using" in texts
 
 
 def _up_to_name_end(code: Code, head: list[int]) -> list[int]:
-    return list(takewhile(lambda index: code.texts[index] not in _ENDS_NAME, head))
+    return list(takewhile(lambda index: not _ends_name(code, index), head))
+
+
+def _ends_name(code: Code, index: int) -> bool:
+    text = code.texts[index]
+    return text in ("{", ":", ",") or (text in _CLAUSES and code.is_word(index + 1))
 
 
 def _is_macro(word: str) -> bool:
@@ -195,8 +200,8 @@ def _parenthesized_name(code: Code, opener: int) -> str:
     if code.texts[after : after + 2] == ["[", "["]:
         return ""
     before_parameters = takewhile(lambda index: code.texts[index] not in ("(", "["), inside)
-    place = [index for index in before_parameters if code.is_word(index)]
-    return code.texts[place[-1]] if place else ""
+    names = [code.texts[index] for index in before_parameters if code.is_word(index)]
+    return names[-1] if names else ""
 
 
 def _name_in_macro(code: Code, opener: int) -> str:
@@ -205,9 +210,8 @@ def _name_in_macro(code: Code, opener: int) -> str:
     inside = range(opener + 1, code.after(opener) - 1)
     names = [code.texts[index] for index in inside[::2] if code.is_word(index)]
     is_list = ",".join(names) == "".join(code.texts[index] for index in inside)
-    return (
-        ".".join(names) if _is_macro(macro) and is_list and names not in ([], ["void"]) else macro
-    )
+    is_named_inside = _is_macro(macro) and is_list and names not in ([], ["void"])
+    return ".".join(names) if is_named_inside else macro
 
 
 def _has_initializer(code: Code, statement: Statement) -> bool:
