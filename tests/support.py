@@ -50,6 +50,7 @@ class Checkout:
             env={**os.environ, **(env or {})},
             input=stdin if isinstance(stdin, bytes) else stdin.encode(),
             capture_output=True,
+            timeout=120,
             **options,
         )
         done.stdout, done.stderr = (

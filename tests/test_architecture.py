@@ -13,9 +13,9 @@ LAYERS = [
     {"model"},
     {"config"},
     {"store", "git", "syntax"},
-    {"drift", "recall", "evidence"},
+    {"drift", "recall", "evidence", "exchange", "installers"},
     {"sdk"},
-    {"integrations"},
+    {"integrations", "mcp"},
     {"cli"},
     {"__init__", "__main__"},
 ]

@@ -8,7 +8,7 @@ import pytest
 from support import PROJECT
 from test_hook_support import LOGS, SHIM, call, commit, hook_of, path_without_roco, put, ran
 
-from robo_memory.integrations.git_hooks import script
+from robo_memory.installers.git_hooks import script
 
 STATEMENT = "The batch size is 50"
 CHANGE = {"scan.py": "BATCH = 500\n"}

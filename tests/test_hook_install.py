@@ -20,7 +20,7 @@ from test_hook_support import (
 )
 
 from robo_memory.errors import RoboCortexError
-from robo_memory.integrations.git_hooks import script
+from robo_memory.installers.git_hooks import script
 
 
 @pytest.fixture(autouse=True)

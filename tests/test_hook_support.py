@@ -7,10 +7,10 @@ from contextlib import closing
 from support import PROJECT
 
 from robo_memory.git.repository import Repository
-from robo_memory.integrations import git_hooks
-from robo_memory.integrations.git_hooks import script
+from robo_memory.installers import git_hooks
+from robo_memory.installers.git_hooks import script
 
-SHIM = PROJECT / "robo_memory/integrations/git_hooks/shim.sh"
+SHIM = PROJECT / "robo_memory/installers/git_hooks/shim.sh"
 LOGS = "#!/bin/sh\necho theirs >> ran\n"
 
 

@@ -20,6 +20,13 @@ GROUPS = {
         "review": "go through what is blocked or flagged, most urgent first",
         "hooks": "block commits that change anchored code unreviewed",
     },
+    "Share": {
+        "share": "write memories to files that are committed with the code",
+        "sync": "take in the shared memories of this branch",
+        "export": "write memories to a file, with their whole history",
+        "import": "take in an export, or another tool's database",
+        "merge": "combine exports into one",
+    },
     "Set up": {
         "doctor": "check the stores, and repair a damaged one",
         "demo": "see it all work, in a throwaway repository",

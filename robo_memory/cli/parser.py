@@ -94,6 +94,7 @@ class Parser(argparse.ArgumentParser):
         self.option("--tag", metavar="TAG", action="append", help="a tag (repeats)")
         self.option("--importance", metavar="1-10", help="how much it matters")
         self.option("--details", metavar="TEXT", help="up to 64 KiB more; - reads standard input")
+        self.add_argument("--private", action=argparse.BooleanOptionalAction, help="never share it")
 
     def common(self, *, writes: bool = False, json: bool = True) -> None:
         if writes:
@@ -109,7 +110,8 @@ class _Action(Parser):
 
 
 def load(program: str, name: str) -> tuple[ModuleType, Parser]:
-    module = __import__(f"robo_memory.cli.commands.{name}", fromlist=["run"])
+    module_name = "import_" if name == "import" else name
+    module = __import__(f"robo_memory.cli.commands.{module_name}", fromlist=["run"])
     parser = Parser(f"{program} {name}", SUMMARIES[name])
     module.add_arguments(parser)
     return module, parser
@@ -122,7 +124,7 @@ def run_command(program: str, name: str, words: list[str]) -> int:
     except SystemExit:  # after --help
         return 0
     given = vars(arguments)
-    console = Console(as_json=given.get("json", False))
+    console = Console(as_json=given.get("json") or given.get("format") == "json")
     cortex = RoboCortex(given.get("repo"), actor=given.get("actor"), on_warning=console.warn)
     return module.run(arguments, cortex, console) or 0
 
@@ -170,5 +172,6 @@ def memory_fields(arguments: Arguments) -> Json:
         "tags": arguments.tag,
         "importance": arguments.importance,
         "details": details,
+        "private": arguments.private,
     }
     return {name: value for name, value in found.items() if value is not None}

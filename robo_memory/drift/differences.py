@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from robo_memory.drift import textdiff
 from robo_memory.drift.contradictions import contradictions
-from robo_memory.drift.reader import Reader
+from robo_memory.drift.reader import Reader, line_numbers
 from robo_memory.drift.sighting import Sighting
 from robo_memory.drift.targets import files_of
 from robo_memory.git.objects import Entry
@@ -21,34 +21,54 @@ _WIDEST_LINE = 200
 class Difference(NamedTuple):
     diff: list[str]
     contradictions: list[str]
+    # The first lines that changed, as the file now numbers them.
+    file: str
+    line: int = 1
+    end_line: int = 1
 
 
 def difference(
     reader: Reader, anchor: Anchor, seen: Sighting, snapshot: Snapshot, statement: str
 ) -> Difference:
     if anchor.target.spans_files:
-        old, new = _files_that_differ(reader, anchor, seen.target, snapshot)
-    else:
-        new = _masked(reader.lines(seen.code)) if seen.code else []
-        # Several branches may each have had a review. The nearest version is the one meant.
-        recent = reversed(anchor.versions[-_MOST_VERSIONS_COMPARED:])
-        verified = [lines for each in recent if (lines := _masked(reader.verified_lines(each)))]
-        old = min(verified, key=lambda lines: len(set(lines) ^ set(new)), default=[])
-        if not old:
-            return Difference([], [])
+        old, new, file = _files_that_differ(reader, anchor, seen.target, snapshot)
+        return Difference(_shown(old, new), contradictions(statement, old, new), file)
+    new = _masked(reader.lines(seen.code)) if seen.code else []
+    # Several branches may each have had a review. The nearest version is the one meant.
+    recent = reversed(anchor.versions[-_MOST_VERSIONS_COMPARED:])
+    verified = [lines for each in recent if (lines := _masked(reader.verified_lines(each)))]
+    old = min(verified, key=lambda lines: len(set(lines) ^ set(new)), default=[])
+    place = (
+        seen.target.path,
+        *_first_change(old, new, line_numbers(seen.code.spans) if seen.code else []),
+    )
+    if not old:
+        return Difference([], [], *place)
+    return Difference(_shown(old, new), contradictions(statement, old, new), *place)
+
+
+def _first_change(old: list[str], new: list[str], numbers: list[int]) -> tuple[int, int]:
+    last = min(len(new), len(numbers)) - 1
+    for kind, _, _, start, end in textdiff.edits(old, new) if last >= 0 else ():
+        if kind != "equal":
+            return numbers[min(start, last)], numbers[min(max(start, end - 1), last)]
+    return 1, 1
+
+
+def _shown(old: list[str], new: list[str]) -> list[str]:
     diff = [_cut(line) for line in textdiff.unified(old, new)]
     if len(diff) > _MOST_LINES:
         diff[_MOST_LINES:] = [f"{textdiff.GAP} and {len(diff) - _MOST_LINES} more lines"]
-    return Difference(diff, contradictions(statement, old, new))
+    return diff
 
 
 def _files_that_differ(
     reader: Reader, anchor: Anchor, now: Target, snapshot: Snapshot
-) -> tuple[list[str], list[str]]:
+) -> tuple[list[str], list[str], str]:
     latest = anchor.versions[-1]
     origin = reader.repository.tree(latest.commit)
     if origin is None:
-        return [], []
+        return [], [], min(files_of(now, snapshot), default=now.label)
     before, after = _by_name(latest.target, origin), _by_name(now, snapshot)
     changed = sorted({name for name, _ in before.items() ^ after.items()})[:_MOST_FILES]
 
@@ -60,7 +80,8 @@ def _files_that_differ(
             for line in _masked(reader.lines(code)) or [code.blob]
         ]
 
-    return text(before), text(after)
+    folder = now.path if now.kind == "directory" else ""
+    return text(before), text(after), folder + changed[0] if changed else now.label
 
 
 def _by_name(target: Target, snapshot: Snapshot) -> dict[str, Entry]:

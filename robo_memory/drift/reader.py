@@ -166,9 +166,13 @@ def _row(fragment: Fragment | None) -> Row:
     return fragment.fingerprint, spans, fragment.blank
 
 
+def line_numbers(spans: tuple[tuple[int, int], ...]) -> list[int]:
+    return sorted({number for first, last in spans for number in range(first, last + 1)})
+
+
 def _lines_of(source: Source, spans: tuple[tuple[int, int], ...]) -> list[str]:
-    numbers = {number for first, last in spans for number in range(first - 1, last)}
-    return [source.lines[number] for number in sorted(numbers) if number < len(source.lines)]
+    lines = source.lines
+    return [lines[number - 1] for number in line_numbers(spans) if number <= len(lines)]
 
 
 def _opaque(target: Target, blob: str) -> Code:

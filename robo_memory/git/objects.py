@@ -17,6 +17,11 @@ class Entry(NamedTuple):
     blob: str
 
 
+class _Object:
+    def __init__(self, object_id: str, kind: str, content: bytes) -> None:
+        self.id, self.kind, self.content = object_id, kind, content
+
+
 class Objects:
     def __init__(self, git: Git) -> None:
         self._git = git
@@ -34,7 +39,7 @@ class Objects:
         if object_id in self._unstored:
             return self._unstored[object_id]
         found = self._fetch(object_id) if is_object_id(object_id) else None
-        return found[1] if found else None
+        return found.content if found else None
 
     def lend(self, blob: str, content: bytes) -> None:
         """Make a file on disk readable by its id, without writing it into the repository."""
@@ -43,7 +48,12 @@ class Objects:
     def tree_of(self, object_id: str) -> str | None:
         """The tree that a commit or tree id stands for, or None if git does not have it."""
         found = self._fetch(f"{object_id}^{{tree}}") if is_object_id(object_id) else None
-        return found[0] if found else None
+        return found.id if found else None
+
+    def named(self, name: str, kind: str = "commit") -> str | None:
+        """The id of the object of this kind that one of our own expressions names."""
+        found = self._fetch(name)
+        return found.id if found and found.kind == kind else None
 
     def folder(self, tree: str) -> dict[str, Entry]:
         if tree not in self._folders:
@@ -57,14 +67,14 @@ class Objects:
             }
         return self._folders[tree]
 
-    def _fetch(self, name: str) -> tuple[str, bytes] | None:
+    def _fetch(self, name: str) -> _Object | None:
         self._reader = self._reader or self._git.converse("cat-file", "--batch")
-        header = self._reader.ask(name.encode()).split()
-        if len(header) != 3:
+        header = self._reader.ask(os.fsencode(name)).split()
+        if len(header) != 3 or not header[2].isdigit():
             return None
         content = self._reader.replies.read(int(header[2]))
         self._reader.replies.read(1)
-        return header[0].decode(), content
+        return _Object(header[0].decode(), header[1].decode(), content)
 
 
 def is_object_id(text: str) -> bool:

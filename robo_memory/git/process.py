@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import select
+from contextlib import suppress
 from typing import IO, NamedTuple
 
 from robo_memory.errors import GitError
@@ -47,8 +48,12 @@ class Git:
     def variable(self, name: str) -> str | None:
         return self._environment.get(name)
 
-    def attempt(self, *arguments: str) -> Outcome:
-        return self._start(arguments, keep_errors=True).finish()
+    def attempt(self, *arguments: str, given: bytes = b"") -> Outcome:
+        """`given` is for a command that reads all its input before it says much."""
+        child = self._start(arguments, keep_errors=True)
+        with suppress(BrokenPipeError):
+            child.requests.write(given)
+        return child.finish()
 
     def output(self, *arguments: str) -> bytes:
         outcome = self.attempt(*arguments)
@@ -150,10 +155,8 @@ class _Spawned(Child):
         self.finish()
 
     def _hang_up(self) -> None:
-        try:
+        with suppress(BrokenPipeError):
             self.requests.close()
-        except BrokenPipeError:
-            return
 
     def _release(self) -> None:
         self.replies.close()

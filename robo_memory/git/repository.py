@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import time
 from functools import cached_property
 
 from robo_memory.errors import GitError, NotAGitRepoError, ValidationError
@@ -10,6 +11,7 @@ from robo_memory.git.objects import Objects
 from robo_memory.git.process import Git
 from robo_memory.git.snapshots import Disk, Index, Tree
 
+_INDEX_PATIENCE_SECONDS = 5
 _EMPTY_TREE = {
     "sha1": "4b825dc642cb6eb9a060e54bf8d69288fbee4904",
     "sha256": "6ef19b41225c5369f1c104d45d8d85efa9b057b53b14b4b9b939dd74decc5321",
@@ -87,19 +89,37 @@ class Repository:
         )
 
     def tree_at(self, revision: str) -> Tree:
-        if tree := self.tree(self.resolve(revision, "tree")):
+        # Asking the running git saves a process, but `@{upstream}` and the like can end it.
+        is_plain = revision.isprintable() and "@{" not in revision
+        found = self.objects.named(f"{revision}^{{tree}}", "tree") if is_plain else None
+        if tree := self.tree(found or self.resolve(revision, "tree")):
             return tree
         raise self._unknown(revision)
 
-    def range_ends(self, revisions: str) -> tuple[Tree, Tree]:
-        """The two ends of `A..B`, or of `A...B` from where they forked. `A` means `A..HEAD`."""
+    def range_ends(self, revisions: str) -> tuple[Tree, Tree, Tree]:
+        """A, the tree to compare from, and B. `A...B` compares from where the two forked."""
         if not revisions.strip(". "):
             raise ValidationError("the range is empty", "give it as A..B, or A...B")
         old, dots, new = revisions.partition("..." if "..." in revisions else "..")
         old, new = old or "HEAD", new or "HEAD"
-        if dots == "...":
-            old = self._fork_point(old, new)
-        return self.tree_at(old), self.tree_at(new)
+        start, end = self.tree_at(old), self.tree_at(new)
+        return start, self.tree_at(self._fork_point(old, new)) if dots == "..." else start, end
+
+    def stage(self, add: list[str], remove: list[str]) -> None:
+        """In one step, whatever is ignored. It waits for another git that holds the index."""
+        lines = [f"0 {'0' * len(self.head.id)}\t{path}\0" for path in remove]
+        for path in add:
+            blob = self.git.output("hash-object", "-w", "--no-filters", "--", path).decode().strip()
+            lines.append(f"100644 {blob}\t{path}\0")
+        deadline = time.monotonic() + _INDEX_PATIENCE_SECONDS
+        while (
+            done := self.git.attempt(
+                "update-index", "-z", "--index-info", given="".join(lines).encode()
+            )
+        ).status:
+            if "File exists" not in done.complaint or time.monotonic() > deadline:
+                raise GitError(f"cannot stage {add[0]}: {done.complaint}", "run `roco share` again")
+            time.sleep(0.02)
 
     def merging(self) -> list[Tree]:
         """The other parents of the commit that is being made."""

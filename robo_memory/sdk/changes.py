@@ -8,6 +8,7 @@ from robo_memory.drift.verify import Verifier
 from robo_memory.model.events import Event, next_event
 from robo_memory.model.fold import fold
 from robo_memory.model.types import Json, Memory, State
+from robo_memory.sdk.sharing import keep_shared
 from robo_memory.sdk.workspace import Workspace
 from robo_memory.store.store import Store
 
@@ -15,6 +16,7 @@ from robo_memory.store.store import Store
 class Change:
     def __init__(self, workspace: Workspace, store: Store) -> None:
         self.workspace, self.store = workspace, store
+        self.touched: set[str] = set()
         self._actor = workspace.actor
 
     @cached_property
@@ -32,6 +34,7 @@ class Change:
     ) -> Event:
         history = self.store.log.history(memory.uid)
         event = next_event(memory.uid, history, kind, self._actor, reason, payload)
+        self.touched.add(memory.uid)
         return self.store.append([event])[0]
 
 
@@ -42,3 +45,5 @@ def changing(workspace: Workspace, store: Store) -> Iterator[Change]:
         yield change
         if "verifier" in vars(change):
             change.verifier.save()
+    if store.scope == "repo":
+        keep_shared(workspace, change.touched)

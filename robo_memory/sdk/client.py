@@ -62,6 +62,7 @@ class RoboCortex:
         tags: Sequence[str] | None = None,
         importance: int | None = None,
         details: str | None = None,
+        private: bool = False,
     ) -> Json:
         """Record a provisional memory, anchored to `paths` as they are on disk."""
         given = _arguments(locals())
@@ -89,6 +90,7 @@ class RoboCortex:
         tags: Sequence[str] | None = None,
         importance: int | None = None,
         details: str | None = None,
+        private: bool | None = None,
         reason: str | None = None,
         scope: str | None = None,
     ) -> Json:
@@ -276,13 +278,22 @@ class RoboCortex:
             return show(workspace, id, scope, explain_against)
 
     def affected(
-        self, diff_range: str | None = None, staged: bool = False, working: bool = False
+        self,
+        diff_range: str | None = None,
+        staged: bool = False,
+        working: bool = False,
+        *,
+        explain: bool = False,
+        strict: bool = False,
     ) -> Json:
-        """The memories whose code a change alters; by default, any change, committed or not."""
-        from robo_memory.sdk.impact import affected
+        """The memories whose code a change alters; by default, any change, committed or not.
+
+        `explain` adds diffs and lines. `strict` raises if there are no memories to check against.
+        """
+        from robo_memory.sdk.affected import affected
 
         with self._open() as workspace:
-            return affected(workspace, diff_range, staged, working)
+            return affected(workspace, diff_range, staged, working, explain=explain, strict=strict)
 
     def check_commit(self, *, made: bool = False) -> Json:
         """What the pre-commit hook asks, or with `made`, the post-commit hook."""
@@ -313,6 +324,71 @@ class RoboCortex:
 
         with self._open() as workspace:
             return recheck(workspace, ids, timeout, approve)
+
+    def share(self, ids: Sequence[Id] = (), *, fold: bool = False) -> Json:
+        """Write and stage the unshared events of these memories, or of all that are not private.
+
+        With `fold`, replace the shared files by one instead.
+        """
+        from robo_memory.sdk import sharing
+
+        with self._open() as workspace:
+            return sharing.fold(workspace, ids) if fold else sharing.share(workspace, ids)
+
+    def sync(self, revision: str | None = None) -> Json:
+        """Take in the shared files of this checkout, or of a revision."""
+        from robo_memory.sdk.sharing import sync
+
+        with self._open() as workspace:
+            return sync(workspace, revision)
+
+    def export(self, *, scope: str | None = None, format: str = "jsonl") -> str:
+        """Every memory of the repository, or outside one, of the global store."""
+        from robo_memory.sdk.transfer import export
+
+        with self._open() as workspace:
+            return export(workspace, scope, format)
+
+    def import_memories(
+        self, source: bytes | str | os.PathLike[str], *, dry_run: bool = False
+    ) -> Json:
+        """Take in an export's bytes or path, or the path of another tool's database."""
+        from robo_memory.sdk.transfer import import_memories
+
+        with self._open() as workspace:
+            return import_memories(workspace, source, dry_run=dry_run)
+
+    @staticmethod
+    def merge(
+        sources: Sequence[str | os.PathLike[str]],
+        output: str | os.PathLike[str],
+        *,
+        by_id: bool = False,
+    ) -> Json:
+        """Combine exports into one. It needs no repository and no store."""
+        from robo_memory.sdk.transfer import merge
+
+        return merge(sources, output, by_id=by_id)
+
+    def install_hook(self, *, post_commit: bool = False) -> Json:
+        """Install a git hook. One that is already there is kept, and still runs."""
+        from robo_memory.installers.git_hooks import install
+
+        with self._open() as workspace:
+            return install(workspace.repository, post_commit=post_commit)
+
+    def uninstall_hook(self, *, post_commit: bool = False) -> Json:
+        from robo_memory.installers.git_hooks import uninstall
+
+        with self._open() as workspace:
+            return uninstall(workspace.repository, post_commit=post_commit)
+
+    def hook_status(self, *, post_commit: bool = False) -> Json:
+        """Whether a commit really runs the hook."""
+        from robo_memory.installers.git_hooks import status
+
+        with self._open() as workspace:
+            return status(workspace.repository, post_commit=post_commit)
 
     def doctor(self, *, repair: bool = False) -> Json:
         """Check the stores. With `repair`, rebuild a damaged one from its journal."""

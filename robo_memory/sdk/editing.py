@@ -12,6 +12,7 @@ from robo_memory.model.types import Anchor, Json, Memory, State
 from robo_memory.model.vocabulary import DEPENDENCIES, LIVE, MANUAL_LINKS
 from robo_memory.sdk.changes import Change, changing
 from robo_memory.sdk.lookup import find, find_beside
+from robo_memory.sdk.sharing import is_shared
 from robo_memory.sdk.showing import describe
 from robo_memory.sdk.workspace import Workspace
 
@@ -37,6 +38,10 @@ def edit(
             for name, value in values.items()
             if value != now[name] or name in memory.conflicts
         }
+        if changed.get("private") and is_shared(workspace, memory):
+            raise ValidationError(
+                f"memory {memory.id} is already shared", "retire it, and record a private one"
+            )
         if "statement" in changed:
             # Whoever rewords a memory does so for the code that is in front of them.
             confirmations = (change.verifier.confirmation(anchor) for anchor in anchors)
@@ -136,6 +141,10 @@ def add_link(change: Change, memory: Memory, link_type: str, other: Memory) -> N
     if link_type in DEPENDENCIES and other.standing not in LIVE:
         payload["outlives"] = [other.uid]
     change.add(memory, "linked", None, payload)
+    if is_shared(change.workspace, memory) and not is_shared(change.workspace, other):
+        change.workspace.warn(
+            f"memory {other.id} is not shared, so others will not see it; `roco share {other.id}`"
+        )
 
 
 def _expect_link(

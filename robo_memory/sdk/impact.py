@@ -32,38 +32,26 @@ class Doubt(NamedTuple):
 Doubts = dict[int, list[Doubt]]
 
 
-def affected(workspace: Workspace, diff_range: str | None, staged: bool, working: bool) -> Json:
-    repository = workspace.repository
-    if diff_range is not None:
-        before, after = repository.range_ends(diff_range)
-        found = _between(workspace, [before], after, f"@{diff_range}")
-    elif staged or working:
-        found = _uncommitted(workspace, repository.index if staged else repository.disk)
-    else:
-        found = all_doubts(workspace)
-    return _report(workspace, found, explained=0)
-
-
 def check_commit(workspace: Workspace, *, made: bool) -> Json:
     """For the hooks: the commit that is about to be made, or the one that has just been."""
     workspace.patience = _HOOK_PATIENCE_SECONDS
     repository = workspace.repository
     if made:
         workspace.survey()
-        found = _between(workspace, repository.head_parents(), repository.head, "")
-        return _report(workspace, found, _MOST_EXPLAINED_BY_HOOK)
-    found = _uncommitted(workspace, repository.index)
-    report = _report(workspace, found, _MOST_EXPLAINED_BY_HOOK)
+        found = between(workspace, repository.head_parents(), repository.head, "")
+        return report(workspace, items(workspace, found, True, _MOST_EXPLAINED_BY_HOOK))
+    found = uncommitted(workspace, repository.index)
+    result = report(workspace, items(workspace, found, True, _MOST_EXPLAINED_BY_HOOK))
     # `commit -p` commits a version that is neither on disk nor in the real index.
     if found and repository.has_temporary_index() and not _is_on_disk(workspace, found):
-        report["tree"] = repository.write_index_tree()
-    return report
+        result["tree"] = repository.write_index_tree()
+    return result
 
 
 def all_doubts(workspace: Workspace) -> Doubts:
     """At HEAD, staged and on disk. Of each anchor, the latest of the three counts."""
     repository = workspace.repository
-    pending = (_uncommitted(workspace, each) for each in (repository.index, repository.disk))
+    pending = (uncommitted(workspace, each) for each in (repository.index, repository.disk))
     by_anchor: dict[int, dict[Anchor, Doubt]] = {}
     for found in (_committed(workspace), *pending):
         for key, doubts in found.items():
@@ -88,12 +76,12 @@ def _is_on_disk(workspace: Workspace, found: Doubts) -> bool:
     )
 
 
-def _uncommitted(workspace: Workspace, after: Snapshot) -> Doubts:
+def uncommitted(workspace: Workspace, after: Snapshot) -> Doubts:
     repository = workspace.repository
-    return _between(workspace, [repository.head, *repository.merging()], after, "@working_tree")
+    return between(workspace, [repository.head, *repository.merging()], after, "@working_tree")
 
 
-def _between(workspace: Workspace, parents: Sequence[Tree], after: Snapshot, suffix: str) -> Doubts:
+def between(workspace: Workspace, parents: Sequence[Tree], after: Snapshot, suffix: str) -> Doubts:
     first, *others = parents
     if first is workspace.repository.head:
         survey = workspace.survey()
@@ -115,10 +103,12 @@ def _committed(workspace: Workspace) -> Doubts:
     }
 
 
-def _report(workspace: Workspace, found: Doubts, explained: int) -> Json:
-    """The first `explained` memories come with diffs."""
+def items(
+    workspace: Workspace, found: Doubts, explain: bool, most_explained: int | None = None
+) -> list[Json]:
     memories = workspace.store("repo").memories.get(found)
-    data = [
+    explained = set(sorted(found)[:most_explained] if explain else ())
+    return [
         {
             "id": key,
             "uid": memories[key].uid,
@@ -126,11 +116,14 @@ def _report(workspace: Workspace, found: Doubts, explained: int) -> Json:
             "reason": "; ".join(doubt.reason for doubt in found[key]),
             "changes": [
                 explained_change(workspace, memories[key], doubt)
-                if place < explained
+                if key in explained
                 else views.sighting(doubt.anchor, doubt.seen)
                 for doubt in found[key]
             ],
         }
-        for place, key in enumerate(sorted(found))
+        for key in sorted(found)
     ]
+
+
+def report(workspace: Workspace, data: list[Json]) -> Json:
     return {"data": data, "matched": len(data), "meta": workspace.meta()}

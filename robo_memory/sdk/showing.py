@@ -59,6 +59,7 @@ def _anchor(workspace: Workspace, anchor: Anchor) -> Json:
 def _history(store: Store, memory: Memory) -> list[Json]:
     entries: list[Json] = [
         {"at": event.at, "actor": event.actor, "kind": event.kind, "reason": event.reason}
+        | {"origin": event.origin}
         | _particulars(event)
         for event in in_order(store.log.history(memory.uid))
     ]

@@ -10,7 +10,13 @@ from typing import TYPE_CHECKING
 from robo_memory import config
 from robo_memory.drift.reader import Reader
 from robo_memory.drift.survey import Survey
-from robo_memory.errors import NotAGitRepoError, NotInitializedError, ValidationError
+from robo_memory.errors import (
+    ForeignStoreError,
+    NotAGitRepoError,
+    NotInitializedError,
+    ValidationError,
+)
+from robo_memory.exchange.shared_folder import SharedFolder, Versions
 from robo_memory.git.process import Git
 from robo_memory.git.repository import Repository, user_name
 from robo_memory.model.types import Json
@@ -31,6 +37,7 @@ class Workspace:
     ) -> None:
         self.warnings: list[str] = []
         self.patience = PATIENCE_SECONDS
+        self.hints_at_sync = True
         self._folder = folder
         self._actor = actor
         self._on_warning = on_warning
@@ -54,6 +61,13 @@ class Workspace:
     def afresh(self) -> Workspace:
         """Another, which has not looked at anything yet."""
         return Workspace(self._folder, self._actor, self.warn)
+
+    def with_store(self, store: Store) -> Workspace:
+        """A view of the same checkout with another store. It owns neither, and needs no closing."""
+        view = self.afresh()
+        view.repository = self.repository
+        view._stores[store.scope] = store
+        return view
 
     def warn(self, message: str) -> None:
         if message not in self.warnings:
@@ -102,7 +116,17 @@ class Workspace:
         if scope == "repo" and not self.in_repository:
             return False
         place = self.place(scope)
-        return place is not None and place.exists()
+        return place is not None and (
+            place.exists() or (scope == "repo" and bool(self.shared_versions))
+        )
+
+    @cached_property
+    def shared_versions(self) -> Versions:
+        return Versions(self.repository)
+
+    @cached_property
+    def shared(self) -> SharedFolder:
+        return SharedFolder(self.repository, self.store("repo"), self.warn)
 
     def store(self, scope: str, *, create: bool = False) -> Store:
         if scope not in self._stores:
@@ -111,13 +135,23 @@ class Workspace:
                 raise ValidationError(
                     "the global store is turned off", "unset ROBO_CORTEX_NO_GLOBAL to use it"
                 )
-            if not (create or place.exists()):
+            if not (create or self.has_store(scope)):
                 raise NotInitializedError(
                     f"there are no memories yet: {place.path} does not exist",
-                    'start with `roco record "what you learned" --path FILE`',
+                    'start with `roco record "what you learned"`; for CI, commit `roco share`',
                 )
-            self._stores[scope] = Store(place, self.warn, self.patience)
+            self._stores[scope] = self._open(place)
+            if scope == "repo" and self.shared_versions:
+                self.shared.follow(self.shared_versions, hint=self.hints_at_sync)
         return self._stores[scope]
+
+    def _open(self, place: Place) -> Store:
+        try:
+            return Store(place, self.warn, self.patience)
+        except ForeignStoreError:
+            from robo_memory.sdk.moving_in import move_in
+
+            return move_in(self, place)
 
     def stores(self, scope: str | None = None) -> list[Store]:
         """The stores to read. Asking for the repository's, where there is none, is an error."""

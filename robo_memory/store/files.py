@@ -14,7 +14,7 @@ _IGNORE_RULES = b"# Local data. Policy and shared memories can be committed.\n*\
 def can_write(path: str) -> bool:
     """Whether `path` can be written, or created with the folders above it."""
     folder = os.path.dirname(path)
-    while not os.path.exists(folder):
+    while folder and not os.path.exists(folder):
         folder = os.path.dirname(folder)
     return os.access(folder, os.W_OK) and (not os.path.exists(path) or os.access(path, os.W_OK))
 

@@ -29,12 +29,15 @@ class Log:
     def history(self, uid: str) -> list[Event]:
         return self.histories([uid])[uid]
 
+    def known(self, event_ids: Iterable[str]) -> set[str]:
+        return set(
+            self._database.column(f"SELECT id FROM event WHERE id IN {LIST}", listed(event_ids))
+        )
+
     def add(self, events: Sequence[Event]) -> list[Event]:
         """Insert the events that are not here yet, and return them with their local numbers."""
         unseen = {event.id: event for event in events}
-        for known in self._database.column(
-            f"SELECT id FROM event WHERE id IN {LIST}", listed(unseen)
-        ):
+        for known in self.known(unseen):
             del unseen[known]
         creating = {
             "recorded": self._first_births(unseen.values()),

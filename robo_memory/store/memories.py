@@ -155,6 +155,13 @@ class Memories:
             f" WHERE link_type IN {DEPENDENCIES} AND +{_IS_LIVE}"
         )
 
+    def statements(self, uids: Iterable[str]) -> dict[str, str]:
+        return dict(
+            self._database.rows(
+                f"SELECT uid, statement FROM memory WHERE uid IN {LIST}", listed(uids)
+            )
+        )
+
     def shareable_uids(self) -> list[str]:
         return self._database.column("SELECT uid FROM memory WHERE NOT private ORDER BY id")
 

@@ -1,5 +1,3 @@
-from contextlib import closing
-
 from robo_memory.cli.console import Console, as_failure, counted, styled
 from robo_memory.cli.parser import Arguments, Parser
 from robo_memory.model.types import Json
@@ -25,16 +23,12 @@ def add_arguments(parser: Parser) -> None:
 def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> int:
     if arguments.action == "check":
         return _check(cortex, made=arguments.post_commit)
-    from robo_memory.git.repository import Repository
-    from robo_memory.integrations import git_hooks
-
     act = {
-        "install": git_hooks.install,
-        "uninstall": git_hooks.uninstall,
-        "status": git_hooks.status,
+        "install": cortex.install_hook,
+        "uninstall": cortex.uninstall_hook,
+        "status": cortex.hook_status,
     }
-    with closing(Repository(arguments.repo)) as repository:
-        result: Json = act[arguments.action](repository, post_commit=arguments.post_commit)
+    result = act[arguments.action](post_commit=arguments.post_commit)
     console.result(result, _render)
     return 0
 

@@ -59,6 +59,7 @@ def _facts(memory: Json) -> Json:
         "tags": ", ".join(memory["tags"]),
         "verified": _time(memory["last_verified_at"]),
         "retrieved": used and f"{memory['use_count']}, last on {_time(used)}",
+        "private": memory["private"] and "never shared",
         "uid": memory["uid"],
         "score": score_parts(memory.get("score_breakdown", {})),
     }
@@ -104,6 +105,8 @@ def _story(entry: Json) -> str:
         parts.append(f"{entry['link_type']} {entry['to']}")
     if "evidence_id" in entry:
         parts.append(f"evidence {entry['evidence_id']}")
+    if entry.get("origin", "local") != "local":
+        parts.append(f"({entry['origin']})")
     if entry.get("commit"):
         parts.append(f"at {entry['commit'][:10]}")
     return "; ".join(filter(None, [entry["reason"], *parts]))

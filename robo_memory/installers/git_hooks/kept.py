@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 from contextlib import suppress
 
-from robo_memory.integrations.git_hooks import files
-from robo_memory.integrations.git_hooks.hook import Hook
+from robo_memory.installers.git_hooks import files
+from robo_memory.installers.git_hooks.hook import Hook
 
 
 def keep(hook: Hook) -> str:

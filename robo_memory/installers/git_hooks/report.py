@@ -6,10 +6,10 @@ import os
 import shutil
 
 from robo_memory.git.repository import Repository
-from robo_memory.integrations.git_hooks import files
-from robo_memory.integrations.git_hooks.hook import BY_PRE_COMMIT, Hook, our_script
-from robo_memory.integrations.git_hooks.managers import Manager, manager_of
-from robo_memory.integrations.git_hooks.script import Script, reachable_part
+from robo_memory.installers.git_hooks import files
+from robo_memory.installers.git_hooks.hook import BY_PRE_COMMIT, Hook, our_script
+from robo_memory.installers.git_hooks.managers import Manager, manager_of
+from robo_memory.installers.git_hooks.script import Script, reachable_part
 
 Report = dict[str, object]
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 import os
 
 from robo_memory.git.repository import Repository
-from robo_memory.integrations.git_hooks import files, kept
-from robo_memory.integrations.git_hooks.hook import Hook, our_script
-from robo_memory.integrations.git_hooks.managers import manager_of
-from robo_memory.integrations.git_hooks.report import Report, script_path, status
-from robo_memory.integrations.git_hooks.script import OURS, Script, require_both_markers, shipped
+from robo_memory.installers.git_hooks import files, kept
+from robo_memory.installers.git_hooks.hook import Hook, our_script
+from robo_memory.installers.git_hooks.managers import manager_of
+from robo_memory.installers.git_hooks.report import Report, script_path, status
+from robo_memory.installers.git_hooks.script import OURS, Script, require_both_markers, shipped
 
 # Lets uninstalling tell a hooks folder that we made from one that was there, and empty.
 _FOLDER_TAG = ".made-by-roco"

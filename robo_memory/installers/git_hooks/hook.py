@@ -6,8 +6,8 @@ import os
 
 from robo_memory.git.hooks import own_hooks_folder
 from robo_memory.git.repository import Repository
-from robo_memory.integrations.git_hooks import files
-from robo_memory.integrations.git_hooks.script import OURS, Script, split
+from robo_memory.installers.git_hooks import files
+from robo_memory.installers.git_hooks.script import OURS, Script, split
 
 # What the pre-commit framework and lefthook add to the name of a hook that is in their way.
 BY_PRE_COMMIT, BY_LEFTHOOK = ".legacy", ".old"

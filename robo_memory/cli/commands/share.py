@@ -1,0 +1,27 @@
+from robo_memory.cli.console import Console, counted
+from robo_memory.cli.parser import Arguments, Parser
+from robo_memory.model.types import Json
+from robo_memory.sdk.client import RoboCortex
+
+
+def add_arguments(parser: Parser) -> None:
+    parser.epilog = "Once a memory is shared, every change to it is written and staged too."
+    parser.option(
+        "ids", metavar="ID", nargs="*", help="these memories (default: all but private ones)"
+    )
+    parser.flag("--fold", help="replace the shared files by one, with the same events")
+    parser.common()
+
+
+def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> None:
+    console.result(cortex.share(arguments.ids, fold=arguments.fold), _render)
+
+
+def _render(console: Console, result: Json) -> None:
+    if result["path"] is None:
+        console.line("Nothing to fold." if "folded" in result else "Nothing new to share.")
+    elif "folded" in result:
+        console.line(f"Folded {result['folded']} files into {result['path']}. Commit it.")
+    else:
+        memories = counted(result["memories"], "memory", "memories")
+        console.line(f"Staged {memories} in {result['path']}. Commit it.")

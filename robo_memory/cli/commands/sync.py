@@ -1,0 +1,29 @@
+from robo_memory.cli.console import Console, counted
+from robo_memory.cli.parser import Arguments, Parser
+from robo_memory.model.types import Json
+from robo_memory.sdk.client import RoboCortex
+
+
+def add_arguments(parser: Parser) -> None:
+    parser.epilog = (
+        "What is on the default branch is taken in by every command, with no need for this."
+    )
+    parser.option("revision", metavar="REVISION", nargs="?", help="take them from here instead")
+    parser.common()
+
+
+def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> int:
+    result = cortex.sync(arguments.revision)
+    console.result(result, _render)
+    for problem in result["problems"]:
+        console.warn(f"skipped {problem}")
+    return 1 if result["problems"] else 0
+
+
+def _render(console: Console, result: Json) -> None:
+    memories = counted(result["memories"], "memory", "memories")
+    console.line(
+        f"Took in {counted(result['events'], 'event')} of {memories}."
+        if result["events"]
+        else "Nothing new."
+    )

@@ -1,0 +1,171 @@
+"""`.cortex/shared/`, as any commit or the index has it."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Collection, Iterable
+from typing import TYPE_CHECKING
+
+from robo_memory import __version__
+from robo_memory.config import FOLDER
+from robo_memory.errors import BusyError, ValidationError
+from robo_memory.git.branches import default_branch_refs
+from robo_memory.git.repository import Repository
+from robo_memory.git.snapshots import Snapshot
+from robo_memory.model.events import Event
+from robo_memory.store.store import Store
+
+if TYPE_CHECKING:
+    from robo_memory.exchange.shared_format import Contents
+
+PATH = f"{FOLDER}/shared"
+_SYNC_HINT = "this branch shares memories that the default branch lacks; `roco sync` takes them in"
+File = tuple[str, str]  # blob, name
+
+
+class Versions:
+    """The tree ids of the folder on the default branch, which is trusted, and at HEAD."""
+
+    def __init__(self, repository: Repository) -> None:
+        def at(revision: str) -> str | None:
+            return repository.objects.named(f"{revision}:{PATH}", "tree")
+
+        self.trusted = {tree for ref in default_branch_refs(repository) if (tree := at(ref))}
+        self.head = at(repository.head.id)
+
+    def __bool__(self) -> bool:
+        return bool(self.trusted or self.head)
+
+
+def files_in(snapshot: Snapshot) -> set[File]:
+    return {
+        (entry.blob, name)
+        for path, entry in snapshot.files(f"{PATH}/").items()
+        if _is_shared_name(name := path.removeprefix(f"{PATH}/"))
+    }
+
+
+def _is_shared_name(name: str) -> bool:
+    return name.endswith(".jsonl") and name.isascii() and "/" not in name
+
+
+class SharedFolder:
+    def __init__(self, repository: Repository, store: Store, warn: Callable[[str], None]) -> None:
+        self._repository, self._store, self._warn = repository, store, warn
+        self._read: dict[File, Contents] = {}
+
+    def follow(self, versions: Versions, *, hint: bool) -> None:
+        """Take in what is new on the default branch, and point out what is only on this one."""
+        for tree in sorted(versions.trusted):
+            if not self._is_taken_in(tree):
+                files = self.files_of({tree})
+                try:
+                    self.take_in(files)
+                except BusyError:
+                    self._warn("the store is locked, so new shared memories were not taken in yet")
+                    return
+                self.warn_of_problems(files)
+                self._note_taken_in(tree)
+        if hint and versions.head and not self._is_taken_in(versions.head):
+            if self.news(self.files_of({versions.head})):
+                self._warn(_SYNC_HINT)
+            else:
+                self._note_taken_in(versions.head)
+
+    def files_of(self, trees: Iterable[str]) -> set[File]:
+        return {
+            (entry.blob, name)
+            for tree in trees
+            for name, entry in self._repository.objects.folder(tree).items()
+            if _is_shared_name(name)
+        }
+
+    def take_in(self, files: Collection[File]) -> list[Event]:
+        news = self.news(files)
+        return self._store.take_in(news) if news else []
+
+    def news(self, files: Collection[File]) -> list[Event]:
+        """The events in these files that the store does not have, oldest first."""
+        known = self._learn(files)
+        worth_reading = self._store.shared.with_news(blob for blob, _ in known)
+        events = {
+            event.id: event
+            for file in sorted(files)
+            if file not in known or file[0] in worth_reading
+            for event in self.contents(file).events
+        }
+        unseen = events.keys() - self._store.log.known(events)
+        return sorted(
+            (events[key] for key in unseen), key=lambda each: (each.at, each.clock, each.id)
+        )
+
+    def holding(self, files: Collection[File], event_ids: Collection[str]) -> set[str]:
+        """Those of the events that are in one of these files."""
+        known = self._learn(files)
+        blobs = {blob for blob, _ in known}
+        held = {key for key, blob in self._store.shared.holders(event_ids) if blob in blobs}
+        others = {
+            event.id for file in files if file not in known for event in self.contents(file).events
+        }
+        return held | others.intersection(event_ids)
+
+    def problems(self, files: Collection[File]) -> list[str]:
+        unknown = sorted(set(files) - self._learn(files))
+        return [f"{PATH}/{problem}" for file in unknown for problem in self.contents(file).problems]
+
+    def warn_of_problems(self, files: Collection[File]) -> None:
+        for problem in self.problems(files):
+            self._warn(f"skipped {problem}")
+
+    def contents(self, file: File) -> Contents:
+        from robo_memory.exchange.shared_format import read
+
+        if file not in self._read:
+            self._read[file] = read(file[1], self._repository.objects.read(file[0]) or b"")
+        return self._read[file]
+
+    def replace(self, old: Iterable[str], content: bytes) -> str:
+        """Write and stage one file, and remove the files named `old`. Returns its path."""
+        from robo_memory.exchange.shared_format import name_of
+
+        folder = os.path.join(self._repository.top, *PATH.split("/"))
+        if os.path.realpath(folder) != folder:
+            raise ValidationError(f"{PATH} leads through a symbolic link", "make it a plain folder")
+        os.makedirs(folder, exist_ok=True)
+        name = name_of(content)
+        _write_whole(os.path.join(folder, name), content)
+        gone = [each for each in old if each != name]
+        self._repository.stage([f"{PATH}/{name}"], remove=[f"{PATH}/{each}" for each in gone])
+        for each in gone:
+            if os.path.lexists(location := os.path.join(folder, each)):
+                os.unlink(location)
+        return f"{PATH}/{name}"
+
+    def _learn(self, files: Collection[File]) -> set[File]:
+        """Returns the files that are sound and were noted before, and notes the others."""
+        shared = self._store.shared
+        known = shared.known(blob for blob, _ in files).intersection(files)
+        unread = [file for file in files if file not in known and file not in self._read]
+        if sound := [file for file in unread if not self.contents(file).problems]:
+            events = [(file[0], event.id) for file in sound for event in self.contents(file).events]
+            self._store.save_if_free(lambda: shared.note(sound, events))
+        return known
+
+    # A later release may be able to read what this one skips.
+    def _is_taken_in(self, tree: str) -> bool:
+        return self._store.shared.is_taken_in(f"{tree}/{__version__}")
+
+    def _note_taken_in(self, tree: str) -> None:
+        self._store.save_if_free(lambda: self._store.shared.note_taken_in(f"{tree}/{__version__}"))
+
+
+def _write_whole(location: str, content: bytes) -> None:
+    """The file appears whole or not at all. Renaming also replaces a planted symlink."""
+    draft = f"{location}.{os.urandom(4).hex()}.draft"
+    try:
+        with open(draft, "xb") as file:
+            file.write(content)
+        os.replace(draft, location)
+    finally:
+        if os.path.lexists(draft):
+            os.unlink(draft)

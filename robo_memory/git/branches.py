@@ -1,0 +1,51 @@
+"""The default branch, here and upstream. Git's files are read directly, which saves a process."""
+
+import os
+
+from robo_memory.git.repository import Repository
+
+_USUAL_NAMES = ("main", "master", "trunk")
+_ORIGIN = "refs/remotes/origin/"
+
+
+def default_branch_refs(repository: Repository) -> list[str]:
+    """The refs, which need not all exist, of the branch that `origin/HEAD` names."""
+    name = _origin_head(repository) or next(
+        (
+            name
+            for prefix in (_ORIGIN, "refs/heads/")
+            for name in _USUAL_NAMES
+            if repository.objects.named(prefix + name)
+        ),
+        None,
+    )
+    if name is None:
+        return []
+    return [f"refs/heads/{name}", _upstream(repository, name) or _ORIGIN + name]
+
+
+def _origin_head(repository: Repository) -> str | None:
+    if os.path.isdir(os.path.join(repository.common_dir, "reftable")):
+        target = repository.git.line("symbolic-ref", "--quiet", f"{_ORIGIN}HEAD") or ""
+    else:
+        target = _read(repository, f"{_ORIGIN}HEAD").removeprefix("ref: ").strip()
+    return target.removeprefix(_ORIGIN) if target.startswith(_ORIGIN) else None
+
+
+def _upstream(repository: Repository, name: str) -> str | None:
+    section = _read(repository, "config").partition(f'[branch "{name}"]')[2].partition("\n[")[0]
+    settings = {
+        key.strip(): value.strip()
+        for key, _, value in (line.partition("=") for line in section.split("\n"))
+    }
+    if "remote" not in settings or "merge" not in settings:
+        return None
+    return f"refs/remotes/{settings['remote']}/{settings['merge'].removeprefix('refs/heads/')}"
+
+
+def _read(repository: Repository, name: str) -> str:
+    try:
+        with open(os.path.join(repository.common_dir, name), "rb") as file:
+            return os.fsdecode(file.read())
+    except OSError:
+        return ""

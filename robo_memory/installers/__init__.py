@@ -1,0 +1,1 @@
+"""Writes roco into other programs' settings, and takes it out again."""

@@ -1,0 +1,78 @@
+"""`affected`. A range, as CI checks it, is judged by the memories that either end shares."""
+
+from contextlib import closing
+
+from robo_memory.errors import NotInitializedError, ValidationError
+from robo_memory.exchange.shared_folder import files_in
+from robo_memory.git.snapshots import Tree
+from robo_memory.model.events import Event
+from robo_memory.model.types import Json
+from robo_memory.sdk.impact import all_doubts, between, items, report, uncommitted
+from robo_memory.sdk.workspace import Workspace
+from robo_memory.store.store import Store
+
+
+def affected(
+    workspace: Workspace,
+    diff_range: str | None,
+    staged: bool,
+    working: bool,
+    *,
+    explain: bool,
+    strict: bool,
+) -> Json:
+    repository = workspace.repository
+    if diff_range is not None:
+        return report(workspace, _by_range(workspace, diff_range, explain=explain, strict=strict))
+    if strict:
+        _require_memories(workspace.store("repo"))
+    if staged or working:
+        found = uncommitted(workspace, repository.index if staged else repository.disk)
+    else:
+        found = all_doubts(workspace)
+    return report(workspace, items(workspace, found, explain))
+
+
+def _by_range(workspace: Workspace, revisions: str, *, explain: bool, strict: bool) -> list[Json]:
+    start, before, after = workspace.repository.range_ends(revisions)
+    at_end = files_in(after)
+    files = files_in(start) | files_in(before) | at_end
+    workspace.hints_at_sync = False
+    store = workspace.store("repo", create=bool(files))
+    if strict:
+        for problem in workspace.shared.problems(at_end):
+            raise ValidationError(problem, "restore the file from git's history, or remove it")
+    workspace.shared.warn_of_problems(files)
+    news = workspace.shared.news(files)
+    if strict and not news:
+        _require_memories(store)
+    touched = {event.uid for event in news}
+    found = items(workspace, between(workspace, [before], after, f"@{revisions}"), explain)
+    found = [item for item in found if item["uid"] not in touched]
+    if news:
+        found += _as_the_range_has_them(workspace, news, before, after, f"@{revisions}", explain)
+    return sorted(found, key=lambda item: (item["id"] is None, item["id"], item["uid"]))
+
+
+def _require_memories(store: Store) -> None:
+    if not store.log.last_seq():
+        raise NotInitializedError(
+            "there are no memories to check against",
+            "run `roco share` where they were recorded, and commit .cortex/shared",
+        )
+
+
+def _as_the_range_has_them(
+    workspace: Workspace, news: list[Event], before: Tree, after: Tree, suffix: str, explain: bool
+) -> list[Json]:
+    """Judged in a scratch store, so that checking a stranger's branch plants nothing."""
+    histories = workspace.store("repo").log.histories({event.uid for event in news})
+    ours = [event for history in histories.values() for event in history]
+    numbers = {
+        event.uid: event.number for event in ours if event.kind == "recorded" and event.number
+    }
+    with closing(Store.scratch("repo")) as scratch:
+        scratch.take_in(ours + news)
+        aside = workspace.with_store(scratch)
+        found = items(aside, between(aside, [before], after, suffix), explain)
+    return [item | {"id": numbers.get(item["uid"])} for item in found]

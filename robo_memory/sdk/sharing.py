@@ -1,0 +1,110 @@
+"""Carries memories to teammates through files that are committed with the code."""
+
+from collections.abc import Collection, Sequence
+
+from robo_memory.errors import GitError, ValidationError
+from robo_memory.exchange.shared_folder import File, files_in
+from robo_memory.model.events import Event
+from robo_memory.model.types import Json, Memory
+from robo_memory.sdk.lookup import find
+from robo_memory.sdk.workspace import Workspace
+
+
+def share(workspace: Workspace, references: Sequence[int | str]) -> Json:
+    store = workspace.store("repo")
+    uids = [_shareable(workspace, each) for each in references] or store.memories.shareable_uids()
+    histories = store.log.histories(uids)
+    held = _held_events(workspace, histories.values())
+    unshared = [
+        event for history in histories.values() for event in history if event.id not in held
+    ]
+    path = _write(workspace, unshared) if unshared else None
+    workspace.shared.warn_of_problems(files_in(workspace.repository.index))
+    memories = len({event.uid for event in unshared})
+    return {"memories": memories, "events": len(unshared), "path": path, "meta": workspace.meta()}
+
+
+def keep_shared(workspace: Workspace, uids: Collection[str]) -> None:
+    """After a change: those of these memories that are shared get their new events shared too."""
+    histories = workspace.store("repo").log.histories(uids).values()
+    held = _held_events(workspace, histories)
+    unshared = [
+        event
+        for history in histories
+        if any(event.id in held for event in history)
+        for event in history
+        if event.id not in held
+    ]
+    if unshared:
+        try:
+            _write(workspace, unshared)
+        except (GitError, ValidationError, OSError) as error:
+            workspace.warn(f"the change is saved but not shared ({error}); run `roco share`")
+
+
+def is_shared(workspace: Workspace, memory: Memory) -> bool:
+    if memory.scope != "repo":
+        return False
+    return bool(_held_events(workspace, [workspace.store("repo").log.history(memory.uid)]))
+
+
+def _held_events(workspace: Workspace, histories: Collection[list[Event]]) -> set[str]:
+    """The events that a merge of this checkout with the default branch would have."""
+    files = files_in(workspace.repository.index) | workspace.shared.files_of(
+        workspace.shared_versions.trusted
+    )
+    ids = {event.id for history in histories for event in history}
+    return workspace.shared.holding(files, ids) if files else set()
+
+
+def fold(workspace: Workspace, references: Sequence[int | str]) -> Json:
+    """Works on files alone, so it takes nothing in. A file that it cannot read whole stays."""
+    if references:
+        raise ValidationError("folding takes no ids", "share them first, then fold")
+    folder = workspace.shared
+    files = files_in(workspace.repository.index)
+    folder.warn_of_problems(files)
+    sound = [file for file in sorted(files) if not folder.contents(file).problems]
+    events = {event.id: event for file in sound for event in folder.contents(file).events}
+    if len(sound) < 2:
+        return {"folded": 0, "events": 0, "path": None, "meta": workspace.meta()}
+    path = _write(workspace, list(events.values()), replacing=sound)
+    return {"folded": len(sound), "events": len(events), "path": path, "meta": workspace.meta()}
+
+
+def sync(workspace: Workspace, revision: str | None) -> Json:
+    repository = workspace.repository
+    files = files_in(repository.disk if revision is None else repository.tree_at(revision))
+    added, problems = [], []
+    if files:
+        # This command is the remedy that the warning would name.
+        workspace.hints_at_sync = False
+        workspace.store("repo", create=True)
+        added, problems = workspace.shared.take_in(files), workspace.shared.problems(files)
+    memories = len({event.uid for event in added})
+    return {
+        "memories": memories,
+        "events": len(added),
+        "problems": problems,
+        "meta": workspace.meta(),
+    }
+
+
+def _shareable(workspace: Workspace, reference: int | str) -> str:
+    _, memory = find(workspace, reference)
+    if memory.scope != "repo":
+        raise ValidationError(f"memory {memory.id} is global", "use `roco export --scope global`")
+    if memory.private:
+        raise ValidationError(
+            f"memory {memory.id} is private", f"first run `roco edit {memory.id} --no-private`"
+        )
+    return memory.uid
+
+
+def _write(workspace: Workspace, events: list[Event], replacing: Sequence[File] = ()) -> str:
+    from robo_memory.exchange.shared_format import write
+
+    # A folded file depends on its events alone, so two people who fold the same get the same.
+    uids = set() if replacing else {event.uid for event in events}
+    statements = workspace.store("repo").memories.statements(uids)
+    return workspace.shared.replace((name for _, name in replacing), write(events, statements))
