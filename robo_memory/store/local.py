@@ -50,6 +50,14 @@ class Local:
             [(memory_id, now()) for memory_id in memory_ids],
         )
 
+    def adopt_usage(self, by_uid: Mapping[str, tuple[int, str | None]]) -> None:
+        """Counts that memories bring with them, unless they have their own here."""
+        self._database.run_many(
+            "INSERT OR IGNORE INTO usage SELECT id, ?, coalesce(?, created_at) FROM memory"
+            " WHERE uid = ?",
+            [(count, last, uid) for uid, (count, last) in by_uid.items() if count or last],
+        )
+
     def observations(self, memory_id: int) -> list[Observation]:
         query = "SELECT * FROM observation WHERE memory_id = ? ORDER BY rowid"
         return [Observation._make(row) for row in self._database.rows(query, memory_id)]

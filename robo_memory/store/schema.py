@@ -34,7 +34,10 @@ def version_of(database: Database) -> int:
 
 def migrate(database: Database) -> None:
     """Call inside a transaction, which makes all the steps one."""
-    found = version_of(database)
+    upgrade(database, version_of(database))
+
+
+def upgrade(database: Database, found: int) -> None:
     for version in VERSIONS:
         if version > found:
             database.run_script(_script(version))

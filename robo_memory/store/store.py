@@ -34,15 +34,20 @@ class Store:
     """Opens the store at `place`, creating, migrating or restoring it as needed."""
 
     def __init__(
-        self, place: Place, warn: Callable[[str], None], patience: float = PATIENCE_SECONDS
+        self,
+        place: Place,
+        warn: Callable[[str], None],
+        patience: float = PATIENCE_SECONDS,
+        *,
+        stand_in: Database | None = None,  # for a read-only file that is in another format
     ) -> None:
         self.scope, self.path = place.scope, place.path
         self.writable = bool(place.path) and files.can_write(place.path)
         self._is_in_memory = False
         self._place, self._warn, self._patience = place, warn, patience
         self._journal = Journal(place.journal_path)
-        with self._explaining_file_errors():
-            self._use(self._connect(patience))
+        with explaining_file_errors(self.path):
+            self._use(stand_in or self._connect(patience))
             try:
                 self._bring_up_to_date()
             except BaseException:
@@ -64,7 +69,7 @@ class Store:
         """One transaction. When it ends, its events are on disk in the database and the journal."""
         if not self.writable:
             raise read_only(self.path)
-        with self._explaining_file_errors(), self._journal.locked(self._patience):
+        with explaining_file_errors(self.path), self._journal.locked(self._patience):
             size = None
             try:
                 with self._database.transaction():
@@ -148,11 +153,7 @@ class Store:
         outdated = version < schema.current_version()
         if not outdated and self._agrees_with_journal():
             return
-        if self._place.is_tracked():
-            raise StoreError(
-                f"{self.path} is tracked by git, so anyone's commit could have written it",
-                "if it is your own, run `git rm --cached` on it; if not, `git rm`",
-            )
+        refuse_if_tracked(self._place)
         if not self.writable:
             self._continue_in_memory()
         elif version == 0 and not files.is_on_network(self.path):
@@ -217,15 +218,24 @@ class Store:
         rows = [("journal_seq", seq), ("journal_mark", self._journal.mark())]
         self._database.insert("meta", rows, "REPLACE")
 
-    @contextmanager
-    def _explaining_file_errors(self) -> Iterator[None]:
-        try:
-            yield
-        except OSError as error:
-            raise StoreError(
-                f"cannot use {error.filename or self.path}: {error.strerror}",
-                "nothing is lost; check the free space and the folder's permissions",
-            ) from error
+
+@contextmanager
+def explaining_file_errors(path: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise StoreError(
+            f"cannot use {error.filename or path}: {error.strerror}",
+            "nothing is lost; check the free space and the folder's permissions",
+        ) from error
+
+
+def refuse_if_tracked(place: Place) -> None:
+    if place.is_tracked():
+        raise StoreError(
+            f"{place.path} is tracked by git, so anyone's commit could have written it",
+            "if it is your own, run `git rm --cached` on it; if not, `git rm`",
+        )
 
 
 def repair(place: Place, warn: Callable[[str], None]) -> str:

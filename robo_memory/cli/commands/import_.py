@@ -1,0 +1,48 @@
+from robo_memory.cli.console import Console, counted, styled
+from robo_memory.cli.parser import Arguments, Parser, standard_input
+from robo_memory.model.types import Json
+from robo_memory.sdk.client import RoboCortex
+
+
+def add_arguments(parser: Parser) -> None:
+    parser.epilog = "Good lines are kept. Others are named, and the exit status is then 1."
+    parser.option(
+        "file",
+        metavar="FILE",
+        nargs="?",
+        default="-",
+        help="an export, or a database of robo-cortex, local-agent-context or agentroots"
+        " (default: standard input)",
+    )
+    parser.flag("--dry-run", help="say what would happen, and change nothing")
+    parser.common()
+
+
+def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> int:
+    source = standard_input() if arguments.file == "-" else arguments.file
+    result = cortex.import_memories(source, dry_run=arguments.dry_run)
+    console.result(result, _render)
+    unit = "line" if result["source"] == "export" else "row"
+    for failure in result["failed"]:
+        Console.for_errors().line(
+            styled(f"{unit} {failure['line']}: ", "red"), f"{failure['error']} ({failure['hint']})"
+        )
+    return 1 if result["failed"] else 0
+
+
+def _render(console: Console, result: Json) -> None:
+    others = {
+        "updated": result["updated"],
+        "already here": result["unchanged"],
+        "rejected": len(result["failed"]),
+    }
+    console.line(
+        "Would import " if result["dry_run"] else "Imported ",
+        counted(result["imported"], "memory", "memories"),
+        "" if result["source"] == "export" else f" from {result['source']}",
+        *(f"; {count} {what}" for what, count in others.items() if count),
+        ".",
+    )
+    console.table(
+        [(each["count"], each["from"], "->", each["to"]) for each in result["types"]], "  "
+    )

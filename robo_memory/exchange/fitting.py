@@ -1,0 +1,94 @@
+"""Makes what another tool stored pass this one's checks, and says what that took."""
+
+from collections.abc import Collection, Iterable
+
+from robo_memory.errors import ValidationError
+from robo_memory.exchange.dates import read_time
+from robo_memory.exchange.parsing import checked_fields
+from robo_memory.model import fields, secrets
+from robo_memory.model.fields import _MOST_BYTES, _MOST_CHARACTERS, _MOST_TAGS
+from robo_memory.model.types import Json
+
+_NO_ASSUMPTIONS = "unstated"
+
+
+class Fitter:
+    """Works on one memory. What has no place in its own field goes into its details."""
+
+    def __init__(self) -> None:
+        self.changes: list[str] = []
+        self._asides: list[str] = []
+
+    def text(self, name: str, value: object) -> str | None:
+        given = "" if value is None else str(value).replace("\0", "\ufffd")
+        given = given.encode(errors="replace").decode()  # JSON can spell half a character.
+        masked = secrets.redact(given)
+        if masked != given:
+            self.changes.append(f"a credential in its {name} was masked")
+        fitted = _shortened(name, masked)
+        if fitted != masked:
+            self.changes.append(f"its {name} was shortened")
+        return fields.text(name, fitted)
+
+    def required_text(self, name: str, value: object) -> str:
+        text = self.text(name, value) or ""
+        return text if text.strip(".\u2026") else f"(no {name}){text[:100]}"
+
+    def choice(self, name: str, value: object, choices: Collection[str], default: str) -> str:
+        try:
+            return fields.choice(name, value, choices)
+        except ValidationError:
+            self.set_aside(f"unknown {name}", value)
+            return default
+
+    def time(self, name: str, value: object) -> str | None:
+        try:
+            return read_time(name, value)
+        except ValidationError:
+            self.set_aside(f"unreadable {name}", value)
+            return None
+
+    def tags(self, given: Iterable[object]) -> list[str]:
+        parts = [part for each in given for part in str(each).lower().split(",")]
+        tags = list(dict.fromkeys(tag for part in parts if (tag := self.text("tag", part))))
+        if spare := tags[_MOST_TAGS:]:
+            self.set_aside("surplus of tags", ", ".join(spare))
+        return tags[:_MOST_TAGS]
+
+    def set_aside(self, what: str, value: object) -> None:
+        self.changes.append(f"its {what} went into its details")
+        self._asides.append(f"{what}: {value}")
+
+    def fields(self, scope: str, given: Json) -> Json:
+        """Call it last, since it gathers what was set aside."""
+        assumptions = self.text("assumptions", given.get("assumptions"))
+        if scope == "repo" and assumptions:
+            self.set_aside("list of assumptions", assumptions)
+            assumptions = None
+        elif scope == "global" and not assumptions:
+            self.changes.append("it has no assumptions; give some with `roco edit`")
+            assumptions = _NO_ASSUMPTIONS
+        details = "\n\n".join(filter(None, [given.get("details"), *self._asides]))
+        texts = {
+            "statement": self.required_text("statement", given.get("statement")),
+            "why_it_matters": self.text("why_it_matters", given.get("why_it_matters")),
+            "assumptions": assumptions,
+            "details": self.text("details", details),
+        }
+        return checked_fields(given | texts)
+
+
+def _shortened(name: str, text: str) -> str:
+    if name in _MOST_BYTES:
+        return text.encode()[: _MOST_BYTES[name]].decode(errors="ignore")
+    most = _MOST_CHARACTERS[name]
+    return text if len(text.strip()) <= most else text.strip()[: most - 1] + "\u2026"
+
+
+def titled(title: object, body: object) -> Json:
+    """The statement and details of a note that has a title and a body of any length."""
+    heading, text = str(title or "").strip(), str(body or "").strip()
+    whole = ": ".join(filter(None, dict.fromkeys([heading, text])))
+    # A credential that was cut in two would no longer be recognised.
+    statement = _shortened("statement", " ".join(secrets.redact(whole).split()))
+    return {"statement": statement, "details": None if statement == whole else whole}

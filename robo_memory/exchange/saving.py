@@ -1,0 +1,30 @@
+"""Writes an export to the file that the user named."""
+
+import os
+
+from robo_memory.errors import ValidationError
+from robo_memory.store import files
+from robo_memory.store.foreign import SQLITE_HEADER
+
+
+def is_database(path: str) -> bool:
+    if not os.path.isfile(path):
+        return False
+    with open(path, "rb") as file:
+        return file.read(len(SQLITE_HEADER)) == SQLITE_HEADER
+
+
+def save(path: str, text: str) -> None:
+    """A crash leaves the old file or the new one."""
+    try:
+        if is_database(path):
+            raise ValidationError(f"{path} is a database", "name another file with --output")
+        if os.path.exists(path) and not os.path.isfile(path):
+            with open(path, "wb") as pipe:
+                pipe.write(text.encode())
+        else:
+            files.replace(os.path.realpath(path), text.encode())
+    except OSError as error:
+        raise ValidationError(
+            f"cannot write {path}: {error.strerror}", "check the path, its mode and the free space"
+        ) from None

@@ -1,0 +1,112 @@
+"""Adds the memories that were read from a file to the stores."""
+
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import ExitStack, closing
+
+from robo_memory.errors import NotAGitRepoError, RoboCortexError, ValidationError
+from robo_memory.exchange.checking import checked_event
+from robo_memory.exchange.drafts import Draft
+from robo_memory.exchange.parsing import Arrival, History, Reading
+from robo_memory.model.events import IMPORTED, Event, in_order
+from robo_memory.model.types import Json
+from robo_memory.model.vocabulary import SCOPES
+from robo_memory.sdk import views
+from robo_memory.sdk.workspace import Workspace
+from robo_memory.store.store import Store
+
+_OUTCOMES = ("imported", "updated", "unchanged")
+
+
+def take_in(workspace: Workspace, reading: Reading, *, dry_run: bool) -> Json:
+    """No store commits until every one has been written to."""
+    rejections: list[tuple[int, RoboCortexError]] = list(reading.rejections)
+    counts: Counter[str] = Counter()
+    with ExitStack() as stack:
+        for store, arrivals in _destinations(workspace, reading, rejections, stack, dry_run):
+            if not dry_run:
+                stack.enter_context(store.writing())
+            intake = _Intake(workspace, store, arrivals)
+            counts += intake.outcomes()
+            rejections += intake.rejections
+            if not dry_run:
+                intake.save()
+    failed = [views.rejected(*each) for each in sorted(rejections, key=lambda each: each[0])]
+    return {name: counts[name] for name in _OUTCOMES} | {"failed": failed, "dry_run": dry_run}
+
+
+def _destinations(
+    workspace: Workspace,
+    reading: Reading,
+    rejections: list[tuple[int, RoboCortexError]],
+    stack: ExitStack,
+    dry_run: bool,
+) -> list[tuple[Store, list[Arrival]]]:
+    found = []
+    for scope in SCOPES:
+        if not (arrivals := [each for each in reading.arrivals if each.memory.scope == scope]):
+            continue
+        try:
+            if dry_run and workspace.place(scope) and not workspace.has_store(scope):
+                found.append((stack.enter_context(closing(Store.scratch(scope))), arrivals))
+            else:
+                found.append((workspace.store(scope, create=True), arrivals))
+        except (NotAGitRepoError, ValidationError) as error:
+            if len(arrivals) == len(reading.arrivals):
+                raise
+            rejections += [(each.line, error) for each in arrivals]
+    return found
+
+
+class _Intake:
+    """What one store lacks of the memories that have arrived."""
+
+    def __init__(self, workspace: Workspace, store: Store, arrivals: Sequence[Arrival]) -> None:
+        self._workspace, self._store = workspace, store
+        self.rejections: list[tuple[int, RoboCortexError]] = []
+        numbers = (each.memory.number for each in arrivals if isinstance(each.memory, Draft))
+        self._numbered = store.memories.get(filter(None, numbers))
+        uids = [each.memory.uid for each in arrivals] + [m.uid for m in self._numbered.values()]
+        self._held = store.log.histories(uids)
+        self._arrived: dict[str, list[Event]] = {}
+        self._usage: dict[str, tuple[int, str | None]] = {}
+        for line, memory, _ in arrivals:
+            try:
+                self._add(line, memory)
+            except ValidationError as error:
+                self.rejections.append((line, error))
+
+    def outcomes(self) -> Counter[str]:
+        return Counter(map(self._outcome, self._arrived))
+
+    def save(self) -> None:
+        self._store.append([event for events in self._arrived.values() for event in events])
+        self._store.local.adopt_usage(self._usage)
+
+    def _outcome(self, uid: str) -> str:
+        if not (held := {event.id for event in self._held[uid]}):
+            return "imported"
+        return "unchanged" if all(each.id in held for each in self._arrived[uid]) else "updated"
+
+    def _add(self, line: int, memory: History | Draft) -> None:
+        events = memory.events if isinstance(memory, History) else self._events(line, memory)
+        uid = events[0].uid
+        self._arrived.setdefault(uid, []).extend(events)
+        if not self._held[uid]:
+            self._usage[uid] = memory.usage
+
+    def _events(self, line: int, draft: Draft) -> list[Event]:
+        birth = self._known_birth(draft)
+        if birth and birth.payload != draft.payload:
+            self._workspace.warn(f"line {line} differs from memory {birth.uid}, whose text is kept")
+        events = draft.events(birth)
+        for event in events:
+            checked_event(event.to_json(), draft.scope, IMPORTED)
+        return events
+
+    def _known_birth(self, draft: Draft) -> Event | None:
+        events = self._held[draft.uid] or self._arrived.get(draft.uid, [])
+        namesake = self._numbered.get(draft.number or 0)
+        if not events and namesake and namesake.statement == draft.fields["statement"]:
+            events = self._held[namesake.uid]
+        return next((event for event in in_order(events) if event.kind == "recorded"), None)

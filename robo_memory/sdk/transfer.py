@@ -1,0 +1,113 @@
+"""Moves memories through files: export, import and merge."""
+
+import os
+from collections import Counter
+from collections.abc import Callable, Sequence
+
+from robo_memory.errors import ValidationError
+from robo_memory.exchange import from_agentroots, from_local_agent_context, markdown
+from robo_memory.exchange.drafts import Usage
+from robo_memory.exchange.lines import as_text, line_of
+from robo_memory.exchange.merging import merged
+from robo_memory.exchange.parsing import Arrival, Reading, read_export
+from robo_memory.exchange.saving import is_database, save
+from robo_memory.model import fields
+from robo_memory.model.types import Json
+from robo_memory.model.vocabulary import SCOPES
+from robo_memory.sdk import views
+from robo_memory.sdk.importing import take_in
+from robo_memory.sdk.moving_in import robo_cortex_drafts
+from robo_memory.sdk.workspace import Workspace
+from robo_memory.store import foreign
+from robo_memory.store.memories import Filter
+
+FORMATS = ("jsonl", "markdown")
+Path = str | os.PathLike[str]
+
+
+def export(workspace: Workspace, scope: str | None, format: str) -> str:
+    format = fields.choice("format", format, FORMATS)
+    default = "repo" if workspace.in_repository else "global"
+    store = workspace.store(fields.choice("scope", scope or default, SCOPES))
+    memories = sorted(store.memories.get(store.memories.ids(Filter())).values())
+    histories = store.log.histories(memory.uid for memory in memories)
+    lines = [line_of(histories[each.uid], Usage(*store.local.usage(each.id))) for each in memories]
+    if private := sum(memory.private for memory in memories):
+        workspace.warn(f"the export includes private memories ({private})")
+    if format == "jsonl":
+        return as_text(lines)
+    verdicts = workspace.judge(store).verdicts(memories)
+    for line in lines:
+        line["status"], line["status_reason"], _ = verdicts[line["id"]]
+    return markdown.page(lines)
+
+
+def import_memories(workspace: Workspace, source: bytes | Path, *, dry_run: bool) -> Json:
+    if not isinstance(source, bytes) and _is_database(path := os.fspath(source)):
+        reading, about = _read_database(workspace, path)
+    else:
+        reading, about = _read_export(source, workspace.warn), {"source": "export", "types": []}
+    return take_in(workspace, reading, dry_run=dry_run) | about | {"meta": workspace.meta()}
+
+
+def merge(sources: Sequence[Path], output: Path, *, by_id: bool) -> Json:
+    if isinstance(sources, str | os.PathLike) or not sources:
+        raise ValidationError("merge takes a list of files", "name the exports to combine")
+    target, warnings = os.fspath(output), list[str]()
+    arrivals, failed = [], []
+    for source in sources:
+        path = os.fspath(source)
+        reading = _read_export(path, warnings.append)
+        _refuse_to_lose_lines(path, reading, target)
+        arrivals += reading.arrivals
+        failed += [{"file": path} | views.rejected(*each) for each in reading.rejections]
+    lines = merged(arrivals, warnings.append, by_id=by_id)
+    save(target, as_text(lines))
+    meta = {"warnings": list(dict.fromkeys(warnings))} if warnings else {}
+    counts = {"read": len(arrivals), "written": len(lines)}
+    return counts | {"output": target, "failed": failed, "meta": meta}
+
+
+def _refuse_to_lose_lines(path: str, reading: Reading, output: str) -> None:
+    if reading.rejections and os.path.exists(output) and os.path.samefile(path, output):
+        line, error = reading.rejections[0]
+        raise ValidationError(
+            f"writing over {path} would lose its line {line}: {error.message}",
+            "mend the line, or name another file with --output",
+        )
+
+
+def _is_database(path: str) -> bool:
+    return os.access(path, os.R_OK) and is_database(path)
+
+
+def _read_export(source: bytes | Path, warn: Callable[[str], None]) -> Reading:
+    name = "the input" if isinstance(source, bytes) else os.fspath(source)
+    data = source if isinstance(source, bytes) else _content_of(name)
+    if data.startswith(foreign.SQLITE_HEADER):
+        raise ValidationError(f"{name} is a database", "give its path to `roco import`")
+    return read_export(data, name, warn)
+
+
+def _content_of(path: str) -> bytes:
+    try:
+        with open(path, "rb") as file:
+            return file.read()
+    except OSError as error:
+        raise ValidationError(
+            f"cannot read {path}: {error.strerror}", "check the file's name and mode"
+        ) from None
+
+
+def _read_database(workspace: Workspace, path: str) -> tuple[Reading, Json]:
+    tool, tables = foreign.read_database(os.path.realpath(path))
+    if tool == foreign.ROBO_CORTEX:
+        rows, drafts = tables["memory"], robo_cortex_drafts(workspace, tables, None)
+    elif tool == foreign.AGENTROOTS:
+        rows, drafts = tables["records"], from_agentroots.drafts(tables, workspace.warn)
+    else:
+        rows, drafts = tables["memories"], from_local_agent_context.drafts(tables, workspace.warn)
+    pairs = Counter((str(r["type"]), d.fields["type"]) for r, d in zip(rows, drafts, strict=True))
+    types = [{"from": old, "to": new, "count": pairs[old, new]} for old, new in sorted(pairs)]
+    arrivals = [Arrival(row, draft) for row, draft in enumerate(drafts, 1)]
+    return Reading(arrivals, []), {"source": tool, "types": types}
