@@ -14,6 +14,7 @@ GROUPS = {
         "search": "find memories by their words",
         "show": "one memory, with its anchors, evidence, links and history",
         "list": "list memories",
+        "brief": "the project on one page",
     },
     "Keep true": {
         "affected": "the memories whose code has changed",
@@ -28,7 +29,10 @@ GROUPS = {
         "merge": "combine exports into one",
     },
     "Set up": {
-        "doctor": "check the stores, and repair a damaged one",
+        "setup": "connect your coding agents, and install the hooks",
+        "doctor": "check that everything works, and repair a damaged store",
+        "mcp": "serve the Model Context Protocol on standard input and output",
+        "completion": "print a completion script for your shell",
         "demo": "see it all work, in a throwaway repository",
     },
 }

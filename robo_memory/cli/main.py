@@ -51,6 +51,11 @@ def _run(arguments: list[str]) -> int:
     if arguments[:1] == ["help"]:
         arguments = [*arguments[1:], "--help"]
     name = arguments[0] if arguments else None
+    if name == "agent-hook":
+        # Agents take exit status 2 for a refusal, so this one has no parser to fail in.
+        from robo_memory.integrations.agent_hooks import run_hook
+
+        return run_hook(arguments[1:])
     if name == "--version":
         print(program, __version__)
         return 0

@@ -216,12 +216,31 @@ class RoboCortex:
         budget_items: int = 15,
         budget_tokens: int = 2000,
         explain: bool = False,
+        *,
+        compact: bool = False,
+        strict: bool = False,
+        exclude: Sequence[int] = (),
     ) -> Json:
-        """The live memories that matter for a task, best first."""
-        from robo_memory.sdk.retrieval import retrieve
+        """The live memories that matter for a task, best first.
+
+        `compact` gives a few short pointers. `strict` keeps only plain matches, for callers that
+        would rather stay silent. `exclude` leaves out memories that the caller already has.
+        """
+        from robo_memory.sdk.retrieval import Request, retrieve
+
+        budgets = budget_items, budget_tokens
+        with self._open() as workspace:
+            return retrieve(
+                workspace,
+                Request(task, _listed(paths), *budgets, explain, compact, strict, exclude),
+            )
+
+    def brief(self, budget_tokens: int = 1200) -> Json:
+        """The project on one page, as sections and as `text`, which may be empty."""
+        from robo_memory.sdk.briefing import brief
 
         with self._open() as workspace:
-            return retrieve(workspace, task, _listed(paths), budget_items, budget_tokens, explain)
+            return brief(workspace, budget_tokens)
 
     def search(
         self,
@@ -390,8 +409,17 @@ class RoboCortex:
         with self._open() as workspace:
             return status(workspace.repository, post_commit=post_commit)
 
+    def setup(
+        self, clients: Sequence[str] = (), *, remove: bool = False, dry_run: bool = False
+    ) -> Json:
+        """Connect these coding agents, or all that are found, and install the git hooks."""
+        from robo_memory.sdk.setup import setup
+
+        with self._open() as workspace:
+            return setup(workspace, clients, remove=remove, dry_run=dry_run)
+
     def doctor(self, *, repair: bool = False) -> Json:
-        """Check the stores. With `repair`, rebuild a damaged one from its journal."""
+        """Check the installation. With `repair`, rebuild a damaged store from its journal."""
         from robo_memory.sdk.upkeep import doctor
 
         with self._open() as workspace:

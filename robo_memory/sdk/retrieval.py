@@ -33,14 +33,19 @@ class _Hit(NamedTuple):
         return parts | {"assumptions_gate": self.gate} if self.gate else parts
 
 
-def retrieve(
-    workspace: Workspace,
-    task: str,
-    paths: Sequence[str],
-    budget_items: int,
-    budget_tokens: int,
-    explained: bool,
-) -> Json:
+class Request(NamedTuple):
+    task: str
+    paths: Sequence[str]
+    budget_items: int
+    budget_tokens: int
+    explain: bool
+    compact: bool
+    strict: bool
+    exclude: Sequence[int]
+
+
+def retrieve(workspace: Workspace, request: Request) -> Json:
+    task, paths, budget_items, budget_tokens, explained, *_ = request
     most_items = fields.whole_number("budget_items", budget_items, 0)
     most_tokens = fields.whole_number("budget_tokens", budget_tokens, 0)
     if not (query_words(task) or paths):
