@@ -10,6 +10,7 @@ from io import StringIO, TextIOWrapper
 from typing import TextIO, TypeVar
 
 from robo_memory.errors import RoboCortexError
+from robo_memory.model.inert import inert
 
 _Result = TypeVar("_Result")
 _COLOURS = {
@@ -27,8 +28,6 @@ _COLOURS = {
     "abandoned": "2",
     "archived": "2",
 }
-# These shape emoji and some scripts, and can neither move nor hide text.
-_JOINERS = "\u200c\u200d"
 
 
 class Styled(str):
@@ -45,22 +44,6 @@ def styled(text: object, style: str) -> Styled:
 
 def status(name: str) -> Styled:
     return styled(name, name)
-
-
-def inert(text: str) -> str:
-    """One line, in which every control character is spelled out."""
-    if not text.isprintable():
-        text = "".join(map(_visible, text))
-    # Older CI runners obey `##[command]` anywhere in a line.
-    return text.replace("##[", "## [").replace("##vso[", "## vso[")
-
-
-def _visible(character: str) -> str:
-    if character.isprintable() or character in _JOINERS:
-        return character
-    if character in "\t\u00a0\u202f\u3000":
-        return " "
-    return character.encode("unicode_escape").decode()
 
 
 class Console:

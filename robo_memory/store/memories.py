@@ -9,6 +9,7 @@ from robo_memory.model.vocabulary import DEPENDENCIES, LIVE
 from robo_memory.store.database import LIST, Database, Row, listed
 
 _IS_LIVE = f"standing IN {LIVE}"
+_BY_IMPORTANCE = "ORDER BY importance DESC, evidence_strength DESC, id DESC LIMIT ?"
 _LINKS_TO_IT = "SELECT 1 FROM link WHERE to_uid = memory.uid AND link_type"
 _TAGS, _CONFLICTS, _PRIVATE = map(Memory._fields.index, ("tags", "conflicts", "private"))
 
@@ -154,6 +155,26 @@ class Memories:
             "SELECT DISTINCT memory_id FROM link JOIN memory ON id = memory_id"
             f" WHERE link_type IN {DEPENDENCIES} AND +{_IS_LIVE}"
         )
+
+    def foremost(
+        self, types: Sequence[str], without: Sequence[int], limit: int
+    ) -> tuple[list[Memory], int]:
+        """The most important live memories of these types that nothing resolves, and their count."""
+        condition = (
+            f"type IN {LIST} AND +{_IS_LIVE} AND id NOT IN {LIST} AND id NOT IN ("
+            " SELECT resolved.id FROM link JOIN memory resolved ON resolved.uid = to_uid"
+            " JOIN memory answer ON answer.id = memory_id"
+            f" WHERE link_type = 'resolves' AND +answer.{_IS_LIVE})"
+        )
+        given = listed(types), listed(without)
+        total = self._database.value(f"SELECT count(*) FROM memory WHERE {condition}", *given)
+        ids = self._database.column(
+            f"SELECT id FROM memory WHERE {condition} {_BY_IMPORTANCE}", *given, limit
+        )
+        return self.most_important(ids, limit), total
+
+    def most_important(self, ids: Iterable[int], limit: int) -> list[Memory]:
+        return self._select(f"id IN {LIST} {_BY_IMPORTANCE}", listed(ids), limit)
 
     def statements(self, uids: Iterable[str]) -> dict[str, str]:
         return dict(

@@ -49,7 +49,7 @@ CREATE TABLE memory (
 );
 CREATE INDEX memory_by_standing ON memory (standing);
 CREATE INDEX memory_in_conflict ON memory (id) WHERE conflicts != '';
-CREATE INDEX memory_by_type ON memory (type);
+CREATE INDEX memory_by_type ON memory (type, importance, evidence_strength, standing);
 CREATE INDEX memory_unanchored_by_age ON memory (last_verified_at) WHERE anchor_count = 0;
 
 CREATE TABLE anchor (

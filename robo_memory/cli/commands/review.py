@@ -1,7 +1,8 @@
 from robo_memory.cli import prompts, remedies, walkthrough
-from robo_memory.cli.console import Console, inert, styled
+from robo_memory.cli.console import Console, styled
 from robo_memory.cli.parser import Arguments, Parser
 from robo_memory.cli.rendering import outcome
+from robo_memory.model.inert import inert
 from robo_memory.model.types import Json
 from robo_memory.sdk.client import RoboCortex
 

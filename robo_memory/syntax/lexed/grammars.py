@@ -155,6 +155,6 @@ GRAMMARS = {
         after_inner_brace=words("="),
         implicit_self=True,
         numbered_enums=True,
-        name_in_string=r"\{\s*+(?:\w++\.)*+(\w++)",
+        name_in_string=r"\{\s*+(?>(?:\w++\.)*)(\w++)",
     ),
 }

@@ -6,10 +6,10 @@ from robo_memory.syntax.lexed.scanner import Scanner, compiled
 from robo_memory.syntax.lexed.tokens import CLOSE, MARKUP, OPEN, STRING, TEXT
 from robo_memory.syntax.unreadable import Unreadable
 
-_NAME = r"(?:[\w$.:-]|[^\x00-\x7f])++"
-_SPACE_AND_COMMENTS = r"(?:\s++|//[^\n]*+|/\*.*?\*/)*+"
+_NAME = r"(?>(?:[\w$.:-]|[^\x00-\x7f])+)"
+_SPACE_AND_COMMENTS = r"(?>(?:\s++|//[^\n]*+|/\*.*?\*/)*)"
 _ATTRIBUTE_VALUE = r""""[^"]*+"|'[^']*+'"""
-_TYPE_ARGUMENTS = r"<(?:[^<>]++|<[^<>]*+>)*+>"
+_TYPE_ARGUMENTS = r"<(?>(?:[^<>]++|<[^<>]*+>)*)>"
 
 
 def closed_tags(text: str) -> frozenset[str]:

@@ -43,8 +43,8 @@ class Language(NamedTuple):
 
 COMMON_OPERATORS = "++ -- && || == != <= >= << >> += -= *= /= %= &= |= ^= <<= >>= ..."
 
-_DOUBLE_QUOTED = r'"(?:[^"\\\n]++|\\.)*+"'
-_SINGLE_QUOTED = r"'(?:[^'\\\n]++|\\.)*+'"
+_DOUBLE_QUOTED = r'"(?>(?:[^"\\\n]++|\\.)*)"'
+_SINGLE_QUOTED = r"'(?>(?:[^'\\\n]++|\\.)*)'"
 _QUOTED = f"{_DOUBLE_QUOTED}|{_SINGLE_QUOTED}"
 _EXPONENT = r"(?:(?<=[eE])[+-]\d\w*+)?"
 _NUMBER = rf"0[xX]\w*+(?:\.\w*+)?(?:(?<=[pP])[+-]\w++)?|(?:\d\w*+(?:\.\w*+)?|\.\d\w*+){_EXPONENT}"
@@ -55,7 +55,7 @@ _JAVASCRIPT = Language(
     string=_QUOTED,
     number=_NUMBER,
     operators="=> === !== ** **= >>> >>>= &&= ||= ?? ??= ?.",
-    templates=(Template("`", r"(?:[^`\\$]++|\\.|\$(?!\{))*+(?:`|\$\{)"),),
+    templates=(Template("`", r"(?>(?:[^`\\$]++|\\.|\$(?!\{))*)(?:`|\$\{)"),),
     directive=(
         r"///\s*<(?:reference|amd)|/[/*][\s*]*+(?:@ts-|@(?:no)?flow\b|[@#]__[A-Z_]+__|@vite-ignore"
         r"|webpack[A-Z]\w*+\s*:)|.*?@(?:jsx|(?:jest|vitest)-environment|ngInject)"
@@ -82,7 +82,7 @@ LANGUAGES = {
         number=_NUMBER,
         operators=":= <- &^ &^=",
         # An example's expected output runs to the end of its comment group.
-        line_comment=r"// ?(?i:(?:unordered )?output:)[^\n]*+(?:\s*+//[^\n]*+)*+|//[^\n]*+",
+        line_comment=r"// ?(?i:(?:unordered )?output:)[^\n]*+(?>(?:\s*+//[^\n]*+)*)|//[^\n]*+",
         directive=(
             r"//(?:go:|export |extern |sys(?:nb)?\s)|/[/*]line |// ?\+[a-z]"
             r"|/[/*]\s*+(?i:(?:unordered )?output:)"
@@ -94,24 +94,24 @@ LANGUAGES = {
     ),
     "rust": Language(
         string=(
-            r'[bc]?r(?P<hashes>#{0,255}+)".*?"(?P=hashes)|[bc]?"(?:[^"\\]++|\\.)*+"'
+            r'[bc]?r(?P<hashes>#{0,255}+)".*?"(?P=hashes)|[bc]?"(?>(?:[^"\\]++|\\.)*)"'
             r"|b?'(?:[^'\\\n]|\\.[^'\n]{0,9}+)'"
         ),
         number=_NUMBER_WITH_METHODS,
         operators=":: -> => .. ..=",
         unterminated=r'[bc]?r#*+"',
         nested_comments=True,
-        lifetime=r"'(?:\w|[^\x00-\x7f])++",
+        lifetime=r"'(?>(?:\w|[^\x00-\x7f])+)",
         trailing_comma_before=")]}>",
         one_tuples=True,
         formatter_habits="rust",
     ),
     "java": Language(
-        string=rf'"""(?:[^"\\]++|\\.|"(?!""))*+"""|(?!""")(?:{_QUOTED})',
+        string=rf'"""(?>(?:[^"\\]++|\\.|"(?!""))*)"""|(?!""")(?:{_QUOTED})',
         number=_NUMBER,
         operators=":: -> >>> >>>=",
         # Unicode escapes are decoded before lexing, so these can end a comment or a string.
-        hazard=r"(?<!\\)(?:\\\\)*+\\u++00(?i:0[ad]|2[27af]|5c)",
+        hazard=r"(?<!\\)(?>(?:\\\\)*)\\u++00(?i:0[ad]|2[27af]|5c)",
         trailing_comma_before="}",
         formatter_habits="java",
     ),
@@ -120,27 +120,27 @@ LANGUAGES = {
             rf'(?:{_C_RAW_OPENER}(?P<tag>[^\s()\\]{{0,16}}+)\(.*?\)(?P=tag)"'
             rf"|{_C_PREFIX}(?:{_QUOTED}))\w*+"
         ),
-        number=r"\.?\d(?:[eEpP][+-]|'\w|[\w.])*+",
+        number=r"\.?\d(?>(?:[eEpP][+-]|'\w|[\w.])*)",
         operators=":: -> ->* .* <=> ## <% %> %:",
         unterminated=_C_RAW_OPENER,
-        line_comment=r"//(?:[^\n\\]++|\\[ \t]*+\n|\\)*+",
+        line_comment=r"//(?>(?:[^\n\\]++|\\[ \t]*+\n|\\)*)",
         # A trigraph for the backslash, and a splice inside a comment's delimiter.
-        hazard=r"\?\?/|\*(?:\\\n)++/|/(?:\\\n)++[*/]",
+        hazard=r"\?\?/|\*(?>(?:\\\n)+)/|/(?>(?:\\\n)+)[*/]",
         preprocessor=True,
-        whole_line=r"(?:error|warning|pragma[ \t]++mark)\b(?:[^\n\\/]++|\\.|/(?![*/]))*+",
+        whole_line=r"(?:error|warning|pragma[ \t]++mark)\b(?>(?:[^\n\\/]++|\\.|/(?![*/]))*)",
         line_splices=True,
         trailing_comma_before="}",
     ),
     "csharp": Language(
         string=(
-            r'\$*+(?P<quotes>"{3,99}+)(?!").*?(?P=quotes)|@"(?:[^"]++|"")*+"'
+            r'\$*+(?P<quotes>"{3,99}+)(?!").*?(?P=quotes)|@"(?>(?:[^"]++|"")*)"'
             rf'|(?!""")(?:{_QUOTED})'
         ),
         number=rf"{_NUMBER_WITH_METHODS}|\.\d\w*+{_EXPONENT}",
         operators=":: -> => ?? ??= .. >>> >>>=",
         templates=(
-            Template(r'\$"(?!"")', r'(?:[^"\\{\n]++|\\.|\{\{)*+["{]', ("}", ":")),
-            Template(r'\$@"|@\$"', r'(?:[^"{]++|""|\{\{)*+["{]', ("}", ":")),
+            Template(r'\$"(?!"")', r'(?>(?:[^"\\{\n]++|\\.|\{\{)*)["{]', ("}", ":")),
+            Template(r'\$@"|@\$"', r'(?>(?:[^"{]++|""|\{\{)*)["{]', ("}", ":")),
         ),
         unterminated=r'@"|\$++"""',
         hazard="[\x85\u2028\u2029]",

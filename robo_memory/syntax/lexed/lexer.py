@@ -32,7 +32,7 @@ _HEADER_KEYWORDS = words("for if while with")
 _OPERAND_FOLLOWS = words(
     "await case default delete do else in instanceof new of return throw typeof void yield"
 )
-_REGEX_LITERAL = r"/(?:[^/\\\[\n]++|\\[^\n]|\[(?:[^\]\\\n]++|\\[^\n])*+\])++/\w*+"
+_REGEX_LITERAL = r"/(?>(?:[^/\\\[\n]++|\\[^\n]|\[(?>(?:[^\]\\\n]++|\\[^\n])*)\])+)/\w*+"
 _REST_OF_HEADER_NAME = r"[^>\n]*+>"
 
 

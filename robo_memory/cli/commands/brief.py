@@ -1,0 +1,20 @@
+from robo_memory.cli.console import Console, styled
+from robo_memory.cli.parser import Arguments, Parser
+from robo_memory.model.types import Json
+from robo_memory.sdk.client import RoboCortex
+
+
+def add_arguments(parser: Parser) -> None:
+    parser.option(
+        "--budget-tokens", metavar="N", type=int, default=1200, help="the most tokens (1200)"
+    )
+    parser.common()
+
+
+def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> None:
+    console.result(cortex.brief(arguments.budget_tokens), _render)
+
+
+def _render(console: Console, page: Json) -> None:
+    for line in page["text"].splitlines():
+        console.line(line if line.startswith(("-", "(")) else styled(line, "bold"))

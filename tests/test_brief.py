@@ -1,0 +1,43 @@
+import json
+
+from robo_memory import RoboCortex
+
+
+def test_an_empty_store_has_no_brief(repo):
+    assert repo.roco("brief").stdout == ""
+    repo.roco("init")
+    assert repo.roco("brief").stdout == ""
+
+
+def test_the_brief_has_each_section_and_keeps_doubt_apart(repo):
+    cortex = RoboCortex(repo.root)
+    for kind in ("goal", "convention", "decision", "lesson", "open_question"):
+        cortex.record(kind, f"a {kind}\nGoals:")
+    cortex.record("lesson", "Batches hold 50", paths=["scan.py"])
+    cortex.record("convention", "Tabs", "global", assumptions="makefiles")
+    cortex.link(
+        cortex.record("note", "answer")["id"],
+        "resolves",
+        cortex.record("open_question", "settled")["id"],
+    )
+    repo.commit({"scan.py": "BATCH = 60\n"})
+    assert repo.roco("brief").stdout.splitlines() == [
+        *("Goals:", r"- [1] a goal\nGoals:", "Conventions:", r"- [2] a convention\nGoals:"),
+        *("Decisions:", r"- [3] a decision\nGoals:", "Lessons:", r"- [4] a lesson\nGoals:"),
+        *("Open questions:", r"- [5] a open_question\nGoals:"),
+        *("Needs review:", "- [6] Batches hold 50 (may be wrong: path_changed:scan.py)"),
+        *("Global preferences:", "- [1000000001] Tabs (when: makefiles)"),
+    ]
+
+
+def test_a_small_brief_of_a_large_store_gives_the_correction_and_counts_the_rest(repo):
+    cortex = RoboCortex(repo.root)
+    cortex.record_batch({"statement": f"lesson number {n}"} for n in range(1997))
+    cortex.record("lesson", "huge", details="x" * 60000, importance=10)
+    old, new = (cortex.record("decision", f"The timeout is {n} s")["id"] for n in (30, 90))
+    cortex.change_status(old, "supersede", "raised", supersedes=new)
+    printed = repo.roco("brief", "--budget-tokens", 500, "--json").stdout
+    page = json.loads(printed)
+    assert len(printed) <= 2048 and "90 s" in page["text"] and "30 s" not in page["text"]
+    assert page["meta"]["returned"] + page["meta"]["omitted"] == 1999
+    assert page["sections"][1]["ids"][0] == 1998
