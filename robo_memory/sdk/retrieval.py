@@ -55,6 +55,13 @@ def retrieve(workspace: Workspace, request: Request) -> Json:
         found, count = _hits_in(workspace, store, task, paths, max(_LEAST_POOL, 2 * most_items))
         hits += found
         matched += count
+    hits = [hit for hit in hits if hit.memory.id not in request.exclude]
+    if request.strict:
+        asked = stems(task)
+        hits = [hit for hit in hits if hit.on_path or len(asked & stems(hit.memory.statement)) > 1]
+        matched = len(hits)
+    if request.compact:
+        most_items, most_tokens = min(most_items, 5), min(most_tokens, 400)
     gated = [hit for hit in hits if hit.gate and not hit.gate["passed"]]
     ranked = _ranked([hit for hit in hits if hit.gate is None or hit.gate["passed"]], task)
     chosen = _within(workspace, ranked[:most_items], most_tokens, explained)
