@@ -28,6 +28,13 @@ def describe(workspace: Workspace, store: Store, memory_id: int) -> Json:
     verdict = judge.verdicts([memory])[memory_id]
     use_count, last_used_at = store.local.usage(memory_id)
     anchors = store.memories.anchors(ids).get(memory_id, [])
+    evidence = store.memories.evidence(ids).get(memory_id, ())
+    events = in_order(store.log.history(memory.uid))
+    # Evidence is only as local as the last word on it.
+    origins = {
+        event.payload["evidence"] if event.kind == "evidence_checked" else event.id: event.origin
+        for event in events
+    }
     stored = memory._asdict()
     del stored["standing_reason"], stored["anchor_count"]
     found = views.headline(memory, verdict.status) | stored
@@ -39,12 +46,12 @@ def describe(workspace: Workspace, store: Store, memory_id: int) -> Json:
         "use_count": use_count,
         "last_used_at": last_used_at,
         "paths": [_anchor(workspace, anchor) for anchor in anchors],
-        "evidence": list(map(views.evidence, store.memories.evidence(ids).get(memory_id, ()))),
+        "evidence": [views.evidence(item) | {"origin": origins[item.uid]} for item in evidence],
         "links": [
             {"link_type": each.link_type, "memory_id": each.other_id, "direction": each.direction}
             for each in store.memories.relations(ids)
         ],
-        "history": _history(store, memory),
+        "history": _history(store, memory, events),
     }
     found |= views.labels(memory, bool(judge.with_uncommitted_change(ids)))
     return found | {"meta": workspace.meta()}
@@ -56,12 +63,12 @@ def _anchor(workspace: Workspace, anchor: Anchor) -> Json:
     return views.path(anchor) | views.sighting(anchor, seen)
 
 
-def _history(store: Store, memory: Memory) -> list[Json]:
+def _history(store: Store, memory: Memory, events: list[Event]) -> list[Json]:
     entries: list[Json] = [
         {"at": event.at, "actor": event.actor, "kind": event.kind, "reason": event.reason}
         | {"origin": event.origin}
         | _particulars(event)
-        for event in in_order(store.log.history(memory.uid))
+        for event in events
     ]
     for seen in store.local.observations(memory.id):
         later = (place for place, entry in enumerate(entries) if entry["at"] > seen.at)

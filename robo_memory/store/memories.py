@@ -159,7 +159,7 @@ class Memories:
     def foremost(
         self, types: Sequence[str], without: Sequence[int], limit: int
     ) -> tuple[list[Memory], int]:
-        """The most important live memories of these types that nothing resolves, and their count."""
+        """The most important live, unresolved memories of these types, and how many there are."""
         condition = (
             f"type IN {LIST} AND +{_IS_LIVE} AND id NOT IN {LIST} AND id NOT IN ("
             " SELECT resolved.id FROM link JOIN memory resolved ON resolved.uid = to_uid"

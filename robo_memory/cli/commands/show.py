@@ -79,6 +79,7 @@ def _state(anchor: Json) -> str:
 def _evidence(item: Json) -> list[tuple[object, ...]]:
     content = item.get("cold_storage_content")
     notes = {
+        "seen": item["origin"] != "local" and f"by {item['created_by']}, not in this clone",
         "ref": item["ref"],
         "command": item["command"],
         "expected": item["expected_outcome"],
