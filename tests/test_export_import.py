@@ -75,11 +75,22 @@ def test_bad_lines_are_named_and_good_ones_kept(repo):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be"])
 def test_files_as_people_save_them(mine, encoding):
-    line = {"id": 3, "statement": "Café", "type": "fact", "created_at": "2025-01-31T09:30:00Z"}
+    line = {"id": 3, "statement": "A café", "type": "fact", "created_at": "2025-01-31T09:30:00Z"}
     mine.import_memories(jsonl(line))
     loose = line | {"id": "3", "type": "FACT", "created_at": "31/01/2025 09:30"}
+    loose["statement"] = "A\u00a0cafe\u0301"
     saved = json.dumps([loose], indent=2).replace("\n", "\r\n").encode(encoding)
     assert mine.import_memories(saved)["unchanged"] == 1
+
+
+def test_a_history_whose_times_were_respelled_is_the_same(mine, theirs):
+    mine.record("fact", "One")
+    theirs.import_memories(mine.export().replace('Z"', '+00:00"').encode())
+    assert theirs.export() == mine.export()
+
+
+def test_an_empty_file_is_pointed_out(mine):
+    assert mine.import_memories(b"\n")["meta"] == {"warnings": ["the input is empty"]}
 
 
 def test_date_spellings():

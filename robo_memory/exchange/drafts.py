@@ -4,6 +4,7 @@ Ids are digests of content, so the same memory gets the same events in every clo
 """
 
 import json
+import unicodedata
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -109,6 +110,11 @@ def uid_for(*identity: object) -> str:
     return "m" + digest(identity)[:15]
 
 
+def wording(statement: str) -> str:
+    """The same after copying has changed its spaces, or how its accents are composed."""
+    return " ".join(unicodedata.normalize("NFC", statement).split())
+
+
 class Namer:
     """Gives uids to the memories of one robo-cortex store or export, whatever their numbers."""
 
@@ -118,6 +124,6 @@ class Namer:
     def uid(self, scope: str, number: int | None, created_at: str | None, fields: Json) -> str:
         if number is None or created_at is None:
             return uid_for(scope, number, created_at, fields)
-        identity = scope, created_at, fields["statement"]
+        identity = scope, created_at, wording(fields["statement"])
         twins = self._twins.setdefault(identity, {})
         return uid_for(*identity, twins.setdefault(number, len(twins)))

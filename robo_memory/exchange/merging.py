@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from robo_memory.exchange.drafts import Draft, Usage
+from robo_memory.exchange.drafts import Draft, Usage, wording
 from robo_memory.exchange.lines import line_of, plain_line_of
 from robo_memory.exchange.parsing import FORMER_ID, Arrival, History
 from robo_memory.model.events import Event, in_order
@@ -83,7 +83,7 @@ class _Contest:
             return [(draft.uid,)]
         if self._by_id:
             return [(draft.scope, number)]
-        signs = {"statement": draft.fields["statement"], "time": draft.created_at}
+        signs = {"statement": wording(draft.fields["statement"]), "time": draft.created_at}
         return [(draft.scope, number, *sign) for sign in signs.items() if sign[1]]
 
     def _winner(self, held: Draft, rival: Draft) -> Draft:

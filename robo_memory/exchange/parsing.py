@@ -50,6 +50,8 @@ def read_export(data: bytes, name: str, warn: Callable[[str], None]) -> Reading:
             reading.arrivals.append(reader.arrival(line))
         except ValidationError as error:
             reading.rejections.append((line.number, error))
+    if not (reading.arrivals or reading.rejections):
+        warn(f"{name} is empty")
     return reading
 
 
@@ -121,11 +123,23 @@ def _events(given: Json, scope: str) -> list[Event]:
         raise ValidationError("it has a uid but no history", _AS_NEW)
     events = {}
     for each in history:
-        event = checked_event(each, scope, IMPORTED)
+        event = _event(each, scope)
         if event.uid != str(given.get("uid")).strip().lower():
             raise ValidationError("its history is that of another uid", _AS_NEW)
         events[event.id] = event
     return list(events.values())
+
+
+def _event(given: object, scope: str) -> Event:
+    if not isinstance(given, dict):
+        raise ValidationError("its history holds something that is no event", _AS_NEW)
+    try:
+        return checked_event(given, scope, IMPORTED)
+    except ValidationError:
+        # Programs that rewrite JSON, such as PowerShell, respell its times and numbers.
+        at = read_time("an event's time", given.get("at"))
+        clock = fields.whole_number("an event's clock", given.get("clock"), 1)
+        return checked_event(given | {"at": at, "clock": clock}, scope, IMPORTED)
 
 
 def _edited_by_hand(given: Json, memory: Memory) -> list[str]:
