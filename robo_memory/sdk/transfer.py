@@ -1,10 +1,8 @@
 """Moves memories through files: export, import and merge."""
 
-import gc
 import os
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 
 from robo_memory.errors import ValidationError
 from robo_memory.exchange import from_agentroots, from_local_agent_context, markdown
@@ -27,19 +25,6 @@ FORMATS = ("jsonl", "markdown")
 Path = str | os.PathLike[str]
 
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Events hold no cycles, and searching a whole file of them for some is slow."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
-@_collector_paused()
 def export(workspace: Workspace, scope: str | None, format: str) -> str:
     format = fields.choice("format", format, FORMATS)
     default = "repo" if workspace.in_repository else "global"
@@ -57,7 +42,6 @@ def export(workspace: Workspace, scope: str | None, format: str) -> str:
     return markdown.page(lines)
 
 
-@_collector_paused()
 def import_memories(workspace: Workspace, source: bytes | Path, *, dry_run: bool) -> Json:
     if not isinstance(source, bytes) and _is_database(path := os.fspath(source)):
         reading, about = _read_database(workspace, path)
@@ -66,7 +50,6 @@ def import_memories(workspace: Workspace, source: bytes | Path, *, dry_run: bool
     return take_in(workspace, reading, dry_run=dry_run) | about | {"meta": workspace.meta()}
 
 
-@_collector_paused()
 def merge(sources: Sequence[Path], output: Path, *, by_id: bool) -> Json:
     if isinstance(sources, str | os.PathLike) or not sources:
         raise ValidationError("merge takes a list of files", "name the exports to combine")
