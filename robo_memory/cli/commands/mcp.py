@@ -1,0 +1,25 @@
+from robo_memory.cli.console import Console, as_failure
+from robo_memory.cli.parser import Arguments, Parser
+from robo_memory.mcp.jsonrpc import serve
+from robo_memory.mcp.server import Server
+from robo_memory.mcp.stdio import take_streams
+from robo_memory.mcp.tool_sets import TOOL_SETS, tools_of
+from robo_memory.sdk.client import RoboCortex
+
+
+def add_arguments(parser: Parser) -> None:
+    parser.option(
+        "--tools",
+        metavar="SET",
+        action="append",
+        choices=list(TOOL_SETS),
+        help=f"offer this set of tools too (repeats): {', '.join(TOOL_SETS)}",
+    )
+    parser.option("--actor", metavar="NAME", help="who makes changes (default: the client's name)")
+    parser.common(json=False)
+
+
+def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> None:
+    tools = tools_of(arguments.tools or ())
+    server = Server(tools, folder=arguments.repo, actor=arguments.actor, as_failure=as_failure)
+    serve(*take_streams(), server.handle)

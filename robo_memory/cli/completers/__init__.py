@@ -1,0 +1,1 @@
+"""Completion scripts, written from the parsers. A script never starts Python."""

@@ -1,0 +1,1 @@
+"""A Model Context Protocol server. It parses, calls the SDK and renders."""

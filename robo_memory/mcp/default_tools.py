@@ -1,0 +1,178 @@
+"""The tools that every agent gets. Each word here is paid for in every conversation."""
+
+from typing import Any
+
+from robo_memory.mcp.parameters import FLAG, ID, NUMBER, TEXT, TEXTS, one_of
+from robo_memory.mcp.tool import ADDS_TO_HISTORY, MAY_RETIRE, READS, Tool
+from robo_memory.model import vocabulary
+from robo_memory.model.types import Json
+from robo_memory.sdk.client import RoboCortex
+
+_SCOPE = one_of(vocabulary.SCOPES)
+_TYPE = one_of(vocabulary.TYPES)
+_CONFIDENCE = one_of(vocabulary.CONFIDENCES)
+
+
+def _brief(cortex: RoboCortex, **options: Any) -> Json:
+    """Without the sections, which would say everything twice."""
+    brief = cortex.brief(**options)
+    return {"text": brief["text"], "meta": brief["meta"]}
+
+
+def _retrieve(cortex: RoboCortex, compact: bool = False, **options: Any) -> Json:
+    return cortex.retrieve(explain=not compact, compact=compact, **options)
+
+
+def _show(
+    cortex: RoboCortex, memory_id: str, explain_against_task: str | None = None, **options: Any
+) -> Json:
+    return cortex.get_memory(memory_id, explain_against=explain_against_task, **options)
+
+
+def _review(cortex: RoboCortex, memory_id: str | None = None, limit: int = 5) -> Json:
+    return cortex.review([memory_id] if memory_id else [], limit=limit)
+
+
+def _change_status(
+    cortex: RoboCortex,
+    memory_id: str,
+    new_status: str,
+    supersedes_link_to: str | None = None,
+    **options: Any,
+) -> Json:
+    return cortex.change_status(memory_id, new_status, supersedes=supersedes_link_to, **options)
+
+
+def _edit(cortex: RoboCortex, memory_id: str, **options: Any) -> Json:
+    return cortex.edit(memory_id, **options)
+
+
+def _change_paths(cortex: RoboCortex, memory_id: str, **options: Any) -> Json:
+    return cortex.change_paths(memory_id, **options)
+
+
+TOOLS = (
+    Tool(
+        "get_brief",
+        "The project's goals, conventions, decisions and lessons on one page.",
+        READS,
+        _brief,
+        required={},
+        optional={"budget_tokens": NUMBER},
+    ),
+    Tool(
+        "retrieve_context",
+        "The memories that matter for a task and its files. compact gives short pointers.",
+        READS,
+        _retrieve,
+        required={"task": TEXT},
+        optional={"paths": TEXTS, "budget_items": NUMBER, "budget_tokens": NUMBER, "compact": FLAG},
+    ),
+    Tool(
+        "search_memory",
+        "Find memories by their words, retired ones too.",
+        READS,
+        RoboCortex.search,
+        required={"query": TEXT},
+        optional={
+            "scope": _SCOPE,
+            "type": _TYPE,
+            "status": one_of(vocabulary.STATUSES),
+            "limit": NUMBER,
+        },
+    ),
+    Tool(
+        "get_memory",
+        "One memory, with its anchors, evidence, links and history.",
+        READS,
+        _show,
+        required={"memory_id": ID},
+        optional={"scope": _SCOPE, "explain_against_task": TEXT},
+    ),
+    Tool(
+        "record_memory",
+        "Save one claim of up to 500 characters. Global ones need assumptions and take no paths.",
+        ADDS_TO_HISTORY,
+        RoboCortex.record,
+        required={"type": _TYPE, "scope": _SCOPE, "statement": TEXT, "confidence": _CONFIDENCE},
+        optional={
+            "why_it_matters": TEXT,
+            "assumptions": TEXT,
+            "paths": TEXTS.described("a.py::Class.method, a.py:10-20, a.py or dir/"),
+            "lesson_from": ID,
+            "tags": TEXTS,
+        },
+    ),
+    Tool(
+        "attach_evidence",
+        "Back a memory, which makes a provisional one active. command is never run.",
+        ADDS_TO_HISTORY,
+        RoboCortex.attach_evidence,
+        required={"memory_id": ID, "kind": one_of(vocabulary.EVIDENCE_WEIGHT), "description": TEXT},
+        optional={
+            "scope": _SCOPE,
+            "command": TEXT,
+            "expected_outcome": TEXT,
+            "ref": TEXT,
+            "cold_storage_content": TEXT,
+        },
+    ),
+    Tool(
+        "verify_evidence",
+        "Check a commit or file cited as evidence, or show how to check.",
+        ADDS_TO_HISTORY,
+        RoboCortex.verify_evidence,
+        required={"evidence_id": NUMBER},
+        optional={"scope": _SCOPE},
+    ),
+    Tool(
+        "list_affected",
+        "The memories whose code has changed. diff_range is A..B.",
+        READS,
+        RoboCortex.affected,
+        required={},
+        optional={"diff_range": TEXT, "staged": FLAG, "working": FLAG},
+    ),
+    Tool(
+        "review_memories",
+        "Memories that are flagged or block a commit, with diffs, most urgent first.",
+        READS,
+        _review,
+        required={},
+        optional={"memory_id": ID, "limit": NUMBER},
+    ),
+    Tool(
+        "change_status",
+        "Confirm a memory against the code on disk (active), flag it or retire it for good.",
+        MAY_RETIRE,
+        _change_status,
+        required={
+            "memory_id": ID,
+            "new_status": one_of(vocabulary.STATUS_AFTER.values()),
+            "reason": TEXT,
+        },
+        optional={"scope": _SCOPE, "supersedes_link_to": ID.described("its replacement")},
+    ),
+    Tool(
+        "edit_memory",
+        "Correct a memory. A new statement also confirms it.",
+        ADDS_TO_HISTORY,
+        _edit,
+        required={"memory_id": ID},
+        optional={
+            "statement": TEXT,
+            "why_it_matters": TEXT,
+            "assumptions": TEXT,
+            "confidence": _CONFIDENCE,
+            "reason": TEXT,
+        },
+    ),
+    Tool(
+        "change_paths",
+        "Add or remove a memory's anchors; one of each if its code moved.",
+        ADDS_TO_HISTORY,
+        _change_paths,
+        required={"memory_id": ID},
+        optional={"add": TEXTS, "remove": TEXTS, "reason": TEXT},
+    ),
+)

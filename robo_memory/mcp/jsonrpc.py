@@ -1,0 +1,117 @@
+"""JSON-RPC 2.0, one message to a line. No line can stop the loop."""
+
+import codecs
+import json
+from collections.abc import Callable, Iterator
+from typing import BinaryIO, NoReturn
+
+from robo_memory.model.types import Json
+
+PARSE_ERROR = -32700
+INVALID_REQUEST = -32600
+METHOD_NOT_FOUND = -32601
+INVALID_PARAMS = -32602
+INTERNAL_ERROR = -32603
+
+# The longest argument is 1 MiB, and JSON may spend six bytes on one.
+MOST_LINE_BYTES = 8 * 1024 * 1024
+MOST_DEPTH = 64
+MOST_IN_BATCH = 100
+
+Handler = Callable[[str, Json], Json]
+
+
+class ProtocolError(Exception):
+    def __init__(self, code: int, message: str, data: Json | None = None) -> None:
+        super().__init__(message)
+        self.body = {"code": code, "message": message} | ({"data": data} if data else {})
+
+
+def serve(requests: BinaryIO, replies: BinaryIO, handle: Handler) -> None:
+    """Answer each request in turn, until the input ends."""
+    for line in _lines(requests):
+        if reply := _answer_line(line, handle):
+            replies.write(json.dumps(reply, separators=(",", ":")).encode() + b"\n")
+            replies.flush()
+
+
+def _lines(stream: BinaryIO) -> Iterator[bytes]:
+    """Of a line that is too long, only enough is kept to show that it is."""
+    while line := stream.readline(MOST_LINE_BYTES + 1):
+        piece = line
+        while len(piece) > MOST_LINE_BYTES and not piece.endswith(b"\n"):
+            piece = stream.readline(MOST_LINE_BYTES + 1)
+        if len(line) > MOST_LINE_BYTES or line.strip():
+            yield line
+
+
+def _answer_line(line: bytes, handle: Handler) -> Json | list[Json] | None:
+    try:
+        message = _parse(line)
+    except ProtocolError as error:
+        return _failure(None, error)
+    if not isinstance(message, list):
+        return _answer(message, handle)
+    if not 1 <= len(message) <= MOST_IN_BATCH:
+        problem = f"a batch must hold from 1 to {MOST_IN_BATCH} messages"
+        return _failure(None, ProtocolError(INVALID_REQUEST, problem))
+    return [reply for each in message if (reply := _answer(each, handle))]
+
+
+def _parse(line: bytes) -> object:
+    if len(line) > MOST_LINE_BYTES:
+        raise ProtocolError(INVALID_REQUEST, f"a line may have at most {MOST_LINE_BYTES} bytes")
+    try:
+        return json.loads(line.removeprefix(codecs.BOM_UTF8).decode(), parse_constant=_not_json)
+    except (ValueError, RecursionError):
+        raise ProtocolError(PARSE_ERROR, "send one JSON message to a line, in UTF-8") from None
+
+
+def _not_json(constant: str) -> NoReturn:
+    raise ValueError(constant)
+
+
+def _answer(message: object, handle: Handler) -> Json | None:
+    if not isinstance(message, dict):
+        return _failure(None, ProtocolError(INVALID_REQUEST, "a message must be an object"))
+    if not _wants_reply(message):
+        return None
+    identifier = message["id"]
+    if type(identifier) not in (int, str):
+        return _failure(None, ProtocolError(INVALID_REQUEST, "id must be a string or an integer"))
+    try:
+        return {"jsonrpc": "2.0", "id": identifier, "result": handle(*_request(message))}
+    except ProtocolError as error:
+        return _failure(identifier, error)
+
+
+def _wants_reply(message: Json) -> bool:
+    is_response = "method" not in message and ("result" in message or "error" in message)
+    return "id" in message and not is_response
+
+
+def _request(message: Json) -> tuple[str, Json]:
+    method, params = message.get("method"), message.get("params")
+    if message.get("jsonrpc") != "2.0" or not isinstance(method, str):
+        raise ProtocolError(INVALID_REQUEST, 'a request needs "jsonrpc": "2.0" and a method')
+    if _is_too_deep(message):
+        raise ProtocolError(INVALID_REQUEST, f"a request may nest {MOST_DEPTH} levels at most")
+    if not isinstance(params, dict | None):
+        raise ProtocolError(INVALID_PARAMS, "params must be an object")
+    return method, params or {}
+
+
+def _is_too_deep(message: Json) -> bool:
+    level: list[Json | list[object]] = [message]
+    for _ in range(MOST_DEPTH):
+        level = [
+            child
+            for parent in level
+            for child in (parent.values() if isinstance(parent, dict) else parent)
+            if isinstance(child, dict | list)
+        ]
+    return bool(level)
+
+
+def _failure(identifier: int | str | None, error: ProtocolError) -> Json:
+    return {"jsonrpc": "2.0", "id": identifier, "error": error.body}

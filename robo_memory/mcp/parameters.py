@@ -1,0 +1,96 @@
+"""A tool's parameters: their schemas, and the conversion of what clients really send."""
+
+import json
+from collections.abc import Callable, Collection, Mapping
+from typing import NamedTuple
+
+from robo_memory.errors import ValidationError, did_you_mean
+from robo_memory.mcp.rendering import quoted
+from robo_memory.model import fields
+from robo_memory.model.types import Json
+
+
+class Parameter(NamedTuple):
+    schema: Json
+    convert: Callable[[str, object], object]
+
+    def described(self, description: str) -> "Parameter":
+        return self._replace(schema=self.schema | {"description": description})
+
+
+def _text(name: str, value: object) -> str:
+    # A reference or a query made of digits may arrive as a number.
+    if type(value) in (str, int, float):
+        return str(value)
+    raise ValidationError(f"{name} must be text", "send it as a string")
+
+
+def _whole_number(name: str, value: object) -> int:
+    return fields.whole_number(name, value, 0, 10**15)
+
+
+def _identifier(name: str, value: object) -> str:
+    if type(value) in (str, int, float):
+        return str(value).removesuffix(".0")
+    raise ValidationError(f"{name} must name one memory", "send its number or its uid")
+
+
+def _flag(name: str, value: object) -> bool:
+    return fields.choice(name, value, ("true", "false")) == "true"
+
+
+def _texts(name: str, value: object) -> list[str]:
+    return fields.text_list(name, unpacked(value, list))
+
+
+def unpacked(value: object, kind: type) -> object:
+    """The array or object that a string spells, or else the value as it is."""
+    try:
+        spelled = json.loads(value) if isinstance(value, str) else value
+    except (ValueError, RecursionError):
+        return value
+    return spelled if isinstance(spelled, kind) else value
+
+
+TEXT = Parameter({"type": "string"}, _text)
+NUMBER = Parameter({"type": "integer"}, _whole_number)
+# A uid is taken too, but some hosts refuse a schema that lists two types.
+ID = Parameter({"type": "integer"}, _identifier)
+FLAG = Parameter({"type": "boolean"}, _flag)
+TEXTS = Parameter({"type": "array", "items": {"type": "string"}}, _texts)
+
+
+def one_of(choices: Collection[str]) -> Parameter:
+    return Parameter(
+        {"type": "string", "enum": list(choices)},
+        lambda name, value: fields.choice(name, value, choices),
+    )
+
+
+def converted(
+    given: object, required: Mapping[str, Parameter], optional: Mapping[str, Parameter]
+) -> Json:
+    """The arguments, each of its declared type. Those that stand for nothing are left out."""
+    arguments = {} if given is None else unpacked(given, dict)
+    if not isinstance(arguments, dict):
+        raise ValidationError("arguments must be an object", "give each by its name")
+    known = {**required, **optional}
+    for name in arguments.keys() - known.keys():
+        raise ValidationError(
+            f"there is no argument {quoted(name)}", did_you_mean(name[:100], [*known])
+        )
+    found = {
+        name: known[name].convert(name, value)
+        for name, value in arguments.items()
+        if not _is_blank(value, known[name])
+    }
+    if missing := [name for name in required if name not in found]:
+        raise ValidationError(
+            f"missing: {', '.join(missing)}", f"this tool needs {', '.join(required)}"
+        )
+    return found
+
+
+def _is_blank(value: object, parameter: Parameter) -> bool:
+    """Models fill in parameters that they have no use for. Only in free text is "" a value."""
+    return value is None or (parameter.convert is not _text and value in ("", "null"))

@@ -1,0 +1,46 @@
+"""The text that an agent reads."""
+
+import json
+from collections.abc import Sequence
+
+from robo_memory.errors import NotAGitRepoError, RoboCortexError
+from robo_memory.model import secrets
+from robo_memory.model.types import Json
+
+_NAME_THE_REPOSITORY = (
+    "pass the repository's absolute path as `repo`, or start the server with --repo PATH"
+)
+
+
+def result(value: Json, warnings: Sequence[str]) -> str:
+    """JSON, with any warnings that it does not already hold."""
+    told = value.get("meta", {}).get("warnings", ())
+    if untold := [warning for warning in warnings if warning not in told]:
+        value = value | {"warnings": untold}
+    return _visible(json.dumps(value, ensure_ascii=False, separators=(",", ":")))
+
+
+def page(text: str, warnings: Sequence[str]) -> str:
+    return "\n".join(filter(None, [text, *_warning_lines(warnings)]))
+
+
+def failure(error: RoboCortexError, warnings: Sequence[str] = ()) -> str:
+    hint = _NAME_THE_REPOSITORY if isinstance(error, NotAGitRepoError) else error.hint
+    lines = [f"{error.code}: {error.message}", *([f"hint: {hint}"] if hint else [])]
+    return page("\n".join(_visible(secrets.redact(line)) for line in lines), warnings)
+
+
+def quoted(given: object) -> str:
+    """Something that the client sent, fit to be repeated in an error."""
+    return secrets.redact(ascii(given)[:1000])[:80]
+
+
+def _warning_lines(warnings: Sequence[str]) -> list[str]:
+    return [f"warning: {_visible(warning)}" for warning in warnings]
+
+
+def _visible(text: str) -> str:
+    """Escapes only what cannot be seen, since escaping all of a script costs many tokens."""
+    if text.isprintable():
+        return text
+    return "".join(each if each.isprintable() else json.dumps(each)[1:-1] for each in text)
