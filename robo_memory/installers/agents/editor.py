@@ -1,0 +1,107 @@
+"""Changes settings files one by one, or with `dry_run` only says how it would."""
+
+from __future__ import annotations
+
+import difflib
+import errno
+import os
+from contextlib import suppress
+
+from robo_memory.installers.agents.receipt import Receipt
+from robo_memory.installers.agents.settings_file import SettingsFile, missing_folders, write
+from robo_memory.model.types import Json
+
+_FOLDER = "folder"
+
+
+class Editor:
+    def __init__(self, top: str, receipt: Receipt, *, dry_run: bool) -> None:
+        self._top, self._receipt, self._dry_run = top, receipt, dry_run
+        # Through links, two clients may share one file.
+        self._planned: dict[str, str | None] = {}
+
+    def text_of(self, file: SettingsFile) -> str | None:
+        return self._planned.get(os.path.realpath(file.path), file.read())
+
+    def has_receipt_for(self, file: SettingsFile) -> bool:
+        return self._key(os.path.realpath(file.path)) in self._receipt.made
+
+    def add(self, file: SettingsFile) -> Json | None:
+        location, before = file.location(), self.text_of(file)
+        made = set(self._receipt.made.get(self._key(location), ()))
+        after = file.with_entries(before, made)
+        change = self._change(file, before, after)
+        self._receipt.made[self._key(location)] = made
+        for folder in missing_folders(location):
+            self._receipt.made[self._key(folder)] = {_FOLDER}
+        self._keep_receipt()
+        self._put(file, before, after)
+        return change
+
+    def remove(self, file: SettingsFile) -> Json | None:
+        location, before = file.location(), self.text_of(file)
+        made = self._receipt.made.get(self._key(location))
+        after = file.without_entries(before, made)
+        change = self._change(file, before, after)
+        self._put(file, before, after)
+        self._receipt.made.pop(self._key(location), None)
+        if after is None:
+            self._remove_folders(location, by_appearance=made is None and before is not None)
+        self._keep_receipt()
+        return change
+
+    def _key(self, location: str) -> str:
+        """Relative where possible, so that the checkout can be moved."""
+        return location.removeprefix(self._top + os.sep)
+
+    def _keep_receipt(self) -> None:
+        if not self._dry_run:
+            self._receipt.save()
+
+    def _change(self, file: SettingsFile, before: str | None, after: str | None) -> Json | None:
+        if before == after:
+            return None
+        if before is not None and not os.access(file.path, os.W_OK) and os.path.exists(file.path):
+            with file.explaining_failure():
+                raise OSError(errno.EACCES, "it is read-only")
+        differing = file.present(before).keys() ^ file.present(after).keys()
+        titles = {entry.title: None for entry in file.entries if entry in differing}
+        return {
+            "path": file.path,
+            "action": "create" if before is None else "delete" if after is None else "edit",
+            "what": ", ".join(titles),
+            "diff": _changed_lines(before or "", after or ""),
+        }
+
+    def _put(self, file: SettingsFile, before: str | None, after: str | None) -> None:
+        location = file.location()
+        if before != after and not self._dry_run:
+            with file.explaining_failure():
+                if after is None:
+                    os.remove(location)
+                else:
+                    write(location, after)
+        self._planned[location] = after
+
+    def _remove_folders(self, location: str, *, by_appearance: bool) -> None:
+        folder = os.path.dirname(location)
+        is_in_checkout = self._key(folder) != folder
+        is_ours = self._key(folder) in self._receipt.made or (by_appearance and is_in_checkout)
+        if is_ours and not self._dry_run:
+            with suppress(OSError):
+                os.rmdir(folder)
+            if not os.path.lexists(folder):
+                self._receipt.made.pop(self._key(folder), None)
+                self._remove_folders(folder, by_appearance=False)
+
+
+def _changed_lines(before: str, after: str) -> list[str]:
+    """Without context, or neighbours that only gain a comma, since those may hold a token."""
+    old, new = before.splitlines(), after.splitlines()
+    matcher = difflib.SequenceMatcher(None, *([x.rstrip(",") for x in text] for text in (old, new)))
+    lines = []
+    for kind, old_start, old_end, new_start, new_end in matcher.get_opcodes():
+        if kind != "equal":
+            lines += [f"- {line}" for line in old[old_start:old_end]]
+            lines += [f"+ {line}" for line in new[new_start:new_end]]
+    return lines

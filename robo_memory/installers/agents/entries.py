@@ -1,0 +1,238 @@
+"""The things that set-up puts into a file. Each can find itself, add itself and undo that.
+
+Adding names all that it makes in `made`, and removing takes out only what is named there. Where
+`made` is None, another clone did the adding, and whatever looks as set-up left it is taken out.
+A text that cannot be edited raises ValueError.
+"""
+
+from __future__ import annotations
+
+import json
+import re
+import shlex
+import tomllib
+from collections.abc import Sequence
+from typing import Any, Protocol
+
+from robo_memory.installers.agents import jsonc, paragraphs
+from robo_memory.installers.agents.jsonc import Key, Node
+from robo_memory.model.types import Json
+
+_OUR_HOOK = re.compile(r"(roco|robo[-_]memory|robo-cortex)(\.exe)?['\"]? +agent-hook\b")
+
+
+class Entry(Protocol):
+    title: str
+
+    def is_in(self, text: str) -> bool: ...
+
+    def program_in(self, text: str) -> str | None:
+        """What the entry, as the text has it, starts."""
+
+    def add(self, text: str, made: set[str]) -> str: ...
+
+    def remove(self, text: str, made: set[str] | None) -> str: ...
+
+
+class JsonServer:
+    title = "MCP server"
+
+    def __init__(self, section: str, name: str, settings: Json) -> None:
+        self._keys, self._settings = (section, name), settings
+
+    def is_in(self, text: str) -> bool:
+        return jsonc.parse(text).at(self._keys) is not None
+
+    def program_in(self, text: str) -> str | None:
+        return _program(_value(text, (*self._keys, "command")))
+
+    def add(self, text: str, made: set[str]) -> str:
+        return _put(text, self._keys, self._settings, made)
+
+    def remove(self, text: str, made: set[str] | None) -> str:
+        is_untouched = _value(text, self._keys) == self._settings
+        is_ours = is_untouched if made is None else _name(self._keys) in made
+        return _take(text, self._keys, made) if is_ours else text
+
+
+class JsonHook:
+    title = "agent hooks"
+
+    def __init__(self, event: str, settings: Json) -> None:
+        self._keys, self._settings = ("hooks", event), settings
+        self._name = _name((*self._keys, "roco"))
+
+    def is_in(self, text: str) -> bool:
+        return bool(self._place(text))
+
+    def program_in(self, text: str) -> str | None:
+        return _program(shlex.split(_value(text, (*self._place(text), "command"))))
+
+    def add(self, text: str, made: set[str]) -> str:
+        if jsonc.parse(text).at(self._keys) is None:
+            text = _put(text, self._keys, [], made)
+        made.add(self._name)
+        return _append(text, self._keys, None, self._settings, made)
+
+    def remove(self, text: str, made: set[str] | None) -> str:
+        if made is not None and self._name not in made:
+            return text
+        place = self._place(text)
+        shares_group = len(place) > 3 and len(_value(text, place[:-1])) > 1
+        return _take(text, place if shares_group else place[:3], made)
+
+    def _place(self, text: str) -> tuple[Key, ...]:
+        """Cursor lists hooks directly, and the others in groups that share a matcher."""
+        listed = jsonc.parse(text).at(self._keys)
+        for group in listed.items if listed else ():
+            if _is_our_hook(group.node):
+                return (*self._keys, group.key)
+            hooks = group.node.at(["hooks"])
+            for hook in hooks.items if hooks else ():
+                if _is_our_hook(hook.node):
+                    return (*self._keys, group.key, "hooks", hook.key)
+        return ()
+
+
+class TomlServer:
+    title = "MCP server"
+    _NAME = "mcp_servers.roco"
+    # A table or its sub-table, as far as the last line that is neither blank nor a comment.
+    _TABLE = re.compile(
+        r"(?m)^\[mcp_servers\.roco(?:\.[^\]\n]+)?\][^\r\n]*"
+        r"(?:(?:\r?\n[ \t]*(?:#[^\r\n]*)?)*\r?\n[ \t]*[^\s#\[][^\r\n]*)*"
+    )
+
+    def __init__(self, settings: Json) -> None:
+        self._settings = settings
+
+    def is_in(self, text: str) -> bool:
+        return self._split(text)[0] is not None
+
+    def program_in(self, text: str) -> str | None:
+        found = self._split(text)[0]
+        return _program(found.get("command")) if isinstance(found, dict) else None
+
+    def add(self, text: str, made: set[str]) -> str:
+        lines = [
+            f"{key} = {json.dumps(value, ensure_ascii=False)}"
+            for key, value in self._settings.items()
+        ]
+        made.add(self._NAME)
+        edited = paragraphs.append(text, "\n".join([f"[{self._NAME}]", *lines]))
+        return self._checked(text, edited, self._settings)
+
+    def remove(self, text: str, made: set[str] | None) -> str:
+        is_untouched = self._split(text)[0] == self._settings
+        if not (is_untouched if made is None else self._NAME in made):
+            return text
+        edited = text
+        while table := self._TABLE.search(edited):
+            edited = paragraphs.cut(edited, *table.span())
+        return self._checked(text, edited, None)
+
+    def _checked(self, text: str, edited: str, expected: Json | None) -> str:
+        try:
+            if repr(self._split(edited)) == repr((expected, self._split(text)[1])):
+                return edited
+        except ValueError:
+            pass
+        raise ValueError("its servers are not written as plain [mcp_servers.NAME] tables")
+
+    @staticmethod
+    def _split(text: str) -> tuple[Any, list[Json]]:
+        """Our server's settings, and all the others."""
+        try:
+            settings = tomllib.loads(text)
+        except tomllib.TOMLDecodeError as error:
+            raise ValueError(f"it is not valid TOML: {error}") from None
+        servers = settings.pop("mcp_servers", {})
+        if not isinstance(servers, dict):
+            raise ValueError("mcp_servers is not a table")
+        return servers.pop("roco", None), [settings, servers]
+
+
+class MarkedBlock:
+    title = "instructions"
+    _FIRST, _LAST = "<!-- roco:begin -->", "<!-- roco:end -->"
+
+    def __init__(self, body: str) -> None:
+        self._block = f"{self._FIRST}\n{body}\n{self._LAST}"
+
+    def is_in(self, text: str) -> bool:
+        return self._span(text) is not None
+
+    def program_in(self, text: str) -> str | None:
+        return None
+
+    def add(self, text: str, made: set[str]) -> str:
+        made.add(self.title)
+        return paragraphs.append(text, self._block)
+
+    def remove(self, text: str, made: set[str] | None) -> str:
+        span = self._span(text)
+        return (
+            paragraphs.cut(text, *span) if span and (made is None or self.title in made) else text
+        )
+
+    def _span(self, text: str) -> tuple[int, int] | None:
+        markers = list(re.finditer(rf"(?m)^({self._FIRST}|{self._LAST})(?=[ \t]*\r?$)", text))
+        if markers and [each[0] for each in markers] != [self._FIRST, self._LAST]:
+            raise ValueError(f"it needs one {self._FIRST} line and then one {self._LAST} line")
+        return (markers[0].start(), markers[1].end()) if markers else None
+
+
+def _is_our_hook(node: Node) -> bool:
+    command = node.at(["command"])
+    return bool(command and isinstance(command.value, str) and _OUR_HOOK.search(command.value))
+
+
+def _program(command: object) -> str | None:
+    first = command[0] if isinstance(command, list) and command else command
+    return first if isinstance(first, str) else None
+
+
+def _value(text: str, keys: Sequence[Key]) -> Any:
+    node = jsonc.parse(text).at(keys)
+    return node.value if node else None
+
+
+def _name(keys: Sequence[Key]) -> str:
+    return "/".join(["", *map(str, keys)])
+
+
+def _line_break_in(keys: Sequence[Key]) -> str:
+    return f"line break in {_name(keys)}"
+
+
+def _put(text: str, keys: tuple[str, ...], value: object, made: set[str]) -> str:
+    """Adds a member, and the objects that lead to it."""
+    if jsonc.parse(text).at(keys[:-1]) is None:
+        text = _put(text, keys[:-1], {}, made)
+    made.add(_name(keys))
+    return _append(text, keys[:-1], keys[-1], value, made)
+
+
+def _append(text: str, keys: Sequence[str], key: str | None, value: object, made: set[str]) -> str:
+    container = jsonc.parse(text).at(keys)
+    kind, called = (list, "a list") if key is None else (dict, "an object")
+    if container is None or not isinstance(container.value, kind):
+        raise ValueError(f"{'.'.join(keys) or 'its content'} is not {called}")
+    if not container.items and "\n" not in text[container.start : container.end]:
+        made.add(_line_break_in(keys))
+    return jsonc.append(text, container, key, value)
+
+
+def _take(text: str, keys: Sequence[Key], made: set[str] | None) -> str:
+    """Removes an item, and the containers that were made for it and are now empty."""
+    outer = keys[:-1]
+    container = jsonc.parse(text).at(outer)
+    index = container.index_of(keys[-1]) if container else None
+    assert container and index is not None
+    text = jsonc.remove(text, container, index)
+    container = jsonc.parse(text).at(outer)
+    assert container
+    if outer and jsonc.is_bare(text, container) and (made is None or _name(outer) in made):
+        return _take(text, outer, made)
+    was_broken = made is None or _line_break_in(outer) in made
+    return jsonc.close_up(text, container) if was_broken else text
