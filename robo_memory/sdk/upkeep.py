@@ -30,9 +30,14 @@ def init(workspace: Workspace, scope: str) -> Json:
 
 
 def doctor(workspace: Workspace, *, mend: bool) -> Json:
-    places = [workspace.place(scope) for scope in SCOPES if workspace.has_store(scope)]
-    stores = [_examined(workspace, place, mend) for place in places if place]
-    return {"ok": all("problem" not in store for store in stores), "stores": stores}
+    from robo_memory.sdk import checkup
+
+    checks, stores = checkup.of_tools(workspace), []
+    if checkup.passes(checks):
+        places = [workspace.place(scope) for scope in SCOPES if workspace.has_store(scope)]
+        stores = [_examined(workspace, place, mend) for place in places if place]
+        checks += checkup.of_stores(stores) + checkup.of_checkout(workspace, stores)
+    return {"ok": checkup.passes(checks), "stores": stores, "checks": checks}
 
 
 def _examined(workspace: Workspace, place: Place, mend: bool) -> Json:
@@ -47,11 +52,17 @@ def _examined(workspace: Workspace, place: Place, mend: bool) -> Json:
 
 
 def _measured(workspace: Workspace, place: Place) -> Json:
+    if not place.exists():
+        workspace.store(place.scope)  # A fresh clone has only the shared files so far.
     store = Store(place, workspace.warn)
     try:
         for problem in store.problems():
             raise damaged(place.path, problem)
-        size = os.path.getsize(place.path) if os.path.exists(place.path) else 0
-        return {"memories": store.memories.count(), "events": store.log.last_seq(), "bytes": size}
+        counts = {"memories": store.memories.count(), "events": store.log.last_seq()}
     finally:
         store.close()
+    return counts | {"bytes": _size(place.path), "journal_bytes": _size(place.journal_path)}
+
+
+def _size(path: str) -> int:
+    return os.path.getsize(path) if os.path.exists(path) else 0

@@ -1,7 +1,9 @@
-from robo_memory.cli.console import Console, counted, styled
+from robo_memory.cli.console import Console, styled
 from robo_memory.cli.parser import Arguments, Parser
 from robo_memory.model.types import Json
 from robo_memory.sdk.client import RoboCortex
+
+_STYLES = {"ok": "green", "off": "dim", "warning": "yellow", "problem": "red"}
 
 
 def add_arguments(parser: Parser) -> None:
@@ -18,15 +20,10 @@ def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> int:
 
 
 def _render(console: Console, result: Json) -> None:
-    if not result["stores"]:
-        console.line("There is no store yet.")
-    for store in result["stores"]:
-        if "problem" in store:
-            console.line(styled("problem  ", "red"), store["problem"])
-            console.line("         ", store["hint"])
-            continue
-        memories = counted(store["memories"], "memory", "memories")
-        sizes = f"{memories}, {counted(store['events'], 'event')}, {store['bytes'] // 1024} KiB"
-        console.line(styled("ok       ", "green"), f"{store['path']}: {sizes}")
-        if "damaged_file" in store:
-            console.line(f"         rebuilt; the damaged file is now {store['damaged_file']}")
+    rows = []
+    for check in result["checks"]:
+        state = styled(check["state"], _STYLES[check["state"]])
+        rows.append([state, check["check"], check["detail"]])
+        if check["hint"]:
+            rows.append(["", "", styled(check["hint"], "dim")])
+    console.table(rows)

@@ -9,6 +9,7 @@ from contextlib import suppress
 
 from robo_memory.installers.agents.receipt import Receipt
 from robo_memory.installers.agents.settings_file import SettingsFile, missing_folders, write
+from robo_memory.model import secrets
 from robo_memory.model.types import Json
 
 _FOLDER = "folder"
@@ -98,10 +99,11 @@ class Editor:
 def _changed_lines(before: str, after: str) -> list[str]:
     """Without context, or neighbours that only gain a comma, since those may hold a token."""
     old, new = before.splitlines(), after.splitlines()
-    matcher = difflib.SequenceMatcher(None, *([x.rstrip(",") for x in text] for text in (old, new)))
+    old_bare, new_bare = ([line.replace(",", "") for line in text] for text in (old, new))
+    matcher = difflib.SequenceMatcher(None, old_bare, new_bare)
     lines = []
     for kind, old_start, old_end, new_start, new_end in matcher.get_opcodes():
         if kind != "equal":
             lines += [f"- {line}" for line in old[old_start:old_end]]
             lines += [f"+ {line}" for line in new[new_start:new_end]]
-    return lines
+    return [secrets.redact(line) for line in lines]

@@ -11,7 +11,8 @@ from robo_memory.installers.agents.paragraphs import line_end
 
 Key = str | int
 
-_GAP = re.compile(r"(?:[ \t\r\n]+|//[^\r\n]*|/\*.*?\*/)*", re.DOTALL)
+_COMMENT = re.compile(r"//[^\r\n]*|/\*.*?\*/", re.DOTALL)
+_GAP = re.compile(rf"(?:[ \t\r\n]+|{_COMMENT.pattern})*", re.DOTALL)
 _SCALAR = re.compile(r'"(?:[^"\\]|\\.)*"|-?[0-9][0-9.eE+-]*|true|false|null')
 _BLANKS = " \t\r\n"
 
@@ -83,15 +84,16 @@ def remove(text: str, container: Node, index: int) -> str:
     trimmed = before.rstrip(_BLANKS)
     # What shares the item's line must not slide up into a comment.
     shares_line = "\n" in before[len(trimmed) :] and after.partition("\n")[0].strip()
-    may_end_in_comment = "//" in trimmed.rpartition("\n")[2]
-    return (before if shares_line and may_end_in_comment else trimmed) + after
+    gap_start = container.items[index - 1].node.end if index else container.start
+    must_stay_below = shares_line and _ends_in_line_comment(trimmed[gap_start:])
+    return (before if must_stay_below else trimmed) + after
 
 
 def close_up(text: str, container: Node) -> str:
     """Takes out the line break that `append` put into an empty `{}` or `[]`."""
     inside = text[container.start : container.end]
     margin = line_end(text) + _margin(text, container.start)
-    if container.items or "//" in inside:
+    if container.items or _ends_in_line_comment(inside.partition(margin)[0]):
         return text
     return text[: container.start] + inside.replace(margin, "", 1) + text[container.end :]
 
@@ -141,6 +143,10 @@ def _key(text: str, start: int) -> tuple[Key, int]:
 def _past_gap(text: str, place: int) -> int:
     gap = _GAP.match(text, place)
     return gap.end() if gap else place
+
+
+def _ends_in_line_comment(gap: str) -> bool:
+    return any(each[0][1] == "/" and each.end() == len(gap) for each in _COMMENT.finditer(gap))
 
 
 def _unexpected(text: str, place: int) -> ValueError:

@@ -19,7 +19,9 @@ def absolute() -> list[str]:
     return [os.path.abspath(script)] if script else [sys.executable, "-P", "-m", "robo_memory"]
 
 
-def can_start(program: str, folder: str) -> bool:
+def can_start(program: str | None, folder: str) -> bool:
+    if not program or "\0" in program:
+        return False
     if "$" in program:  # Each client expands variables in its own way.
         return True
     return bool(shutil.which(os.path.join(folder, program) if os.sep in program else program))
