@@ -40,10 +40,10 @@ def _flag(name: str, value: object) -> bool:
 
 
 def _texts(name: str, value: object) -> list[str]:
-    return fields.text_list(name, unpacked(value, list))
+    return fields.text_list(name, _unpacked(value, list))
 
 
-def unpacked(value: object, kind: type) -> object:
+def _unpacked(value: object, kind: type) -> object:
     """The array or object that a string spells, or else the value as it is."""
     try:
         spelled = json.loads(value) if isinstance(value, str) else value
@@ -71,13 +71,13 @@ def converted(
     given: object, required: Mapping[str, Parameter], optional: Mapping[str, Parameter]
 ) -> Json:
     """The arguments, each of its declared type. Those that stand for nothing are left out."""
-    arguments = {} if given is None else unpacked(given, dict)
+    arguments = {} if given is None else _unpacked(given, dict)
     if not isinstance(arguments, dict):
         raise ValidationError("arguments must be an object", "give each by its name")
     known = {**required, **optional}
-    for name in arguments.keys() - known.keys():
+    if unknown := [name for name in arguments if name not in known]:
         raise ValidationError(
-            f"there is no argument {quoted(name)}", did_you_mean(name[:100], [*known])
+            f"there is no argument {quoted(unknown[0])}", did_you_mean(unknown[0][:100], [*known])
         )
     found = {
         name: known[name].convert(name, value)

@@ -13,15 +13,15 @@ _NAME_THE_REPOSITORY = (
 
 
 def result(value: Json, warnings: Sequence[str]) -> str:
-    """JSON, with any warnings that it does not already hold."""
-    told = value.get("meta", {}).get("warnings", ())
-    if untold := [warning for warning in warnings if warning not in told]:
-        value = value | {"warnings": untold}
+    """An agent never sees standard error, so warnings go into the result."""
+    if warnings:
+        value = value | {"meta": value.get("meta", {}) | {"warnings": list(warnings)}}
     return _visible(json.dumps(value, ensure_ascii=False, separators=(",", ":")))
 
 
 def page(text: str, warnings: Sequence[str]) -> str:
-    return "\n".join(filter(None, [text, *_warning_lines(warnings)]))
+    lines = [text, *(f"warning: {_visible(warning)}" for warning in warnings)]
+    return "\n".join(filter(None, lines))
 
 
 def failure(error: RoboCortexError, warnings: Sequence[str] = ()) -> str:
@@ -33,10 +33,6 @@ def failure(error: RoboCortexError, warnings: Sequence[str] = ()) -> str:
 def quoted(given: object) -> str:
     """Something that the client sent, fit to be repeated in an error."""
     return secrets.redact(ascii(given)[:1000])[:80]
-
-
-def _warning_lines(warnings: Sequence[str]) -> list[str]:
-    return [f"warning: {_visible(warning)}" for warning in warnings]
 
 
 def _visible(text: str) -> str:

@@ -4,12 +4,7 @@ import os
 import re
 from collections.abc import Callable, Iterable
 
-from robo_memory.errors import (
-    NotFoundError,
-    RoboCortexError,
-    ValidationError,
-    did_you_mean,
-)
+from robo_memory.errors import NotFoundError, RoboCortexError, ValidationError, did_you_mean
 from robo_memory.mcp import rendering, resources, revisions
 from robo_memory.mcp.jsonrpc import INTERNAL_ERROR, INVALID_PARAMS, METHOD_NOT_FOUND, ProtocolError
 from robo_memory.mcp.tool import Tool

@@ -7,7 +7,7 @@ _INPUT, _OUTPUT, _ERRORS = 0, 1, 2
 
 
 def take_streams() -> tuple[BinaryIO, BinaryIO]:
-    """From now on, a stray print or a child process can neither garble a reply nor eat a request."""
+    """After this, no stray print or child process can garble a reply or eat a request."""
     with open(os.devnull, "r+b") as nowhere:
         requests, replies = open(os.dup(_INPUT), "rb"), open(os.dup(_OUTPUT), "wb")  # noqa: SIM115
         os.dup2(nowhere.fileno(), _INPUT)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from robo_memory.cli.catalog import SUMMARIES
+from robo_memory.cli.commands.setup import CLIENTS
 from robo_memory.cli.parser import Parser, load
 from robo_memory.model.vocabulary import STATUS_AFTER, STATUSES, TYPES
 
@@ -45,6 +46,7 @@ class Command(NamedTuple):
 # Arguments that the parsers leave open, so that the SDK can give the better error.
 _BY_METAVAR = {
     "ANCHOR": Values(files=True),
+    "CLIENT": Values(CLIENTS),
     "FILE": Values(files=True),
     "PATH": Values(files=True),
     "STATUS": Values(STATUSES),

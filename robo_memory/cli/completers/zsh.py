@@ -3,7 +3,7 @@
 import re
 from shlex import quote
 
-from robo_memory.cli.completers.grammar import FREE_TEXT, NOTICE, PROGRAMS, Command, Option, Values
+from robo_memory.cli.completers.grammar import NOTICE, PROGRAMS, Command, Option, Values
 
 _CHOOSING = """\
     local curcontext=$curcontext state state_descr line
@@ -46,10 +46,8 @@ def _option_specs(option: Option) -> list[str]:
     explanation = "[" + re.sub(r"[\[\]\\]", r"\\\g<0>", option.help) + "]"
     if option.values is None:
         return [f"{repeats}{name}{explanation}" for name in option.names]
-    return [
-        f"{repeats}{name}{'=' if name.startswith('--') else '+'}{explanation}{_offer(option.values)}"
-        for name in option.names
-    ]
+    spellings = [name + ("=" if name.startswith("--") else "+") for name in option.names]
+    return [f"{repeats}{name}{explanation}{_offer(option.values)}" for name in spellings]
 
 
 def _argument_specs(command: Command) -> list[str]:
@@ -60,5 +58,5 @@ def _argument_specs(command: Command) -> list[str]:
 
 def _offer(values: Values) -> str:
     if values.files or values.folders:
-        return ":path:_files" if values.files else ":folder:_files -/"
-    return ": : " if values == FREE_TEXT else f":value:({' '.join(values.words)})"
+        return ":path:_files" if values.files else ":folder:_path_files -/"
+    return f":value:({' '.join(values.words)})"

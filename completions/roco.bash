@@ -1,0 +1,278 @@
+# Written by `roco completion`, from the parsers. Do not edit.
+
+_roco_describe() {
+    case $1 in
+        roco)
+            subcommands='init record edit status link forget evidence retrieve search show list brief affected review hooks share sync export import merge backup restore setup doctor mcp completion demo'
+            options='--help --version'
+            with_values='' ;;
+        'roco init')
+            subcommands=''
+            options='--global --repo --json --help'
+            with_values=--repo ;;
+        'roco record')
+            subcommands=''
+            options='--path --statement --type --confidence --why --assumptions --tag --importance --details --private --no-private --scope --lesson-from --batch --add-path --remove-path --update-path --old-path --new-path --reason --actor --allow-secret --repo --json --help'
+            with_values='--path --statement --type --confidence --why --assumptions --tag --importance --details --scope --lesson-from --add-path --remove-path --old-path --new-path --reason --actor --repo' ;;
+        'roco edit')
+            subcommands=''
+            options='--statement --type --confidence --why --assumptions --tag --importance --details --private --no-private --reason --scope --actor --allow-secret --repo --json --help'
+            with_values='--statement --type --confidence --why --assumptions --tag --importance --details --reason --scope --actor --repo' ;;
+        'roco status')
+            subcommands=''
+            options='--reason --supersedes --by --at --batch --scope --actor --allow-secret --repo --json --help'
+            with_values='--reason --supersedes --by --at --scope --actor --repo' ;;
+        'roco link')
+            subcommands=''
+            options='--remove --scope --actor --allow-secret --repo --json --help'
+            with_values='--scope --actor --repo' ;;
+        'roco forget')
+            subcommands=''
+            options='--reason --yes --scope --actor --allow-secret --repo --json --help'
+            with_values='--reason --scope --actor --repo' ;;
+        'roco evidence')
+            subcommands='add run verify'
+            options=--help
+            with_values='' ;;
+        'roco evidence add')
+            subcommands=''
+            options='--kind --description --command --expected --ref --cold-storage-content --scope --actor --allow-secret --repo --json --help'
+            with_values='--kind --description --command --expected --ref --cold-storage-content --scope --actor --repo' ;;
+        'roco evidence run')
+            subcommands=''
+            options='--description --timeout --scope --actor --allow-secret --repo --json --help'
+            with_values='--description --timeout --scope --actor --repo' ;;
+        'roco evidence verify')
+            subcommands=''
+            options='--scope --repo --json --help'
+            with_values='--scope --repo' ;;
+        'roco retrieve')
+            subcommands=''
+            options='--task --path --budget-items --budget-tokens --explain --repo --json --help'
+            with_values='--task --path --budget-items --budget-tokens --repo' ;;
+        'roco search')
+            subcommands=''
+            options='--query --scope --type --status --tag --limit --repo --json --help'
+            with_values='--query --scope --type --status --tag --limit --repo' ;;
+        'roco show')
+            subcommands=''
+            options='--explain-against --scope --repo --json --help'
+            with_values='--explain-against --scope --repo' ;;
+        'roco list')
+            subcommands=''
+            options='--scope --type --status --tag --path --needs-consolidation --abandoned-without-lesson --limit --offset --repo --json --help'
+            with_values='--scope --type --status --tag --path --limit --offset --repo' ;;
+        'roco brief')
+            subcommands=''
+            options='--budget-tokens --repo --json --help'
+            with_values='--budget-tokens --repo' ;;
+        'roco affected')
+            subcommands=''
+            options='--diff-range --staged --working --exit-code --format --repo --json --help'
+            with_values='--diff-range --format --repo' ;;
+        'roco review')
+            subcommands=''
+            options='--limit --recheck --timeout --actor --allow-secret --repo --json --help'
+            with_values='--limit --timeout --actor --repo' ;;
+        'roco hooks')
+            subcommands='install uninstall status check'
+            options=--help
+            with_values='' ;;
+        'roco hooks install')
+            subcommands=''
+            options='--post-commit --force --repo --json --help'
+            with_values=--repo ;;
+        'roco hooks uninstall')
+            subcommands=''
+            options='--post-commit --repo --json --help'
+            with_values=--repo ;;
+        'roco hooks status')
+            subcommands=''
+            options='--post-commit --repo --json --help'
+            with_values=--repo ;;
+        'roco hooks check')
+            subcommands=''
+            options='--post-commit --repo --help'
+            with_values=--repo ;;
+        'roco share')
+            subcommands=''
+            options='--fold --repo --json --help'
+            with_values=--repo ;;
+        'roco sync')
+            subcommands=''
+            options='--repo --json --help'
+            with_values=--repo ;;
+        'roco export')
+            subcommands=''
+            options='--output -o --format --scope --repo --json --help'
+            with_values='--output -o --format --scope --repo' ;;
+        'roco import')
+            subcommands=''
+            options='--dry-run --allow-secret --repo --json --help'
+            with_values=--repo ;;
+        'roco merge')
+            subcommands=''
+            options='--output -o --by-id --json --help'
+            with_values='--output -o' ;;
+        'roco backup')
+            subcommands=''
+            options='--scope --repo --json --help'
+            with_values='--scope --repo' ;;
+        'roco restore')
+            subcommands=''
+            options='--yes --scope --repo --json --help'
+            with_values='--scope --repo' ;;
+        'roco setup')
+            subcommands=''
+            options='--remove -y --yes --dry-run --repo --json --help'
+            with_values=--repo ;;
+        'roco doctor')
+            subcommands=''
+            options='--repair --repo --json --help'
+            with_values=--repo ;;
+        'roco mcp')
+            subcommands=''
+            options='--tools --actor --repo --help'
+            with_values='--tools --actor --repo' ;;
+        'roco completion')
+            subcommands=''
+            options=--help
+            with_values='' ;;
+        'roco demo')
+            subcommands=''
+            options=--help
+            with_values='' ;;
+    esac
+}
+
+_roco_values() {
+    case $1 in
+        'roco #0') _roco_offer 'init record edit status link forget evidence retrieve search show list brief affected review hooks share sync export import merge backup restore setup doctor mcp completion demo' ;;
+        'roco init --repo') compopt -o dirnames 2>/dev/null ;;
+        'roco record --path') compopt -o default 2>/dev/null ;;
+        'roco record --type') _roco_offer 'fact decision convention hypothesis experiment lesson open_question goal observation project note session_summary' ;;
+        'roco record --confidence') _roco_offer 'low medium high' ;;
+        'roco record --scope') _roco_offer 'repo global' ;;
+        'roco record --add-path') compopt -o default 2>/dev/null ;;
+        'roco record --remove-path') compopt -o default 2>/dev/null ;;
+        'roco record --old-path') compopt -o default 2>/dev/null ;;
+        'roco record --new-path') compopt -o default 2>/dev/null ;;
+        'roco record --repo') compopt -o dirnames 2>/dev/null ;;
+        'roco edit --type') _roco_offer 'fact decision convention hypothesis experiment lesson open_question goal observation project note session_summary' ;;
+        'roco edit --confidence') _roco_offer 'low medium high' ;;
+        'roco edit --scope') _roco_offer 'repo global' ;;
+        'roco edit --repo') compopt -o dirnames 2>/dev/null ;;
+        'roco status --scope') _roco_offer 'repo global' ;;
+        'roco status --repo') compopt -o dirnames 2>/dev/null ;;
+        'roco status #0') _roco_offer '' ;;
+        'roco status #'*) _roco_offer 'activate flag supersede invalidate abandon archive' ;;
+        'roco link --scope') _roco_offer 'repo global' ;;
+        'roco link --repo') compopt -o dirnames 2>/dev/null ;;
+        'roco link #1') _roco_offer 'contradicts duplicate-of supports depends-on derived-from tests resolves invalidates decomposes produced selected rejected' ;;
+        'roco forget --scope') _roco_offer 'repo global' ;;
+        'roco forget --repo') compopt -o dirnames 2>/dev/null ;;
+        'roco evidence #0') _roco_offer 'add run verify' ;;
+        'roco evidence add --kind') _roco_offer 'test_output ci commit gitea_pr gitea_issue file url free_text cold_storage_ref' ;;
+        'roco evidence add --scope') _roco_offer 'repo global' ;;
+        'roco evidence add --repo') compopt -o dirnames 2>/dev/null ;;
+        'roco evidence run --scope') _roco_offer 'repo global' ;;
+        'roco evidence run --repo') compopt -o dirnames 2>/dev/null ;;
+        'roco evidence verify --scope') _roco_offer 'repo global' ;;
+        'roco evidence verify --repo') compopt -o dirnames 2>/dev/null ;;
+        'roco retrieve --path') compopt -o default 2>/dev/null ;;
+        'roco retrieve --repo') compopt -o dirnames 2>/dev/null ;;
+        'roco search --scope') _roco_offer 'repo global' ;;
+        'roco search --type') _roco_offer 'fact decision convention hypothesis experiment lesson open_question goal observation project note session_summary' ;;
+        'roco search --status') _roco_offer 'provisional active needs_review superseded invalidated abandoned archived' ;;
+        'roco search --repo') compopt -o dirnames 2>/dev/null ;;
+        'roco show --scope') _roco_offer 'repo global' ;;
+        'roco show --repo') compopt -o dirnames 2>/dev/null ;;
+        'roco list --scope') _roco_offer 'repo global' ;;
+        'roco list --type') _roco_offer 'fact decision convention hypothesis experiment lesson open_question goal observation project note session_summary' ;;
+        'roco list --status') _roco_offer 'provisional active needs_review superseded invalidated abandoned archived' ;;
+        'roco list --path') compopt -o default 2>/dev/null ;;
+        'roco list --repo') compopt -o dirnames 2>/dev/null ;;
+        'roco brief --repo') compopt -o dirnames 2>/dev/null ;;
+        'roco affected --format') _roco_offer 'text json markdown github gitlab sarif' ;;
+        'roco affected --repo') compopt -o dirnames 2>/dev/null ;;
+        'roco review --repo') compopt -o dirnames 2>/dev/null ;;
+        'roco hooks #0') _roco_offer 'install uninstall status check' ;;
+        'roco hooks install --repo') compopt -o dirnames 2>/dev/null ;;
+        'roco hooks uninstall --repo') compopt -o dirnames 2>/dev/null ;;
+        'roco hooks status --repo') compopt -o dirnames 2>/dev/null ;;
+        'roco hooks check --repo') compopt -o dirnames 2>/dev/null ;;
+        'roco share --repo') compopt -o dirnames 2>/dev/null ;;
+        'roco sync --repo') compopt -o dirnames 2>/dev/null ;;
+        'roco export --output' | 'roco export -o') compopt -o default 2>/dev/null ;;
+        'roco export --format') _roco_offer 'jsonl markdown' ;;
+        'roco export --scope') _roco_offer 'repo global' ;;
+        'roco export --repo') compopt -o dirnames 2>/dev/null ;;
+        'roco import --repo') compopt -o dirnames 2>/dev/null ;;
+        'roco import #0') compopt -o default 2>/dev/null ;;
+        'roco merge --output' | 'roco merge -o') compopt -o default 2>/dev/null ;;
+        'roco merge #'*) compopt -o default 2>/dev/null ;;
+        'roco backup --scope') _roco_offer 'repo global' ;;
+        'roco backup --repo') compopt -o dirnames 2>/dev/null ;;
+        'roco backup #0') compopt -o default 2>/dev/null ;;
+        'roco restore --scope') _roco_offer 'repo global' ;;
+        'roco restore --repo') compopt -o dirnames 2>/dev/null ;;
+        'roco restore #0') compopt -o default 2>/dev/null ;;
+        'roco setup --repo') compopt -o dirnames 2>/dev/null ;;
+        'roco setup #'*) _roco_offer 'claude codex cursor vscode gemini opencode claude-desktop' ;;
+        'roco doctor --repo') compopt -o dirnames 2>/dev/null ;;
+        'roco mcp --tools') _roco_offer default ;;
+        'roco mcp --repo') compopt -o dirnames 2>/dev/null ;;
+        'roco completion #0') _roco_offer 'bash zsh fish' ;;
+    esac
+}
+
+_roco_offer() {
+    COMPREPLY=($(compgen -W "$1" -- "$current"))
+}
+
+# Bash cuts words at = and :, which are part of --type=fact and a.py::name.
+_roco_join_words() {
+    local word glued=
+    for word in "${COMP_WORDS[@]:1:COMP_CWORD}"; do
+        if [[ ${#words[@]} -gt 0 && ( $word =~ ^[=:]+$ || ( $glued && $word ) ) ]]; then
+            words[${#words[@]}-1]+=$word
+        else
+            words+=("$word")
+        fi
+        [[ $word =~ ^[=:]+$ ]] && glued=yes || glued=
+    done
+}
+
+_roco() {
+    local command=roco subcommands options with_values option= count=0 words=() word current
+    COMPREPLY=()
+    _roco_join_words
+    current=${words[${#words[@]}-1]}
+    _roco_describe "$command"
+    for word in "${words[@]:0:${#words[@]}-1}"; do
+        if [[ $option ]]; then
+            option=
+        elif [[ $word == -- ]]; then
+            return
+        elif [[ $word == -* ]]; then
+            [[ " $with_values " == *" $word "* ]] && option=$word
+        elif [[ $count == 0 && " $subcommands " == *" $word "* ]]; then
+            command+=" $word"
+            _roco_describe "$command"
+        else
+            count=$((count + 1))
+        fi
+    done
+    if [[ ! $option && $current == --*=* ]]; then
+        option=${current%%=*} current=${current#*=}
+    fi
+    compopt +o default 2>/dev/null
+    if [[ ! $option && $current == -* ]]; then
+        _roco_offer "$options"
+    else
+        _roco_values "$command ${option:-#$count}"
+    fi
+    return 0
+}
+
+complete -o default -F _roco roco robo-memory robo-cortex

@@ -1,0 +1,392 @@
+# Written by `roco completion`, from the parsers. Do not edit.
+
+function __roco_commands
+    printf '%s\n' \
+        'roco' \
+        'roco init' \
+        'roco record' \
+        'roco edit' \
+        'roco status' \
+        'roco link' \
+        'roco forget' \
+        'roco evidence' \
+        'roco evidence add' \
+        'roco evidence run' \
+        'roco evidence verify' \
+        'roco retrieve' \
+        'roco search' \
+        'roco show' \
+        'roco list' \
+        'roco brief' \
+        'roco affected' \
+        'roco review' \
+        'roco hooks' \
+        'roco hooks install' \
+        'roco hooks uninstall' \
+        'roco hooks status' \
+        'roco hooks check' \
+        'roco share' \
+        'roco sync' \
+        'roco export' \
+        'roco import' \
+        'roco merge' \
+        'roco backup' \
+        'roco restore' \
+        'roco setup' \
+        'roco doctor' \
+        'roco mcp' \
+        'roco completion' \
+        'roco demo'
+end
+
+function __roco_with_values
+    switch $argv[1]
+        case 'roco init'
+            printf '%s\n' --repo
+        case 'roco record'
+            printf '%s\n' --path --statement --type --confidence --why --assumptions --tag --importance --details --scope --lesson-from --add-path --remove-path --old-path --new-path --reason --actor --repo
+        case 'roco edit'
+            printf '%s\n' --statement --type --confidence --why --assumptions --tag --importance --details --reason --scope --actor --repo
+        case 'roco status'
+            printf '%s\n' --reason --supersedes --by --at --scope --actor --repo
+        case 'roco link'
+            printf '%s\n' --scope --actor --repo
+        case 'roco forget'
+            printf '%s\n' --reason --scope --actor --repo
+        case 'roco evidence add'
+            printf '%s\n' --kind --description --command --expected --ref --cold-storage-content --scope --actor --repo
+        case 'roco evidence run'
+            printf '%s\n' --description --timeout --scope --actor --repo
+        case 'roco evidence verify'
+            printf '%s\n' --scope --repo
+        case 'roco retrieve'
+            printf '%s\n' --task --path --budget-items --budget-tokens --repo
+        case 'roco search'
+            printf '%s\n' --query --scope --type --status --tag --limit --repo
+        case 'roco show'
+            printf '%s\n' --explain-against --scope --repo
+        case 'roco list'
+            printf '%s\n' --scope --type --status --tag --path --limit --offset --repo
+        case 'roco brief'
+            printf '%s\n' --budget-tokens --repo
+        case 'roco affected'
+            printf '%s\n' --diff-range --format --repo
+        case 'roco review'
+            printf '%s\n' --limit --timeout --actor --repo
+        case 'roco hooks install'
+            printf '%s\n' --repo
+        case 'roco hooks uninstall'
+            printf '%s\n' --repo
+        case 'roco hooks status'
+            printf '%s\n' --repo
+        case 'roco hooks check'
+            printf '%s\n' --repo
+        case 'roco share'
+            printf '%s\n' --repo
+        case 'roco sync'
+            printf '%s\n' --repo
+        case 'roco export'
+            printf '%s\n' --output -o --format --scope --repo
+        case 'roco import'
+            printf '%s\n' --repo
+        case 'roco merge'
+            printf '%s\n' --output -o
+        case 'roco backup'
+            printf '%s\n' --scope --repo
+        case 'roco restore'
+            printf '%s\n' --scope --repo
+        case 'roco setup'
+            printf '%s\n' --repo
+        case 'roco doctor'
+            printf '%s\n' --repo
+        case 'roco mcp'
+            printf '%s\n' --tools --actor --repo
+    end
+end
+
+# Prints the command that is being typed, and how many arguments it has so far.
+function __roco_place
+    set -l command roco
+    set -l count 0
+    set -l option
+    for word in (commandline -opc)[2..-1]
+        if set -q option[1]
+            set option
+        else if test "$word" = --
+            return
+        else if string match -q -- '-*' $word
+            contains -- $word (__roco_with_values $command); and set option $word
+        else if test $count = 0; and contains -- "$command $word" (__roco_commands)
+            set command "$command $word"
+        else
+            set count (math $count + 1)
+        end
+    end
+    printf '%s\n' $command $count
+end
+
+function __roco_in --argument-names command comparison count
+    set -l place (__roco_place)
+    test "$place[1]" = $command; or return
+    test -z "$comparison"; or test $place[2] $comparison $count
+end
+
+complete -c roco -f
+complete -c roco -n "__roco_in 'roco' -eq 0" -a init -d 'create the store (the first `record` does it too)'
+complete -c roco -n "__roco_in 'roco' -eq 0" -a record -d 'record a memory, anchored to the code that it is about'
+complete -c roco -n "__roco_in 'roco' -eq 0" -a edit -d 'change what a memory says'
+complete -c roco -n "__roco_in 'roco' -eq 0" -a status -d 'confirm, flag or retire memories'
+complete -c roco -n "__roco_in 'roco' -eq 0" -a link -d 'relate two memories'
+complete -c roco -n "__roco_in 'roco' -eq 0" -a forget -d 'erase a memory and its history'
+complete -c roco -n "__roco_in 'roco' -eq 0" -a evidence -d 'back a memory with evidence'
+complete -c roco -n "__roco_in 'roco' -eq 0" -a retrieve -d 'the memories that matter for a task, within a budget'
+complete -c roco -n "__roco_in 'roco' -eq 0" -a search -d 'find memories by their words'
+complete -c roco -n "__roco_in 'roco' -eq 0" -a show -d 'one memory, with its anchors, evidence, links and history'
+complete -c roco -n "__roco_in 'roco' -eq 0" -a list -d 'list memories'
+complete -c roco -n "__roco_in 'roco' -eq 0" -a brief -d 'the project on one page'
+complete -c roco -n "__roco_in 'roco' -eq 0" -a affected -d 'the memories whose code has changed'
+complete -c roco -n "__roco_in 'roco' -eq 0" -a review -d 'go through what is blocked or flagged, most urgent first'
+complete -c roco -n "__roco_in 'roco' -eq 0" -a hooks -d 'block commits that change anchored code unreviewed'
+complete -c roco -n "__roco_in 'roco' -eq 0" -a share -d 'write memories to files that are committed with the code'
+complete -c roco -n "__roco_in 'roco' -eq 0" -a sync -d 'take in the shared memories of this branch'
+complete -c roco -n "__roco_in 'roco' -eq 0" -a export -d 'write memories to a file, with their whole history'
+complete -c roco -n "__roco_in 'roco' -eq 0" -a import -d 'take in an export, or another tool\'s database'
+complete -c roco -n "__roco_in 'roco' -eq 0" -a merge -d 'combine exports into one'
+complete -c roco -n "__roco_in 'roco' -eq 0" -a backup -d 'copy the store to a file'
+complete -c roco -n "__roco_in 'roco' -eq 0" -a restore -d 'replace the store by a backup'
+complete -c roco -n "__roco_in 'roco' -eq 0" -a setup -d 'connect your coding agents, and install the hooks'
+complete -c roco -n "__roco_in 'roco' -eq 0" -a doctor -d 'check that everything works, and repair a damaged store'
+complete -c roco -n "__roco_in 'roco' -eq 0" -a mcp -d 'serve the Model Context Protocol on standard input and output'
+complete -c roco -n "__roco_in 'roco' -eq 0" -a completion -d 'print a completion script for your shell'
+complete -c roco -n "__roco_in 'roco' -eq 0" -a demo -d 'see it all work, in a throwaway repository'
+complete -c roco -n "__roco_in 'roco'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco'" -l version -d 'show the version'
+complete -c roco -n "__roco_in 'roco init'" -l global -d 'create the global store'
+complete -c roco -n "__roco_in 'roco init'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
+complete -c roco -n "__roco_in 'roco init'" -l json -d 'print the result as one line of JSON'
+complete -c roco -n "__roco_in 'roco init'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco record'" -l path -r -F -d 'FILE, FILE::NAME, FILE:10-20, FOLDER/ or a glob (repeats)'
+complete -c roco -n "__roco_in 'roco record'" -l statement -r -f -d 'the memory itself, up to 500 characters'
+complete -c roco -n "__roco_in 'roco record'" -l type -r -f -a 'fact decision convention hypothesis experiment lesson open_question goal observation project note session_summary' -d 'the kind of memory: fact, decision, convention, hypothesis, experiment, lesson, open_question, goal, observation, project, note, session_summary'
+complete -c roco -n "__roco_in 'roco record'" -l confidence -r -f -a 'low medium high' -d 'how sure you are: low, medium, high'
+complete -c roco -n "__roco_in 'roco record'" -l why -r -f -d 'why it matters, up to 300 characters'
+complete -c roco -n "__roco_in 'roco record'" -l assumptions -r -f -d 'when a global memory applies, separated by commas'
+complete -c roco -n "__roco_in 'roco record'" -l tag -r -f -d 'a tag (repeats)'
+complete -c roco -n "__roco_in 'roco record'" -l importance -r -f -d 'how much it matters'
+complete -c roco -n "__roco_in 'roco record'" -l details -r -f -d 'up to 64 KiB more; - reads standard input'
+complete -c roco -n "__roco_in 'roco record'" -l private -l no-private -d 'never share it'
+complete -c roco -n "__roco_in 'roco record'" -l scope -r -f -a 'repo global' -d 'where it is kept: repo, global (default: repo)'
+complete -c roco -n "__roco_in 'roco record'" -l lesson-from -r -f -d 'the memory that this lesson was drawn from'
+complete -c roco -n "__roco_in 'roco record'" -l batch -d 'record the JSON lines on standard input'
+complete -c roco -n "__roco_in 'roco record'" -l add-path -r -F -d 'anchor memory ID here too'
+complete -c roco -n "__roco_in 'roco record'" -l remove-path -r -F -d 'take an anchor from memory ID'
+complete -c roco -n "__roco_in 'roco record'" -l update-path -d 'replace memory ID\'s anchor --old-path by --new-path'
+complete -c roco -n "__roco_in 'roco record'" -l old-path -r -F -d 'with --update-path'
+complete -c roco -n "__roco_in 'roco record'" -l new-path -r -F -d 'with --update-path'
+complete -c roco -n "__roco_in 'roco record'" -l reason -r -f -d 'why the anchors change'
+complete -c roco -n "__roco_in 'roco record'" -l actor -r -f -d 'who does this (default: git\'s user.name)'
+complete -c roco -n "__roco_in 'roco record'" -l allow-secret -d 'accept text that looks like a credential'
+complete -c roco -n "__roco_in 'roco record'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
+complete -c roco -n "__roco_in 'roco record'" -l json -d 'print the result as one line of JSON'
+complete -c roco -n "__roco_in 'roco record'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco edit'" -l statement -r -f -d 'the memory itself, up to 500 characters'
+complete -c roco -n "__roco_in 'roco edit'" -l type -r -f -a 'fact decision convention hypothesis experiment lesson open_question goal observation project note session_summary' -d 'the kind of memory: fact, decision, convention, hypothesis, experiment, lesson, open_question, goal, observation, project, note, session_summary'
+complete -c roco -n "__roco_in 'roco edit'" -l confidence -r -f -a 'low medium high' -d 'how sure you are: low, medium, high'
+complete -c roco -n "__roco_in 'roco edit'" -l why -r -f -d 'why it matters, up to 300 characters'
+complete -c roco -n "__roco_in 'roco edit'" -l assumptions -r -f -d 'when a global memory applies, separated by commas'
+complete -c roco -n "__roco_in 'roco edit'" -l tag -r -f -d 'a tag (repeats)'
+complete -c roco -n "__roco_in 'roco edit'" -l importance -r -f -d 'how much it matters'
+complete -c roco -n "__roco_in 'roco edit'" -l details -r -f -d 'up to 64 KiB more; - reads standard input'
+complete -c roco -n "__roco_in 'roco edit'" -l private -l no-private -d 'never share it'
+complete -c roco -n "__roco_in 'roco edit'" -l reason -r -f -d 'why it changes, for the history'
+complete -c roco -n "__roco_in 'roco edit'" -l scope -r -f -a 'repo global' -d 'look only in this store: repo, global'
+complete -c roco -n "__roco_in 'roco edit'" -l actor -r -f -d 'who does this (default: git\'s user.name)'
+complete -c roco -n "__roco_in 'roco edit'" -l allow-secret -d 'accept text that looks like a credential'
+complete -c roco -n "__roco_in 'roco edit'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
+complete -c roco -n "__roco_in 'roco edit'" -l json -d 'print the result as one line of JSON'
+complete -c roco -n "__roco_in 'roco edit'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco status'" -l reason -r -f -d 'why, for the history (required)'
+complete -c roco -n "__roco_in 'roco status'" -l supersedes -l by -r -f -d 'with supersede: the replacement'
+complete -c roco -n "__roco_in 'roco status'" -l at -r -f -d 'with activate: verify this revision\'s code instead'
+complete -c roco -n "__roco_in 'roco status'" -l batch -d 'read JSON lines with id, action and reason from standard input'
+complete -c roco -n "__roco_in 'roco status'" -l scope -r -f -a 'repo global' -d 'look only in this store: repo, global'
+complete -c roco -n "__roco_in 'roco status'" -l actor -r -f -d 'who does this (default: git\'s user.name)'
+complete -c roco -n "__roco_in 'roco status'" -l allow-secret -d 'accept text that looks like a credential'
+complete -c roco -n "__roco_in 'roco status'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
+complete -c roco -n "__roco_in 'roco status'" -l json -d 'print the result as one line of JSON'
+complete -c roco -n "__roco_in 'roco status'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco status' -ge 1" -f -a 'activate flag supersede invalidate abandon archive'
+complete -c roco -n "__roco_in 'roco link'" -l remove -d 'take the link away'
+complete -c roco -n "__roco_in 'roco link'" -l scope -r -f -a 'repo global' -d 'look only in this store: repo, global'
+complete -c roco -n "__roco_in 'roco link'" -l actor -r -f -d 'who does this (default: git\'s user.name)'
+complete -c roco -n "__roco_in 'roco link'" -l allow-secret -d 'accept text that looks like a credential'
+complete -c roco -n "__roco_in 'roco link'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
+complete -c roco -n "__roco_in 'roco link'" -l json -d 'print the result as one line of JSON'
+complete -c roco -n "__roco_in 'roco link'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco link' -eq 1" -f -a 'contradicts duplicate-of supports depends-on derived-from tests resolves invalidates decomposes produced selected rejected'
+complete -c roco -n "__roco_in 'roco forget'" -l reason -r -f -d 'why; this is kept'
+complete -c roco -n "__roco_in 'roco forget'" -l yes -d 'do not ask'
+complete -c roco -n "__roco_in 'roco forget'" -l scope -r -f -a 'repo global' -d 'look only in this store: repo, global'
+complete -c roco -n "__roco_in 'roco forget'" -l actor -r -f -d 'who does this (default: git\'s user.name)'
+complete -c roco -n "__roco_in 'roco forget'" -l allow-secret -d 'accept text that looks like a credential'
+complete -c roco -n "__roco_in 'roco forget'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
+complete -c roco -n "__roco_in 'roco forget'" -l json -d 'print the result as one line of JSON'
+complete -c roco -n "__roco_in 'roco forget'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco evidence' -eq 0" -a add -d 'attach evidence; the first item makes a provisional memory active'
+complete -c roco -n "__roco_in 'roco evidence' -eq 0" -a run -d 'run a command, and keep the result as evidence for or against'
+complete -c roco -n "__roco_in 'roco evidence' -eq 0" -a verify -d 'check a piece of evidence, or show how to'
+complete -c roco -n "__roco_in 'roco evidence'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco evidence add'" -l kind -r -f -a 'test_output ci commit gitea_pr gitea_issue file url free_text cold_storage_ref' -d 'what it is: test_output, ci, commit, gitea_pr, gitea_issue, file, url, free_text, cold_storage_ref'
+complete -c roco -n "__roco_in 'roco evidence add'" -l description -r -f -d 'what it shows, up to 500 characters'
+complete -c roco -n "__roco_in 'roco evidence add'" -l command -r -f -d 'how to see it again (kept as text, never run)'
+complete -c roco -n "__roco_in 'roco evidence add'" -l expected -r -f -d 'what that command should give'
+complete -c roco -n "__roco_in 'roco evidence add'" -l ref -r -f -d 'a commit that git knows, a file, a URL, pr:N or issue:N'
+complete -c roco -n "__roco_in 'roco evidence add'" -l cold-storage-content -r -f -d 'a long text to keep, up to 1 MiB'
+complete -c roco -n "__roco_in 'roco evidence add'" -l scope -r -f -a 'repo global' -d 'look only in this store: repo, global'
+complete -c roco -n "__roco_in 'roco evidence add'" -l actor -r -f -d 'who does this (default: git\'s user.name)'
+complete -c roco -n "__roco_in 'roco evidence add'" -l allow-secret -d 'accept text that looks like a credential'
+complete -c roco -n "__roco_in 'roco evidence add'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
+complete -c roco -n "__roco_in 'roco evidence add'" -l json -d 'print the result as one line of JSON'
+complete -c roco -n "__roco_in 'roco evidence add'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco evidence run'" -l description -r -f -d 'what the command shows'
+complete -c roco -n "__roco_in 'roco evidence run'" -l timeout -r -f -d 'a command\'s time limit (600)'
+complete -c roco -n "__roco_in 'roco evidence run'" -l scope -r -f -a 'repo global' -d 'look only in this store: repo, global'
+complete -c roco -n "__roco_in 'roco evidence run'" -l actor -r -f -d 'who does this (default: git\'s user.name)'
+complete -c roco -n "__roco_in 'roco evidence run'" -l allow-secret -d 'accept text that looks like a credential'
+complete -c roco -n "__roco_in 'roco evidence run'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
+complete -c roco -n "__roco_in 'roco evidence run'" -l json -d 'print the result as one line of JSON'
+complete -c roco -n "__roco_in 'roco evidence run'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco evidence verify'" -l scope -r -f -a 'repo global' -d 'look only in this store: repo, global'
+complete -c roco -n "__roco_in 'roco evidence verify'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
+complete -c roco -n "__roco_in 'roco evidence verify'" -l json -d 'print the result as one line of JSON'
+complete -c roco -n "__roco_in 'roco evidence verify'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco retrieve'" -l task -r -f -d 'the same, as an option'
+complete -c roco -n "__roco_in 'roco retrieve'" -l path -r -F -d 'a file or folder in play (repeats)'
+complete -c roco -n "__roco_in 'roco retrieve'" -l budget-items -r -f -d 'the most memories (15)'
+complete -c roco -n "__roco_in 'roco retrieve'" -l budget-tokens -r -f -d 'the most tokens (2000)'
+complete -c roco -n "__roco_in 'roco retrieve'" -l explain -d 'show the parts of each score'
+complete -c roco -n "__roco_in 'roco retrieve'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
+complete -c roco -n "__roco_in 'roco retrieve'" -l json -d 'print the result as one line of JSON'
+complete -c roco -n "__roco_in 'roco retrieve'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco search'" -l query -r -f -d 'the same, as an option'
+complete -c roco -n "__roco_in 'roco search'" -l scope -r -f -a 'repo global' -d 'look only in this store: repo, global'
+complete -c roco -n "__roco_in 'roco search'" -l type -r -f -a 'fact decision convention hypothesis experiment lesson open_question goal observation project note session_summary' -d 'only memories of this type'
+complete -c roco -n "__roco_in 'roco search'" -l status -r -f -a 'provisional active needs_review superseded invalidated abandoned archived' -d 'only this status: provisional, active, needs_review, superseded, invalidated, abandoned, archived'
+complete -c roco -n "__roco_in 'roco search'" -l tag -r -f -d 'only with this tag (repeats)'
+complete -c roco -n "__roco_in 'roco search'" -l limit -r -f -d 'the most memories (50)'
+complete -c roco -n "__roco_in 'roco search'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
+complete -c roco -n "__roco_in 'roco search'" -l json -d 'print the result as one line of JSON'
+complete -c roco -n "__roco_in 'roco search'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco show'" -l explain-against -r -f -d 'show how it would score for this task'
+complete -c roco -n "__roco_in 'roco show'" -l scope -r -f -a 'repo global' -d 'look only in this store: repo, global'
+complete -c roco -n "__roco_in 'roco show'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
+complete -c roco -n "__roco_in 'roco show'" -l json -d 'print the result as one line of JSON'
+complete -c roco -n "__roco_in 'roco show'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco list'" -l scope -r -f -a 'repo global' -d 'look only in this store: repo, global'
+complete -c roco -n "__roco_in 'roco list'" -l type -r -f -a 'fact decision convention hypothesis experiment lesson open_question goal observation project note session_summary' -d 'only memories of this type'
+complete -c roco -n "__roco_in 'roco list'" -l status -r -f -a 'provisional active needs_review superseded invalidated abandoned archived' -d 'only this status: provisional, active, needs_review, superseded, invalidated, abandoned, archived'
+complete -c roco -n "__roco_in 'roco list'" -l tag -r -f -d 'only with this tag (repeats)'
+complete -c roco -n "__roco_in 'roco list'" -l path -r -F -d 'only about this file or folder (repeats)'
+complete -c roco -n "__roco_in 'roco list'" -l needs-consolidation -d 'only live memories that are linked as duplicates'
+complete -c roco -n "__roco_in 'roco list'" -l abandoned-without-lesson -d 'only dead ends from which no lesson was drawn'
+complete -c roco -n "__roco_in 'roco list'" -l limit -r -f -d 'the most memories (default: all)'
+complete -c roco -n "__roco_in 'roco list'" -l offset -r -f -d 'skip this many first'
+complete -c roco -n "__roco_in 'roco list'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
+complete -c roco -n "__roco_in 'roco list'" -l json -d 'print the result as one line of JSON'
+complete -c roco -n "__roco_in 'roco list'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco brief'" -l budget-tokens -r -f -d 'the most tokens (1200)'
+complete -c roco -n "__roco_in 'roco brief'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
+complete -c roco -n "__roco_in 'roco brief'" -l json -d 'print the result as one line of JSON'
+complete -c roco -n "__roco_in 'roco brief'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco affected'" -l diff-range -r -f -d 'by the change from A to B: A..B or A...B'
+complete -c roco -n "__roco_in 'roco affected'" -l staged -d 'by what is staged, as the pre-commit hook sees it'
+complete -c roco -n "__roco_in 'roco affected'" -l working -d 'by the files on disk, against HEAD'
+complete -c roco -n "__roco_in 'roco affected'" -l exit-code -d 'exit 1 if any memory is affected, or there are none to check'
+complete -c roco -n "__roco_in 'roco affected'" -l format -r -f -a 'text json markdown github gitlab sarif' -d 'how to print them: text, json, markdown, github, gitlab, sarif (default: text)'
+complete -c roco -n "__roco_in 'roco affected'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
+complete -c roco -n "__roco_in 'roco affected'" -l json -d 'print the result as one line of JSON'
+complete -c roco -n "__roco_in 'roco affected'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco review'" -l limit -r -f -d 'only the N most urgent'
+complete -c roco -n "__roco_in 'roco review'" -l recheck -d 'rerun their `evidence run` commands, and confirm those that pass'
+complete -c roco -n "__roco_in 'roco review'" -l timeout -r -f -d 'a command\'s time limit (600)'
+complete -c roco -n "__roco_in 'roco review'" -l actor -r -f -d 'who does this (default: git\'s user.name)'
+complete -c roco -n "__roco_in 'roco review'" -l allow-secret -d 'accept text that looks like a credential'
+complete -c roco -n "__roco_in 'roco review'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
+complete -c roco -n "__roco_in 'roco review'" -l json -d 'print the result as one line of JSON'
+complete -c roco -n "__roco_in 'roco review'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco hooks' -eq 0" -a install -d 'install the hook; a hook that is already there is kept and still runs'
+complete -c roco -n "__roco_in 'roco hooks' -eq 0" -a uninstall -d 'remove the hook, and restore the one that was there'
+complete -c roco -n "__roco_in 'roco hooks' -eq 0" -a status -d 'say whether the hook really runs'
+complete -c roco -n "__roco_in 'roco hooks' -eq 0" -a check -d 'what the hook runs: exit 1 if the staged change needs a review'
+complete -c roco -n "__roco_in 'roco hooks'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco hooks install'" -l post-commit -d 'the hook that only notifies, after the commit'
+complete -c roco -n "__roco_in 'roco hooks install'" -l force -d 'accepted for old scripts; nothing is ever overwritten'
+complete -c roco -n "__roco_in 'roco hooks install'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
+complete -c roco -n "__roco_in 'roco hooks install'" -l json -d 'print the result as one line of JSON'
+complete -c roco -n "__roco_in 'roco hooks install'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco hooks uninstall'" -l post-commit -d 'the hook that only notifies, after the commit'
+complete -c roco -n "__roco_in 'roco hooks uninstall'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
+complete -c roco -n "__roco_in 'roco hooks uninstall'" -l json -d 'print the result as one line of JSON'
+complete -c roco -n "__roco_in 'roco hooks uninstall'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco hooks status'" -l post-commit -d 'the hook that only notifies, after the commit'
+complete -c roco -n "__roco_in 'roco hooks status'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
+complete -c roco -n "__roco_in 'roco hooks status'" -l json -d 'print the result as one line of JSON'
+complete -c roco -n "__roco_in 'roco hooks status'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco hooks check'" -l post-commit -d 'the hook that only notifies, after the commit'
+complete -c roco -n "__roco_in 'roco hooks check'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
+complete -c roco -n "__roco_in 'roco hooks check'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco share'" -l fold -d 'replace the shared files by one, with the same events'
+complete -c roco -n "__roco_in 'roco share'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
+complete -c roco -n "__roco_in 'roco share'" -l json -d 'print the result as one line of JSON'
+complete -c roco -n "__roco_in 'roco share'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco sync'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
+complete -c roco -n "__roco_in 'roco sync'" -l json -d 'print the result as one line of JSON'
+complete -c roco -n "__roco_in 'roco sync'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco export'" -l output -s o -r -F -d 'write here (default: standard output)'
+complete -c roco -n "__roco_in 'roco export'" -l format -r -f -a 'jsonl markdown' -d 'for importing or for reading: jsonl, markdown (default: jsonl)'
+complete -c roco -n "__roco_in 'roco export'" -l scope -r -f -a 'repo global' -d 'the store to export: repo, global'
+complete -c roco -n "__roco_in 'roco export'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
+complete -c roco -n "__roco_in 'roco export'" -l json -d 'print the result as one line of JSON'
+complete -c roco -n "__roco_in 'roco export'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco import'" -l dry-run -d 'say what would happen, and change nothing'
+complete -c roco -n "__roco_in 'roco import'" -l allow-secret -d 'accept text that looks like a credential'
+complete -c roco -n "__roco_in 'roco import'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
+complete -c roco -n "__roco_in 'roco import'" -l json -d 'print the result as one line of JSON'
+complete -c roco -n "__roco_in 'roco import'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco import' -eq 0" -F
+complete -c roco -n "__roco_in 'roco merge'" -l output -s o -r -F -d 'where the result goes'
+complete -c roco -n "__roco_in 'roco merge'" -l by-id -d 'lines without a uid are one memory if id and scope agree'
+complete -c roco -n "__roco_in 'roco merge'" -l json -d 'print the result as one line of JSON'
+complete -c roco -n "__roco_in 'roco merge'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco merge' -ge 0" -F
+complete -c roco -n "__roco_in 'roco backup'" -l scope -r -f -a 'repo global' -d 'look only in this store: repo, global'
+complete -c roco -n "__roco_in 'roco backup'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
+complete -c roco -n "__roco_in 'roco backup'" -l json -d 'print the result as one line of JSON'
+complete -c roco -n "__roco_in 'roco backup'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco backup' -eq 0" -F
+complete -c roco -n "__roco_in 'roco restore'" -l yes -d 'do not ask'
+complete -c roco -n "__roco_in 'roco restore'" -l scope -r -f -a 'repo global' -d 'look only in this store: repo, global'
+complete -c roco -n "__roco_in 'roco restore'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
+complete -c roco -n "__roco_in 'roco restore'" -l json -d 'print the result as one line of JSON'
+complete -c roco -n "__roco_in 'roco restore'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco restore' -eq 0" -F
+complete -c roco -n "__roco_in 'roco setup'" -l remove -d 'undo the set-up'
+complete -c roco -n "__roco_in 'roco setup'" -s y -l yes -d 'do not ask first'
+complete -c roco -n "__roco_in 'roco setup'" -l dry-run -d 'show the changes line by line, and make none'
+complete -c roco -n "__roco_in 'roco setup'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
+complete -c roco -n "__roco_in 'roco setup'" -l json -d 'print the result as one line of JSON'
+complete -c roco -n "__roco_in 'roco setup'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco setup' -ge 0" -f -a 'claude codex cursor vscode gemini opencode claude-desktop'
+complete -c roco -n "__roco_in 'roco doctor'" -l repair -d 'rebuild a damaged store from its journal, and keep the damaged file'
+complete -c roco -n "__roco_in 'roco doctor'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
+complete -c roco -n "__roco_in 'roco doctor'" -l json -d 'print the result as one line of JSON'
+complete -c roco -n "__roco_in 'roco doctor'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco mcp'" -l tools -r -f -a 'default' -d 'offer this set of tools too (repeats): default'
+complete -c roco -n "__roco_in 'roco mcp'" -l actor -r -f -d 'who makes changes (default: the client\'s name)'
+complete -c roco -n "__roco_in 'roco mcp'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
+complete -c roco -n "__roco_in 'roco mcp'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco completion'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco completion' -eq 0" -f -a 'bash zsh fish'
+complete -c roco -n "__roco_in 'roco demo'" -l help -d 'show the help'
+complete -c robo-memory --wraps roco
+complete -c robo-cortex --wraps roco
