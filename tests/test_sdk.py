@@ -111,11 +111,11 @@ def test_warnings_go_to_the_callback(repo, cortex, capsys):
 
 CHECKED = [
     "record('fact', 5)",
-    "record(None, 'text')",
+    "record(5, 'text')",
     "record('fact', 'text', paths=5)",
     "record('fact', 'text', tags=[5])",
     "edit(1, importance='high')",
-    "get_memory(None)",
+    "get_memory([1])",
     "change_status(1, 'flag', 5)",
     "attach_evidence(1, 'ci', 5)",
     "retrieve('batch', budget_items='lots')",
