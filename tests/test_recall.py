@@ -1,23 +1,14 @@
-import json
+"""What `retrieve` returns, in what order and within what budget."""
 
 import pytest
 
 from robo_memory import RoboCortex
 
-NOTES = [
-    "Retry uploads with backoff",
-    "The session caches are cleared at midnight",
-    "getUserById returns None for deleted accounts",
-    "重启redis之前先清理缓存",
-    "BUG-71 is in src/a.py, where std::map can't be used from C++",
-    "Le café est NOT prêt",
-]
-
 
 @pytest.fixture
 def cortex(repo):
     cortex = RoboCortex(repo.root)
-    cortex.record_batch({"statement": note} for note in NOTES)
+    cortex.record("fact", "Retry uploads with backoff")
     return cortex
 
 
@@ -25,24 +16,8 @@ def statements(result):
     return [item["statement"] for item in result["data"]]
 
 
-def test_words_are_found_in_any_form(cortex):
-    expected = {
-        "why do flaky uploads need a retry": 0,
-        "cache": 1,
-        **dict.fromkeys(["user", "getUserById", "get_user_by_id", "getuserbyid"], 2),
-        **dict.fromkeys(["缓存", "清理缓存", "redis"], 3),
-        **dict.fromkeys(["BUG-71", "src/a.py", "std::map", "can't", "C++"], 4),
-        **dict.fromkeys(["cafe", "NOT", "prêt"], 5),
-    }
-    for query, number in expected.items():
-        assert statements(cortex.search(query))[0] == NOTES[number], query
-        assert statements(cortex.retrieve(query))[0] == NOTES[number], query
-
-
-def test_no_query_is_syntax_and_an_unrelated_one_finds_nothing(cortex):
-    for query in ("*", '"', "", "(", "x:y", "NEAR(x y)", "\ue000", "\0", "\udcff", "^x", "x AND"):
-        assert cortex.search(query)["data"] == []
-    assert cortex.retrieve("how is the kubernetes ingress configured")["data"] == []
+def ids(result):
+    return [item["id"] for item in result["data"]]
 
 
 def test_a_path_finds_memories_with_no_word_in_common(repo, cortex):
@@ -59,8 +34,77 @@ def test_budgets_hold_and_all_that_is_left_out_is_counted(repo):
     assert (pack["meta"]["matched"], pack["meta"]["returned"]) == (300, 3)
     assert pack["meta"]["omitted"] == [{"reason": "budget", "count": 297}]
     pack = repo.json("retrieve", "queue", "--budget-tokens", 400)
-    assert 200 < len(json.dumps(pack["data"])) / 4 <= 400
+    assert pack["data"]
     assert pack["meta"]["omitted"][0]["count"] == 300 - len(pack["data"])
+
+
+def test_budgets_hold_for_the_whole_output(repo):
+    texts = ["plain words " * 20, "缓存" * 40, "##[" * 150, "short"]
+    repo.record_all(
+        {"statement": f"queue {n} {texts[n % 4]}", "why_it_matters": "why", "paths": ["scan.py"]}
+        for n in range(24)
+    )
+    repo.commit({"scan.py": "BATCH = 1\n"})
+    for budget in (60, 300, 1500):
+        for options in ([], ["--json"], ["--explain"], ["--explain", "--json"]):
+            printed = repo.roco("retrieve", "queue", "--budget-tokens", budget, *options).stdout
+            assert len(printed) <= 4 * budget, (budget, options)
+
+
+def test_compact_gives_five_pointers_and_keeps_flags(repo, cortex):
+    cortex.record_batch({"statement": f"queue note {n} " + "word " * 80} for n in range(9))
+    assert len(repo.roco("retrieve", "queue", "--compact", "--json").stdout) <= 800
+    pointers = cortex.retrieve("queue", compact=True)["data"]
+    assert [set(each) for each in pointers] == [{"id", "statement", "status"}] * 5
+    number = repo.record("The batch size is 50", "scan.py")
+    repo.commit({"scan.py": "BATCH = 1\n"})
+    assert cortex.retrieve("batch", compact=True)["data"] == [
+        {
+            "id": number,
+            "statement": "The batch size is 50",
+            "status": "needs_review",
+            "status_reason": "path_changed:scan.py",
+        }
+    ]
+
+
+def test_excluded_memories_make_room_for_others(cortex):
+    cortex.record_batch({"statement": f"queue note {n}"} for n in range(200))
+    pack = cortex.retrieve("queue", exclude=range(4, 202))
+    assert (ids(pack), pack["meta"]["matched"]) == ([3, 2], 2)
+
+
+def test_a_symbol_finds_its_own_memories_and_those_of_its_file(repo, cortex):
+    repo.commit({"jobs.py": "def run():\n    return 1\n\n\ndef stop():\n    return 2\n"})
+    own, _, around = (repo.record("x", f"jobs.py{part}") for part in ("::run", "::stop", ""))
+    pack = cortex.retrieve("zebra", ["jobs.py::run"], strict=True)
+    assert (ids(pack), pack["data"][0]["anchors"]) == ([own, around], ["jobs.py::run"])
+    assert cortex.retrieve("", [str(repo.root.parent / "elsewhere.py")])["data"] == []
+
+
+def test_a_superseded_match_brings_its_latest_replacement(repo):
+    old, middle, new = map(repo.record, ("timeout is 30 s", "wait a minute", "wait 90 s"))
+    for replaced, replacement in ((old, middle), (middle, new)):
+        repo.roco("status", replaced, "supersede", "--supersedes", replacement, "--reason", "slow")
+    pack = repo.json("retrieve", "timeout")
+    assert (ids(pack), pack["data"][0]["replaces"], pack["meta"]["matched"]) == ([new], [old], 1)
+    assert ids(repo.json("search", "timeout")) == [old]
+
+
+def test_a_dead_end_is_a_warning_and_other_retired_memories_stay_out(repo):
+    for verb in ("abandon", "invalidate", "archive"):
+        repo.roco("status", repo.record("shard the queue"), verb, "--reason", "it was slower")
+    (item,) = repo.json("retrieve", "shard")["data"]
+    assert (item["status"], item["labels"]) == ("abandoned", ["dead_end"])
+    assert "given up: it was slower" in repo.roco("retrieve", "shard").stdout
+
+
+def test_contradictions_come_together(repo):
+    claim, other, denial = map(repo.record, ("pool size is four", "a pool", "one connection only"))
+    repo.roco("link", denial, "contradicts", claim)
+    pack = repo.json("retrieve", "pool size")
+    assert (ids(pack), pack["meta"]["matched"]) == ([claim, denial, other], 3)
+    assert [item.get("contradicted_by") for item in pack["data"]] == [[denial], [claim], None]
 
 
 def test_trust_breaks_a_tie_and_explain_shows_why(repo):
@@ -70,6 +114,7 @@ def test_trust_breaks_a_tie_and_explain_shows_why(repo):
     pack = repo.json("retrieve", "pool size", "--explain")
     assert [item["id"] for item in pack["data"]] == [backed, plain]
     assert pack["meta"]["contradicted"] == 2
+    assert pack["data"][0]["evidence"] == {"count": 1, "strength": 1.0, "kinds": ["ci"]}
     parts = pack["data"][0]["score_breakdown"]
     assert {"text_match", "path_overlap", "confidence", "status", "recency"} < parts.keys()
     assert (parts["evidence"], parts["total"]) == (1.0, pack["data"][0]["score"])

@@ -1,59 +1,86 @@
-"""Turns prose and code into the words that are indexed and searched for."""
+"""Turns prose and code into the terms that are indexed and searched for."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
+
+from robo_memory.model.stemming import stem
 
 STOP_WORDS = frozenset(
     """a about after all also am an and any are as at be because been before being but by can could
     did do does doing for from had has have how i if in into is it its just may me might must my no
     nor not of on only or our s shall should so some such t than that the their them then there
-    these they this those to us use used using was way we were what when where whether which while
-    who why will with would you your""".split()  # noqa: SIM905
+    these they this those to us use used uses using was way we were what when where whether which
+    while who why will with would you your""".split()  # noqa: SIM905
 )
 
-_WORD = re.compile(r"\w+(?:\+\+|#(?!\w))?")
+_TOKEN = re.compile(r"\w+(?:\+\+|#(?!\w))?")
+_JOINED = r"\b\w+(?:(?:[-./\\]|::)\w+)+"
 _PARTS = r"[A-Z]+s?(?![a-z])|[A-Z]?[a-z]+|[0-9]+"
 # Han, kana, hangul and Thai are written without spaces between words.
 _UNSPACED = (("\u0e00", "\u0e7f"), ("\u3040", "\u9fff"), ("\uac00", "\ud7af"), ("\uf900", "\ufaff"))
 
 
-def words(text: str) -> list[str]:
-    """Lower-case words. An identifier gives its parts and also itself, without separators."""
+def tokens(text: str) -> list[str]:
+    """The words and identifiers, as they are written."""
     if not text.isascii():
-        import unicodedata
+        from unicodedata import normalize
 
-        text = unicodedata.normalize("NFKC", text)
-    return [word for token in _WORD.findall(text) for word in _words_of(token)]
+        text = normalize("NFKC", text)
+    return _TOKEN.findall(text)
 
 
-def query_words(text: str) -> list[str]:
-    """The distinct words that carry a query's meaning, or all of them if none does."""
-    distinct = list(dict.fromkeys(words(text)))
-    return [word for word in distinct if word not in STOP_WORDS] or distinct
+def terms(text: str) -> list[str]:
+    """Stems, in order and without stop words. An identifier gives its parts and then itself."""
+    return [term for token in tokens(text) for term in _terms_of(token)]
 
 
 def stems(text: str) -> set[str]:
-    """Rough stems, for comparing two short texts outside the index."""
-    return {_stem(word) for word in words(text) if word not in STOP_WORDS}
+    return set(terms(text))
+
+
+def stop_words(text: str) -> list[str]:
+    return sorted(STOP_WORDS.intersection(_TOKEN.findall(text.lower())))
+
+
+def joined_names(text: str) -> Iterator[str]:
+    """`src/a.py`, `std::map` and `BUG-71` as one term each. A path also gives its file's name."""
+    for chunk in text.split():
+        for name in () if chunk.isalnum() else re.findall(_JOINED, chunk):
+            for whole in dict.fromkeys((name, name.replace("\\", "/").rpartition("/")[2])):
+                if whole.isascii() and (letters := "".join(filter(str.isalnum, whole))):
+                    yield stem(letters.lower())
 
 
 def is_unspaced(character: str) -> bool:
-    return any(first <= character <= last for first, last in _UNSPACED)
+    return character >= "\u0e00" and any(first <= character <= last for first, last in _UNSPACED)
 
 
-@lru_cache(maxsize=1 << 16)
-def _words_of(token: str) -> tuple[str, ...]:
+def parts_of(token: str) -> list[str]:
+    """The words that a token is made of, in lower case and without accents."""
     if token.endswith(("+", "#")):
-        return (token.lower().replace("++", "plusplus").replace("#", "sharp").replace("_", ""),)
+        return ["".join(parts_of(token.rstrip("+#"))) + ("sharp" if "#" in token else "plusplus")]
     if not token.isascii():
-        return _international_words(token)
+        return _international_parts(token)
     if token.isalpha() and (token.islower() or token.istitle()):
-        return (token.lower(),)
-    parts = [part.lower() for part in re.findall(_PARTS, token)]
-    return (*parts, "".join(parts)) if len(parts) > 1 else tuple(parts)
+        return [token.lower()]
+    return [part.lower() for part in re.findall(_PARTS, token)]
 
 
-def _international_words(token: str) -> tuple[str, ...]:
+def whole_of(parts: list[str]) -> str | None:
+    """An identifier without its separators, so that `get_user` and `getUser` are one."""
+    return whole if len(parts) > 1 and (whole := "".join(parts)).isascii() else None
+
+
+@lru_cache(maxsize=1 << 15)
+def _terms_of(token: str) -> tuple[str, ...]:
+    parts = parts_of(token)
+    return tuple(
+        stem(word) for word in (*parts, whole_of(parts)) if word and word not in STOP_WORDS
+    )
+
+
+def _international_parts(token: str) -> list[str]:
     from itertools import groupby
 
     found: list[str] = []
@@ -62,16 +89,14 @@ def _international_words(token: str) -> tuple[str, ...]:
         if unspaced:
             # Overlapping pairs find two-character words, which trigrams would miss.
             found += [run[start : start + 2] for start in range(max(1, len(run) - 1))]
-        elif run.isascii():
-            found += _words_of(run)
+        elif (plain := _without_accents(run)).isascii():
+            found += parts_of(plain)
         else:
-            found += filter(None, run.lower().split("_"))
-    return tuple(found)
+            found += _TOKEN.findall(_without_accents(plain.casefold()).replace("_", " "))
+    return found
 
 
-def _stem(word: str) -> str:
-    for suffix in ("ing", "ies", "ied", "es", "ed", "s"):
-        if word.endswith(suffix) and len(word) - len(suffix) >= 3:
-            word = word.removesuffix(suffix)
-            break
-    return word[:-1] if len(word) > 3 and word[-1] in f"eys{word[-2]}" else word
+def _without_accents(text: str) -> str:
+    from unicodedata import normalize
+
+    return "".join(each for each in normalize("NFD", text) if not "\u0300" <= each <= "\u036f")

@@ -4,7 +4,7 @@ from robo_memory.model.times import age_in_days
 from robo_memory.model.types import Json, Memory
 
 _CONFIDENCE = {"low": 0.33, "medium": 0.67, "high": 1.0}
-_FRESHNESS = {"active": 1.0, "provisional": 0.8, "needs_review": 0.3}
+_FRESHNESS = {"active": 1.0, "provisional": 0.8, "needs_review": 0.3, "abandoned": 0.3}
 _HALF_LIFE_DAYS = 180
 _SHARE = {"evidence": 0.08, "status": 0.08, "confidence": 0.05, "importance": 0.06, "recency": 0.03}
 _PATH_WEIGHT = 0.6

@@ -3,25 +3,25 @@
 import re
 
 from robo_memory.model.types import Memory
-from robo_memory.model.words import query_words, stems
+from robo_memory.model.words import stems
 from robo_memory.store.store import Store
 
 _LEAST_OVERLAP = 0.5
 _GROUPS = 4
-_MOST_COMPARED = 30
+_MOST_OF_A_GROUP = 10
 _MOST_SHOWN = 3
+_ANY_NUMBER = "0"
 _NEGATION = r"(?i)\b(?:no|not|never|avoid|cannot|without)\b|n['’]t\b"
 
 
 def similar(store: Store, statement: str) -> list[tuple[Memory, str]]:
     """The nearest memories, each called `same`, `similar` or `opposite`."""
-    terms = query_words(re.sub(_NEGATION, " ", statement))
-    if not terms:
-        return []
-    # A statement that differs in a few words still has every word of some group.
-    groups = [terms[start::_GROUPS] for start in range(min(_GROUPS, len(terms)))]
-    nearby = store.memories.get(store.text.best_with_a_group(groups, _MOST_COMPARED))
     own = _subject(statement)
+    nearby = store.memories.get(
+        key
+        for group in _groups(sorted(own - {_ANY_NUMBER}))
+        for key in store.text.newest_live_with_all(group, _MOST_OF_A_GROUP)
+    )
     overlaps = {key: _overlap(own, _subject(memory.statement)) for key, memory in nearby.items()}
     nearest = sorted(overlaps, key=lambda key: -overlaps[key])[:_MOST_SHOWN]
     return [
@@ -31,9 +31,19 @@ def similar(store: Store, statement: str) -> list[tuple[Memory, str]]:
     ]
 
 
+def _groups(terms: list[str]) -> list[list[str]]:
+    """A statement that differs in a few terms still has every term of some group."""
+    groups = [terms, *(terms[start::_GROUPS] for start in range(_GROUPS))]
+    if len(terms) < 2 * _GROUPS:
+        # Groups of one term would be crowded with memories that share nothing else.
+        groups += [[term for term in terms if term != left_out] for left_out in terms]
+    return list(filter(None, groups))
+
+
 def _subject(statement: str) -> set[str]:
     """Statements that differ only in a number or a "not" are about the same thing."""
-    return {"0" if stem.isdigit() else stem for stem in stems(re.sub(_NEGATION, " ", statement))}
+    terms = stems(re.sub(_NEGATION, " ", statement))
+    return {_ANY_NUMBER if term.isdigit() else term for term in terms}
 
 
 def _overlap(ours: set[str], theirs: set[str]) -> float:

@@ -6,8 +6,9 @@ from robo_memory.drift.verdicts import Judge
 from robo_memory.model import fields
 from robo_memory.model.types import Json, Memory
 from robo_memory.model.vocabulary import SCOPES, STATUSES, TYPES
-from robo_memory.model.words import query_words
+from robo_memory.recall.search import Search
 from robo_memory.sdk import views
+from robo_memory.sdk.places import about_paths
 from robo_memory.sdk.workspace import Workspace
 from robo_memory.store.memories import Filter
 from robo_memory.store.store import Store
@@ -52,40 +53,22 @@ def search(
 ) -> Json:
     limit = fields.whole_number("limit", limit, 0)
     wanted, status = _checked(wanted, status)
-    terms = query_words(query)
-    filtered = bool(status or wanted.type or wanted.tags)
+    stores = workspace.stores(fields.optional_choice("scope", scope, SCOPES))
+    text_search = Search(stores, query)
     ranked, total = [], 0
-    for store in workspace.stores(fields.optional_choice("scope", scope, SCOPES)):
-        scores = store.text.best(terms, -1 if filtered else limit, live=False)
-        if filtered:
-            among = wanted._replace(among=list(scores))
-            scores = {
-                key: scores[key]
-                for key in _with_status(store, workspace.judge(store), among, status)
-            }
-        total += (
-            len(scores) if filtered or len(scores) < limit else store.text.count(terms, live=False)
-        )
-        best = max(scores.values(), default=1.0)
-        ranked += [(score / best, store, key) for key, score in scores.items()]
+    for store in stores:
+        rough = text_search.matches(store, by_any_word=True)
+        if status or wanted.type or wanted.tags:
+            among = wanted._replace(among=list(rough))
+            kept = _with_status(store, workspace.judge(store), among, status)
+            rough = {key: rough[key] for key in kept}
+        total += len(rough)
+        best = text_search.best(store, rough, limit)
+        ranked += [(score, store, key) for key, score in best.items()]
     ranked.sort(key=lambda hit: -hit[0])
     data = [row for _, row in _rows(workspace, [hit[1:] for hit in ranked[:limit]])]
     counts = {"matched": len(data), "returned": len(data), "total": total}
     return {"data": data, **counts, "meta": workspace.meta()}
-
-
-def about_paths(workspace: Workspace, store: Store, paths: Sequence[str]) -> set[int]:
-    """The memories anchored to these files, or to anything in these folders."""
-    from robo_memory.drift.targets import spellings_of
-
-    found: set[int] = set()
-    for text in paths if store.scope == "repo" else ():
-        for path in spellings_of(text, workspace.repository):
-            below = store.memories.anchored_below(f"{path}/" if path else "")
-            if here := workspace.survey().on_paths({path}) | set(below):
-                found |= here
-                break
-    return found
 
 
 def _checked(wanted: Filter, status: str | None) -> tuple[Filter, str | None]:

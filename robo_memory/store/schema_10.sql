@@ -100,9 +100,11 @@ CREATE TABLE tag (
 ) WITHOUT ROWID;
 CREATE INDEX tag_by_name ON tag (tag);
 
+-- Terms arrive split, folded and stemmed, and are ranked outside SQLite.
 CREATE VIRTUAL TABLE memory_text USING fts5 (
-    statement, context, anchors, tokenize = 'porter unicode61 remove_diacritics 2'
+    statement, context, tokenize = 'ascii', detail = none, columnsize = 0
 );
+CREATE VIRTUAL TABLE memory_term USING fts5vocab (memory_text, row);
 
 -- What this clone has seen. It is never shared.
 CREATE TABLE usage (

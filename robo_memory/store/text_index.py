@@ -1,72 +1,79 @@
-"""The full-text index. Words are quoted here and nowhere else, so no text is read as syntax."""
+"""The full-text index. Terms are quoted here and nowhere else, so no text is read as syntax.
 
+It says only which memories have a term. FTS5's own ranking would score every match of a common
+word, so `recall` ranks instead.
+"""
+
+import json
 from collections.abc import Iterable, Sequence
 
+from robo_memory.model import words
 from robo_memory.model.types import State
 from robo_memory.model.vocabulary import LIVE
-from robo_memory.model.words import is_unspaced, words
 from robo_memory.store.database import LIST, Database, listed
 
-# Marks a retired memory, so that the index alone can leave it out. `words` never gives this
-# private-use character, and FTS5 takes it for a letter.
+# Marks a retired memory, so that the index alone can tell. No term has this private-use
+# character, and FTS5 takes it for a letter.
 _RETIRED = "\ue000"
-_SCORED = (
-    "SELECT rowid, -bm25(memory_text, 1.0, 0.5, 0.5) AS score"
-    " FROM memory_text WHERE memory_text MATCH ?"
-)
+_MATCHING = "FROM memory_text WHERE memory_text MATCH ?"
 
 
 def add(database: Database, states: Iterable[State]) -> None:
-    rows = []
-    for memory, anchors, _, _ in states:
-        context = (memory.why_it_matters, *memory.tags, memory.details)
-        labels = _indexed(anchor.target.label for anchor in anchors)
-        marker = "" if memory.standing in LIVE else f" {_RETIRED}"
-        rows.append((memory.id, _indexed([memory.statement]), _indexed(context), labels + marker))
-    database.insert("memory_text (rowid, statement, context, anchors)", rows)
+    database.insert("memory_text (rowid, statement, context)", list(map(_row, states)))
 
 
-def _indexed(texts: Iterable[str | None]) -> str:
-    return " ".join(words(" ".join(filter(None, texts))))
+def _row(state: State) -> tuple[int, str, str]:
+    """The statement's terms in order, and once each the other terms that find the memory."""
+    memory, statement = state.memory, state.memory.statement
+    labels = (anchor.target.label for anchor in state.anchors)
+    beside = " ".join(filter(None, (memory.why_it_matters, *memory.tags, memory.details, *labels)))
+    stated, context = words.terms(statement), words.terms(beside)
+    everything = f"{statement} {beside}"
+    context += [*words.joined_names(everything), *words.stop_words(everything)]
+    if not everything.isascii():
+        context += filter(words.is_unspaced, "".join(stated + context))
+    if memory.standing not in LIVE:
+        context.append(_RETIRED)
+    return memory.id, " ".join(stated), " ".join(dict.fromkeys(context))
 
 
 class TextIndex:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def best(self, terms: Sequence[str], limit: int, *, live: bool) -> dict[int, float]:
-        """The memories with any of the terms, best first, with their BM25 scores."""
-        return self._ranked(_any_of(terms, live), limit) if terms else {}
+    def having(self, term: str) -> list[int]:
+        return self._ids(_quoted(term))
 
-    def best_with_a_group(self, groups: Sequence[Sequence[str]], limit: int) -> list[int]:
-        """The live memories that have every term of at least one group."""
-        query = " OR ".join(f"({' '.join(map(_quoted, group))})" for group in groups)
-        return list(self._ranked(f'({query}) NOT "{_RETIRED}"', limit))
+    def retired_with_any(self, terms: Iterable[str]) -> list[int]:
+        any_term = " OR ".join(map(_quoted, terms))
+        return self._ids(f'"{_RETIRED}" AND ({any_term})') if any_term else []
 
-    def count(self, terms: Sequence[str], *, live: bool) -> int:
-        if not terms:
-            return 0
-        query = "SELECT count(*) FROM memory_text WHERE memory_text MATCH ?"
-        return int(self._database.value(query, _any_of(terms, live)))
+    def newest_live_with_all(self, terms: Sequence[str], limit: int) -> list[int]:
+        query = f'({" AND ".join(map(_quoted, terms))}) NOT "{_RETIRED}"'
+        return self._database.column(
+            f"SELECT rowid {_MATCHING} ORDER BY rowid DESC LIMIT ?", query, limit
+        )
 
-    def scores(self, terms: Sequence[str], memory_ids: Iterable[int]) -> dict[int, float]:
-        """The scores of those of the given memories that have any of the terms."""
-        if not terms:
-            return {}
-        # The plus keeps SQLite from running the whole search again for each id.
-        query = f"{_SCORED} AND +rowid IN {LIST}"
-        return dict(self._database.rows(query, _any_of(terms, False), listed(memory_ids)))
+    def frequencies(self, terms: Iterable[str]) -> dict[str, int]:
+        """How many memories have each term. Those that none has are left out."""
+        query = f"SELECT term, doc FROM memory_term WHERE term IN {LIST}"
+        return dict(self._database.rows(query, listed(terms)))
 
-    def _ranked(self, query: str, limit: int) -> dict[int, float]:
-        return dict(self._database.rows(f"{_SCORED} ORDER BY score DESC LIMIT ?", query, limit))
+    def terms_starting(self, prefix: str, limit: int) -> list[str]:
+        query = "SELECT term FROM memory_term WHERE term >= ? AND term <= ? LIMIT ?"
+        return self._database.column(query, prefix, prefix + "\U0010ffff", limit)
 
+    def entries(self, memory_ids: Iterable[int]) -> list[tuple[int, str, str]]:
+        """Each memory's id, and the terms of its statement and its context, between spaces."""
+        query = f"SELECT rowid, statement, context FROM memory_text WHERE rowid IN {LIST}"
+        return self._database.rows(query, listed(memory_ids))
 
-def _any_of(terms: Sequence[str], live: bool) -> str:
-    query = " OR ".join(map(_quoted, terms))
-    return f'({query}) NOT "{_RETIRED}"' if live else query
+    def _ids(self, query: str) -> list[int]:
+        # One row of JSON crosses into Python several times faster than a row for each id.
+        found = self._database.value(f"SELECT json_group_array(rowid) {_MATCHING}", query)
+        ids: list[int] = json.loads(found)
+        return ids
 
 
 def _quoted(term: str) -> str:
-    quoted = '"' + term.replace('"', '""') + '"'
-    # Unspaced text is indexed in pairs of characters, so a single one is a prefix.
-    return f"{quoted}*" if len(term) == 1 and is_unspaced(term) else quoted
+    return '"' + term.replace('"', '""') + '"'

@@ -1,3 +1,5 @@
+from collections.abc import Iterable
+
 from robo_memory.cli.console import Console, status, styled
 from robo_memory.cli.parser import Arguments, Parser, one_of
 from robo_memory.cli.rendering import labelled, score_parts
@@ -10,7 +12,10 @@ def add_arguments(parser: Parser) -> None:
     parser.option("text", metavar="TASK", nargs="?", help="what you are about to do")
     parser.option("--task", metavar="TEXT", help="the same, as an option")
     parser.option(
-        "--path", metavar="PATH", action="append", help="a file or folder in play (repeats)"
+        "--path",
+        metavar="PATH",
+        action="append",
+        help="a file, folder or FILE::SYMBOL in play (repeats)",
     )
     parser.option(
         "--budget-items", metavar="N", type=int, default=15, help="the most memories (15)"
@@ -18,6 +23,8 @@ def add_arguments(parser: Parser) -> None:
     parser.option(
         "--budget-tokens", metavar="N", type=int, default=2000, help="the most tokens (2000)"
     )
+    parser.flag("--compact", help="up to five pointers, in about 200 tokens")
+    parser.flag("--strict", help="only memories that plainly match")
     parser.flag("--explain", help="show the parts of each score")
     parser.common()
 
@@ -29,37 +36,46 @@ def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> None:
             "there is no task", 'describe it, as in: roco retrieve "speed up the scanner"'
         )
     budgets = arguments.budget_items, arguments.budget_tokens
-    console.result(
-        cortex.retrieve(task or "", arguments.path, *budgets, arguments.explain), _render
-    )
+    options = {"compact": arguments.compact, "strict": arguments.strict}
+    pack = cortex.retrieve(task or "", arguments.path, *budgets, arguments.explain, **options)
+    console.result(pack, _render)
 
 
 def _render(console: Console, pack: Json) -> None:
-    rows: list[tuple[object, ...]] = []
+    # The budget is reckoned on the JSON, so the text must stay shorter: no padded columns.
     for item in pack["data"]:
-        rows.append(
-            (styled(item["id"], "bold"), status(item["status"]), item["type"], labelled(item))
+        kind = f" {item['type']}" if "type" in item else ""
+        console.line(
+            styled(item["id"], "bold"), " ", status(item["status"]), f"{kind}: ", labelled(item)
         )
-        rows += [("", "", "", note) for note in _notes(item)]
-    console.table(rows)
-    meta = pack["meta"]
-    if meta["omitted"]:
-        omitted = ", ".join(f"{each['count']} ({each['reason']})" for each in meta["omitted"])
-        console.line(styled(f"Left out: {omitted}", "dim"))
-    elif not rows:
+        for note in _notes(item):
+            console.line("    ", note)
+    if omitted := pack["meta"]["omitted"]:
+        counts = ", ".join(f"{each['count']} ({each['reason']})" for each in omitted)
+        console.line(styled(f"Left out: {counts}", "dim"))
+    elif not pack["data"]:
         console.line("No memories match.")
 
 
 def _notes(item: Json) -> list[str]:
-    notes: list[str] = []
-    if item["why_it_matters"]:
-        notes.append(styled(f"why: {item['why_it_matters']}", "dim"))
-    if "status_reason" in item:
-        notes.append(styled(f"flagged: {item['status_reason']}", "yellow"))
-    if "contradicted_by" in item:
-        notes.append(
-            styled(f"contradicts: {', '.join(map(str, item['contradicted_by']))}", "yellow")
-        )
-    if "score_breakdown" in item:
-        notes.append(styled(score_parts(item["score_breakdown"]), "dim"))
-    return notes
+    cautions = {
+        "given up" if item["status"] == "abandoned" else "flagged": item.get("status_reason"),
+        "contradicts": _listed(item.get("contradicted_by", ())),
+    }
+    details = {
+        "why": item.get("why_it_matters"),
+        "at": _listed(item.get("anchors", ())),
+        "evidence": _listed(item.get("evidence", {}).get("kinds", ())),
+        "replaces": _listed(item.get("replaces", ())),
+        "score": score_parts(item.get("score_breakdown", {})),
+    }
+    return [
+        styled(f"{name}: {text}", style)
+        for notes, style in ((cautions, "yellow"), (details, "dim"))
+        for name, text in notes.items()
+        if text
+    ]
+
+
+def _listed(values: Iterable[object]) -> str:
+    return ", ".join(map(str, values))
