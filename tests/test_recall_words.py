@@ -108,3 +108,12 @@ def test_an_old_match_is_found_among_many_that_share_its_common_words(cortex):
     cortex.record_batch({"statement": f"Session {n} has uploads"} for n in range(700))
     found = cortex.retrieve("session uploads backoff")
     assert (statements(found)[0], found["meta"]["matched"]) == (NOTES[0], 702)
+
+
+def test_counts_are_true_when_common_words_are_not_listed(cortex, monkeypatch):
+    cortex.record_batch({"statement": f"Session {n} has uploads"} for n in range(30))
+    monkeypatch.setattr("robo_memory.recall.search._MOST_POSTINGS", 5)
+    task = "session uploads backoff"
+    assert cortex.search(task)["total"] == cortex.search(task, type="lesson")["total"] == 32
+    found = cortex.retrieve(task, exclude=[20])
+    assert (statements(found)[0], found["meta"]["matched"]) == (NOTES[0], 31)

@@ -1,12 +1,14 @@
 """One task against the stores' text, in two steps.
 
-Every match gets a rough score, the sum of its terms' weights, from the index alone. Only the best
-of them are read and scored in full, so that a common word costs little.
+The memories with the task's rarer terms get a rough score, the sum of those terms' weights, from
+the index alone. Only the best of them are read and scored in full. Those that have nothing but its
+commonest terms are only counted.
 """
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from heapq import nlargest
+from itertools import accumulate
 
 from robo_memory.recall import guesses, query
 from robo_memory.recall.query import Word
@@ -14,10 +16,31 @@ from robo_memory.recall.relevance import rarity, relevance
 from robo_memory.store.store import Store
 
 _MOST_WORDS = 48
+_MOST_POSTINGS = 10_000
 _MOST_CORRECTED = 4
 _GUESS_WEIGHT = 0.5
 _LEAST_READ = 60
-_MOST_TIES_READ = 400
+_MOST_TIES_READ = 200
+
+
+class Matches:
+    """The rough scores of one store's matches, which may leave out those by common terms alone."""
+
+    def __init__(
+        self, store: Store, rough: dict[int, float], guessed: list[int], terms_to_count: list[str]
+    ) -> None:
+        self.rough = rough
+        self._store, self._guessed, self._terms_to_count = store, guessed, terms_to_count
+
+    def count(self, *, also: Iterable[int] = (), but: Iterable[int] = (), live: bool) -> int:
+        """The caller has taken `but` out of `rough`, and for `live` the retired memories too."""
+        others = set(also).difference(self.rough)
+        if not self._terms_to_count:
+            return len(self.rough) + len(others)
+        others.update(filter(self.rough.__contains__, self._guessed))
+        unwanted = others.union(but)
+        counted = self._store.text.count_with_any(self._terms_to_count, unwanted, live=live)
+        return counted + len(others)
 
 
 class Search:
@@ -25,9 +48,10 @@ class Search:
 
     def __init__(self, stores: Sequence[Store], task: str, *, guessing: bool = True) -> None:
         self._stores = stores
-        self._postings: dict[str, dict[Store, list[int]]] = {}
+        self._frequencies: Counter[str] = Counter()
         self.size = sum(store.memories.count() for store in stores)
         self.asked = query.read(task)
+        self._look_up(word.term for word in self.asked)
         self.words = self._rarest(self.asked)
         self._weights = {word.term: (word.term, self._weight(word)) for word in self.words}
         # The guesses that can make a match, where the others only add to one.
@@ -36,32 +60,33 @@ class Search:
             self._guess()
 
     def frequency(self, term: str) -> int:
-        return sum(map(len, self._having(term).values()))
+        return self._frequencies[term]
 
-    def matches(self, store: Store, *, by_any_word: bool = False) -> dict[int, float]:
-        """Every memory that matches, with its rough score.
+    def matches(self, store: Store, *, by_any_word: bool = False, whole: bool = False) -> Matches:
+        """It takes a telling word to match, or a guess at most of them.
 
-        It takes a telling word to match, or a guess at most of them.
+        `whole` lists every match, however common its terms.
         """
         telling = [word for word in self.words if word.is_telling or by_any_word] or self.words
-        deciding = sorted((word.term for word in telling), key=self.frequency, reverse=True)
+        deciding = self._known(word.term for word in telling)
+        listed = deciding if whole else self._affordable(deciding)
         rough: dict[int, float] = {}
-        for term in deciding:
-            _add(rough, self._having(term)[store], self._weights[term][1])
-        for key in self._guessed(store, telling):
-            rough.setdefault(key, 0.0)
-        for term in sorted(self._weights.keys() - deciding):
-            known = filter(rough.__contains__, self._having(term)[store])
+        for term in reversed(listed):
+            _add(rough, store.text.having(term), self._weights[term][1])
+        guessed = [key for key in self._guessed(store, telling) if key not in rough]
+        rough |= dict.fromkeys(guessed, 0.0)
+        for term in self._affordable(self._known(self._weights.keys() - deciding)):
+            known = filter(rough.__contains__, store.text.having(term))
             _add(rough, list(known), self._weights[term][1])
-        return rough
+        return Matches(store, rough, guessed, deciding if listed != deciding else [])
 
     def retired(self, store: Store) -> list[int]:
         """Among them are all the matches that are not live."""
-        return store.text.retired_with_any(term for term in self._weights if self.frequency(term))
+        return store.text.retired_with_any(self._known(self._weights))
 
     def best(self, store: Store, rough: Mapping[int, float], count: int) -> dict[int, float]:
         """The best of these matches, in order, with their full scores. Of equals, the newest."""
-        wanted = max(_LEAST_READ, 2 * count)
+        wanted = max(_LEAST_READ, count + _LEAST_READ // 2)
         cut = min(nlargest(wanted, rough.values()), default=0.0)
         leaders = [(score, key) for key, score in rough.items() if score >= cut]
         leaders.sort(reverse=True)
@@ -75,10 +100,18 @@ class Search:
             for key, statement, context in store.text.entries(memory_ids)
         }
 
-    def _having(self, term: str) -> dict[Store, list[int]]:
-        if term not in self._postings:
-            self._postings[term] = {store: store.text.having(term) for store in self._stores}
-        return self._postings[term]
+    def _look_up(self, terms: Iterable[str]) -> None:
+        new = set(terms).difference(self._frequencies)
+        for store in self._stores if new else ():
+            self._frequencies.update(store.text.frequencies(new))
+
+    def _known(self, terms: Iterable[str]) -> list[str]:
+        """Those that some memory has, the rarest first."""
+        return sorted(filter(self.frequency, terms), key=lambda term: (self.frequency(term), term))
+
+    def _affordable(self, terms: list[str]) -> list[str]:
+        totals = accumulate(map(self.frequency, terms))
+        return terms[: max(1, sum(total <= _MOST_POSTINGS for total in totals))]
 
     def _weight(self, word: Word) -> float:
         return word.emphasis * rarity(self.frequency(word.term), self.size)
@@ -87,11 +120,8 @@ class Search:
         """A long text is searched for by those of its words that the fewest memories have."""
         if len(words) <= _MOST_WORDS:
             return words
-        counts: Counter[str] = Counter()
-        for store in self._stores:
-            counts.update(store.text.frequencies(word.term for word in words))
-        known = [word for word in words if word.term in counts]
-        known.sort(key=lambda word: (not word.is_telling, counts[word.term]))
+        known = [word for word in words if self.frequency(word.term)]
+        known.sort(key=lambda word: (not word.is_telling, self.frequency(word.term)))
         return known[:_MOST_WORDS] if any(word.is_telling for word in known) else []
 
     def _guess(self) -> None:
@@ -108,7 +138,8 @@ class Search:
             self._readings[word] = [term for term in readings if term != word.term]
             self._stand_in(word, readings + relatives)
 
-    def _stand_in(self, word: Word, terms: Iterable[str]) -> None:
+    def _stand_in(self, word: Word, terms: list[str]) -> None:
+        self._look_up(terms)
         for term in terms:
             if term not in self._weights and (having := self.frequency(term)):
                 either = rarity(having + self.frequency(word.term), self.size)
@@ -119,8 +150,8 @@ class Search:
         voters = [word for word in words if not word.is_name] or words
         votes: Counter[int] = Counter()
         for word in voters:
-            terms = self._readings.get(word, ())
-            votes.update({key for term in terms for key in self._having(term)[store]})
+            terms = self._known(self._readings.get(word, ()))
+            votes.update({key for term in terms for key in store.text.having(term)})
         return [key for key, count in votes.items() if 2 * count > len(voters)]
 
 

@@ -48,12 +48,13 @@ class Gathering:
         self.store, self._search, self._task = store, search, task
         self._exclude, self._strict = exclude, strict
         self.found: dict[int, Candidate] = {}
-        self._matching: Collection[int] = ()
+        self._matches = search.matches(store)
+        self._placed: set[int] = set()
 
     def gather(self, on_path: Mapping[int, float], count: int) -> None:
-        live = self._search.matches(self.store)
+        live = self._matches.rough
         retired = {key: live.pop(key) for key in self._search.retired(self.store) if key in live}
-        placed = self._live(on_path) - set(self._exclude)
+        placed = self._placed = self._live(on_path) - set(self._exclude)
         for key in self._exclude:
             live.pop(key, None)
         count = max(count, _LEAST_GLOBAL) if self.store.scope == "global" else count
@@ -61,14 +62,11 @@ class Gathering:
             max(count, _LEAST_ON_PATH), placed, key=lambda k: (live.get(k, 0.0), on_path[k], k)
         )
         scores = self._best(live, count)
-        scores |= dict.fromkeys(nearest, 0.0)
-        scores |= self._search.scores(self.store, filter(live.__contains__, nearest))
+        scores |= self._search.scores(self.store, nearest)
         for candidate in self.bring(scores):
             candidate.text_score = scores[candidate.memory.id]
             candidate.path_overlap = on_path.get(candidate.memory.id, 0.0)
         self._learn_from_retired(retired, on_path, count)
-        live |= dict.fromkeys(placed, 0.0)
-        self._matching = placed if self._strict else live
 
     def bring(self, memory_ids: Iterable[int]) -> list[Candidate]:
         """Candidates for these memories, which need not match, unless they are excluded."""
@@ -80,7 +78,10 @@ class Gathering:
 
     def total(self) -> int:
         """All that match, read or not, and all that were brought."""
-        return len(self._matching) + sum(key not in self._matching for key in self.found)
+        known = self._placed.union(self.found)
+        if self._strict:
+            return len(known)
+        return self._matches.count(also=known, but=self._exclude, live=True)
 
     def _best(self, rough: Mapping[int, float], count: int) -> dict[int, float]:
         scores = self._search.best(self.store, rough, count)

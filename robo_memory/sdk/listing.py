@@ -55,15 +55,16 @@ def search(
     wanted, status = _checked(wanted, status)
     stores = workspace.stores(fields.optional_choice("scope", scope, SCOPES))
     text_search = Search(stores, query)
+    is_filtered = bool(status or wanted.type or wanted.tags)
     ranked, total = [], 0
     for store in stores:
-        rough = text_search.matches(store, by_any_word=True)
-        if status or wanted.type or wanted.tags:
-            among = wanted._replace(among=list(rough))
+        matches = text_search.matches(store, by_any_word=True, whole=is_filtered)
+        if is_filtered:
+            among = wanted._replace(among=list(matches.rough))
             kept = _with_status(store, workspace.judge(store), among, status)
-            rough = {key: rough[key] for key in kept}
-        total += len(rough)
-        best = text_search.best(store, rough, limit)
+            matches.rough = {key: matches.rough[key] for key in kept}
+        total += matches.count(live=False)
+        best = text_search.best(store, matches.rough, limit)
         ranked += [(score, store, key) for key, score in best.items()]
     ranked.sort(key=lambda hit: -hit[0])
     data = [row for _, row in _rows(workspace, [hit[1:] for hit in ranked[:limit]])]

@@ -5,7 +5,7 @@ word, so `recall` ranks instead.
 """
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from robo_memory.model import words
 from robo_memory.model.types import State
@@ -44,9 +44,16 @@ class TextIndex:
     def having(self, term: str) -> list[int]:
         return self._ids(_quoted(term))
 
-    def retired_with_any(self, terms: Iterable[str]) -> list[int]:
-        any_term = " OR ".join(map(_quoted, terms))
-        return self._ids(f'"{_RETIRED}" AND ({any_term})') if any_term else []
+    def retired_with_any(self, terms: Sequence[str]) -> list[int]:
+        return self._ids(f'"{_RETIRED}" AND {_any_of(terms)}') if terms else []
+
+    def count_with_any(self, terms: Sequence[str], but: Collection[int], *, live: bool) -> int:
+        query = f'{_any_of(terms)} NOT "{_RETIRED}"' if live else _any_of(terms)
+        if not but:
+            return int(self._database.value(f"SELECT count(*) {_MATCHING}", query))
+        # The plus keeps SQLite from running the whole search again for each id.
+        counting = f"SELECT count(*) {_MATCHING} AND +rowid NOT IN {LIST}"
+        return int(self._database.value(counting, query, listed(but)))
 
     def newest_live_with_all(self, terms: Sequence[str], limit: int) -> list[int]:
         query = f'({" AND ".join(map(_quoted, terms))}) NOT "{_RETIRED}"'
@@ -60,8 +67,9 @@ class TextIndex:
         return dict(self._database.rows(query, listed(terms)))
 
     def terms_starting(self, prefix: str, limit: int) -> list[str]:
+        """Without `prefix` itself, whose memories FTS5 would count one by one."""
         query = "SELECT term FROM memory_term WHERE term >= ? AND term <= ? LIMIT ?"
-        return self._database.column(query, prefix, prefix + "\U0010ffff", limit)
+        return self._database.column(query, f"{prefix}0", f"{prefix}\U0010ffff", limit)
 
     def entries(self, memory_ids: Iterable[int]) -> list[tuple[int, str, str]]:
         """Each memory's id, and the terms of its statement and its context, between spaces."""
@@ -73,6 +81,10 @@ class TextIndex:
         found = self._database.value(f"SELECT json_group_array(rowid) {_MATCHING}", query)
         ids: list[int] = json.loads(found)
         return ids
+
+
+def _any_of(terms: Iterable[str]) -> str:
+    return f"({' OR '.join(map(_quoted, terms))})"
 
 
 def _quoted(term: str) -> str:
