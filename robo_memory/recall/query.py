@@ -1,5 +1,6 @@
 """Reads a task into terms, each with its say in the ranking."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 
@@ -11,6 +12,9 @@ from robo_memory.recall.lexicon import commonplace
 _MOST_CHARACTERS = 8000
 # A name's parts have had their say already, so the whole adds little.
 _WHOLE_NAME = 0.35
+# A remark in brackets is not the subject. A call's arguments have no space before them.
+_ASIDE = r"\s\([^()]*\)"
+_IN_AN_ASIDE = 0.5
 
 
 class Word:
@@ -34,7 +38,19 @@ def read(task: str) -> list[Word]:
         word.emphasis *= times[word.term] ** 0.5
     for name in words.joined_names(task):
         found.setdefault(name, Word(name, name, _WHOLE_NAME, True))
+    for term in _only_in_asides(task).intersection(found):
+        found[term].emphasis *= _IN_AN_ASIDE
     return list(found.values()) or [Word(each, each, 1, False) for each in words.stop_words(task)]
+
+
+def _only_in_asides(task: str) -> set[str]:
+    if "(" not in task:
+        return set()
+    whole, rest = (
+        {*words.terms(text), *words.joined_names(text)}
+        for text in (task, re.sub(_ASIDE, " ", task))
+    )
+    return whole - rest
 
 
 def _mentions(task: str) -> Iterator[Word]:
