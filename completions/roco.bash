@@ -48,7 +48,7 @@ _roco_describe() {
             with_values='--scope --repo' ;;
         'roco retrieve')
             subcommands=''
-            options='--task --path --budget-items --budget-tokens --explain --repo --json --help'
+            options='--task --path --budget-items --budget-tokens --compact --strict --explain --repo --json --help'
             with_values='--task --path --budget-items --budget-tokens --repo' ;;
         'roco search')
             subcommands=''

@@ -1,9 +1,9 @@
 """Where stores live, and the policy that a repository commits in `.cortex/config.toml`."""
 
 import os
-from typing import NamedTuple
 
 from robo_memory.errors import ValidationError, did_you_mean
+from robo_memory.lean import NamedTuple
 
 FOLDER = ".cortex"
 

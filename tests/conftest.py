@@ -3,19 +3,7 @@
 import os
 
 import pytest
-from support import Checkout
-
-GIT_CONFIG = """\
-[user]
-name = Test
-email = test@example.com
-[init]
-defaultBranch = main
-[gc]
-auto = 0
-[protocol "file"]
-allow = always
-"""
+from support import GIT_CONFIG, Checkout
 
 
 @pytest.fixture(autouse=True)

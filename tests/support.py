@@ -11,6 +11,17 @@ from contextlib import closing
 from pathlib import Path
 
 PROJECT = Path(__file__).resolve().parent.parent
+GIT_CONFIG = """\
+[user]
+name = Test
+email = test@example.com
+[init]
+defaultBranch = main
+[gc]
+auto = 0
+[protocol "file"]
+allow = always
+"""
 # Runs this checkout's package from any folder, whether or not it is installed.
 ROCO = [
     sys.executable,

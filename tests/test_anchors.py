@@ -229,3 +229,23 @@ def test_a_memory_can_outlive_the_one_it_rested_on(repo):
     assert repo.confirm(first)["status"] == "active"
     repo.roco("link", second, "depends_on", base, "--remove")
     assert repo.json("review")["data"] == []
+
+
+def test_a_constant_that_moved_and_changed_is_found(code):
+    code.record("It is 50", "scan.py::BATCH")
+    code.git("mv", "scan.py", "moved.py")
+    code.stage({"moved.py": SCAN.replace("50", "60")})
+    (change,) = code.json("review")["data"][0]["changes"]
+    assert (change["moved_to"], change["contradictions"]) == (
+        "moved.py::BATCH",
+        ["says 50; BATCH is now 60"],
+    )
+
+
+def test_a_move_is_followed_under_a_name_that_was_given_up_and_taken_back(code):
+    code.record("note", "scan.py::checksum")
+    code.write({"scan.py": SCAN.replace("checksum", "digest")})
+    code.confirm(1)
+    code.git("checkout", ".")
+    code.git("mv", "scan.py", "moved.py")
+    assert code.affected("--staged") == []

@@ -9,7 +9,7 @@ from support import PROJECT, ROCO
 
 PACKAGE = PROJECT / "robo_memory"
 LAYERS = [
-    {"errors"},
+    {"errors", "lean"},
     {"model"},
     {"config"},
     {"store", "git", "syntax"},
@@ -20,7 +20,15 @@ LAYERS = [
     {"__init__", "__main__"},
 ]
 LEVEL = {name: level for level, names in enumerate(LAYERS) for name in names}
-SLOW_TO_IMPORT = {"asyncio", "dataclasses", "inspect", "pathlib", "shutil", "subprocess", "urllib"}
+SLOW_TO_IMPORT = {
+    "asyncio",
+    "dataclasses",
+    "inspect",
+    "pathlib",
+    "shutil",
+    "subprocess",
+    "urllib",
+} | {"hashlib", "locale", "tempfile", "typing"}
 EVERYDAY = [
     "hooks check",
     "retrieve batch",

@@ -83,6 +83,7 @@ def test_a_credential_is_refused_without_being_echoed(repo, field):
 def test_credentials_are_told_from_prose():
     for secret in (
         "AKIA" + "Q7" * 8,
+        repr(f"env:\n{TOKEN}"),
         "sk-proj-" + "aB3d" * 8,
         "postgres://app:s3cr3tpw@db/app",
         "password = hunter2hunter2",

@@ -199,3 +199,20 @@ def test_file_evidence_goes_stale_and_a_url_is_only_a_reference(repo):
     )
     repo.roco(*add, "url", "--ref", "javascript:x", exits=1)
     repo.roco(*add, "file", "--ref", "../home/.gitconfig", exits=1)
+
+
+def test_recheck_does_not_pass_over_a_command_that_failed(repo):
+    number = repo.record()
+    run(repo, number, ["true"])
+    run(repo, number, ["false"], exits=1)
+    assert repo.json("review", "--recheck", exits=1)["data"][0]["outcome"] == "failed"
+
+
+def test_recheck_leaves_a_retired_dependency_to_a_person(repo):
+    number, base = repo.record("note", "scan.py"), repo.record("base")
+    run(repo, number)
+    repo.roco("link", number, "depends-on", base)
+    repo.roco("status", base, "invalidate", "--reason", "wrong")
+    repo.commit(CHANGED)
+    repo.roco("review", "--recheck")
+    assert repo.show(number)["status_reason"] == "depends_on:2 (invalidated)"

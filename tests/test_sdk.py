@@ -122,8 +122,6 @@ CHECKED = [
     "search('batch', limit=None)",
     "list_memories(status=5)",
     "brief([])",
-]
-UNCHECKED = [
     "retrieve(None)",
     "retrieve('batch', exclude=5)",
     "search(5)",
@@ -132,6 +130,7 @@ UNCHECKED = [
     "sync(5)",
     "change_status(1, 'activate', 'Seen', at=5)",
     "change_statuses(1, 'flag', 'Seen')",
+    "change_statuses('12', 'flag', 'Seen')",
     "review(1)",
     "share(1)",
     "recheck(1)",
@@ -142,10 +141,9 @@ UNCHECKED = [
     "merge(5, 'out')",
     "__init__(5)",
 ]
-NOT_YET = pytest.mark.xfail(reason="the SDK does not check this argument's type")
 
 
-@pytest.mark.parametrize("call", [*CHECKED, *(pytest.param(c, marks=NOT_YET) for c in UNCHECKED)])
+@pytest.mark.parametrize("call", CHECKED)
 def test_an_argument_of_the_wrong_type_is_a_validation_error(cortex, call):
     with pytest.raises(ValidationError):
         eval(f"cortex.{call}")

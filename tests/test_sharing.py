@@ -100,8 +100,10 @@ def test_the_check_never_passes_for_lack_of_data(hub):
 
 def test_a_shallow_clone_gets_the_remedy(hub, pull_request):
     pull_request.git("push", "-q", "origin", "HEAD")
-    shallow = hub.clone("ci", "--depth=1", "--no-single-branch", "--branch=change")
-    assert "--unshallow" in shallow.roco(*CHECK, exits=1).stderr
+    shallow = hub.clone("ci", "--depth=1", "--branch=change")
+    remedy = shallow.roco(*CHECK, exits=1).stderr.split("`")[1]
+    shallow.run(*shlex.split(remedy))
+    assert "Batches hold" in shallow.roco(*CHECK, exits=1).stdout
 
 
 def test_a_strangers_branch_plants_nothing_until_sync(hub, first, pull_request):
@@ -170,6 +172,7 @@ def test_a_symlinked_folder_is_not_written_through(repo, home):
         lambda event: event["payload"]["anchors"][0]["versions"][0].update(blob="HEAD\n--help"),
         lambda event: event["payload"]["anchors"][0].update(versions=[]),
         lambda event: event.update(at="yesterday"),
+        lambda event: event["payload"]["anchors"][0]["versions"][0].update(commit=[]),
         lambda event: event.update(actor="\ud800"),
         lambda event: event.update(payload=None),
     ],
@@ -320,3 +323,68 @@ def test_two_branches_can_fold_the_same_files_differently(hub, first):
     first.git("push", "-q")
     second.git("pull", "-q", "--no-rebase")
     assert len(shared_files(second)) == 2 and len(second.show(1)["history"]) == 3
+
+
+def test_every_kind_of_anchor_travels(repo):
+    repo.commit(
+        {"db/a.sql": "1\n", "a.md": "# Title\ntext\n", "a.json": '{"key": 1}', "a.bin": b"\0"}
+    )
+    anchors = [
+        "scan.py:1",
+        "scan.py::BATCH",
+        "a.md:2",
+        "a.md::Title",
+        "a.json::key",
+        "a.bin",
+        "db/",
+        "*.py",
+        ".",
+    ]
+    repo.record_all({"statement": "note", "paths": [anchor]} for anchor in anchors)
+    assert repo.roco("share").stderr == ""
+    repo.commit()
+    assert [row["status"] for row in repo.clone("other").json("list")] == ["provisional"] * len(
+        anchors
+    )
+
+
+def test_review_says_when_ci_cannot_see_a_confirmation(pull_request):
+    pull_request.confirm(1)
+    pull_request.git("stash")
+    assert "`roco share` stages them" in pull_request.roco("review").stderr
+    pull_request.roco("share")
+    assert pull_request.roco("review").stderr == ""
+
+
+def test_a_retirement_from_another_branch_is_not_carried_in_silence(first):
+    first.git("switch", "-qc", "spike")
+    first.roco("status", 1, "invalidate", "--reason", "on the spike")
+    first.commit()
+    first.git("switch", "-q", "main")
+    assert "was retired" in first.roco("share").stderr
+
+
+def test_review_shows_both_sides_of_a_conflict(hub, first):
+    second = hub.clone("second")
+    for clone in (first, second):
+        clone.roco("edit", 1, "--statement", f"words of the {clone.root.name}")
+        clone.commit()
+    first.git("push", "-q")
+    second.git("pull", "-q", "--rebase")
+    (item,) = second.json("review")["data"]
+    assert {rival["value"] for rival in item["conflicts"]} == {
+        "words of the first",
+        "words of the second",
+    }
+
+
+def test_a_memory_made_private_on_another_branch_is_not_staged(repo):
+    repo.record()
+    repo.git("switch", "-qc", "shared")
+    repo.roco("share")
+    repo.commit()
+    repo.git("switch", "-q", "main")
+    repo.roco("edit", 1, "--private", "--details", "mine")
+    repo.git("switch", "-q", "shared")
+    repo.confirm(1)
+    assert repo.git("status", "--porcelain") == ""

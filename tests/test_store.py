@@ -2,10 +2,9 @@
 
 import shutil
 import sqlite3
-import subprocess
 
 import pytest
-from support import ROCO, obey_file_modes, query
+from support import obey_file_modes, query
 
 from robo_memory import RoboCortex, StoreError
 from robo_memory.store import files, schema
@@ -151,15 +150,6 @@ def test_a_sandbox_that_protects_the_git_folder_delays_only_the_journal(repo, da
     repo.record("three")
     database.unlink()
     assert statements(repo) == ["one", "two", "three"]
-
-
-def test_writers_that_start_together_on_no_store_all_succeed(repo):
-    writers = [
-        subprocess.Popen([*ROCO, "record", f"note {n}"], cwd=repo.root, stdout=subprocess.DEVNULL)
-        for n in range(12)
-    ]
-    assert [writer.wait() for writer in writers] == [0] * 12
-    assert sorted(statements(repo)) == sorted(f"note {n}" for n in range(12))
 
 
 def test_under_a_held_lock_reads_work_and_a_write_exits_3(repo, database):

@@ -7,6 +7,7 @@ GROUPS = {
         "edit": "change what a memory says",
         "status": "confirm, flag or retire memories",
         "link": "relate two memories",
+        "forget": "erase a memory and its history",
         "evidence": "back a memory with evidence",
     },
     "Recall": {
@@ -27,6 +28,8 @@ GROUPS = {
         "export": "write memories to a file, with their whole history",
         "import": "take in an export, or another tool's database",
         "merge": "combine exports into one",
+        "backup": "copy the store to a file",
+        "restore": "replace the store by a backup",
     },
     "Set up": {
         "setup": "connect your coding agents, and install the hooks",

@@ -1,5 +1,6 @@
 """Runs one command, and turns whatever goes wrong into a cause and a remedy."""
 
+import gc
 import os
 import sys
 
@@ -9,6 +10,14 @@ from robo_memory.errors import RoboCortexError, UsageError, did_you_mean
 
 _PROGRAMS = ("roco", "robo-memory", "robo-cortex")
 _INTERRUPTED, _CLOSED_PIPE = 130, 141
+
+
+def script() -> None:
+    """The installed command. Everything is closed by now, so Python's slow teardown is skipped."""
+    status = main()
+    if sys.stderr:
+        sys.stderr.flush()
+    os._exit(status)
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -51,6 +60,12 @@ def _run(arguments: list[str]) -> int:
     if arguments[:1] == ["help"]:
         arguments = [*arguments[1:], "--help"]
     name = arguments[0] if arguments else None
+    if name != "mcp":
+        gc.disable()  # A short process gains nothing from looking for cycles.
+    if arguments in (["hooks", "check"], ["hooks", "check", "--post-commit"]):
+        from robo_memory.cli.gate import check
+
+        return check(None, made="--post-commit" in arguments)
     if name == "agent-hook":
         # Agents take exit status 2 for a refusal, so this one has no parser to fail in.
         from robo_memory.integrations.agent_hooks import run_hook

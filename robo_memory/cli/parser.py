@@ -6,16 +6,18 @@ import argparse
 import sys
 from collections.abc import Collection
 from types import ModuleType
-from typing import NoReturn
 
 from robo_memory.cli.catalog import SUMMARIES
 from robo_memory.cli.console import Console
 from robo_memory.errors import UsageError, ValidationError
+from robo_memory.lean import NoReturn
 from robo_memory.model.types import Json
 from robo_memory.model.vocabulary import CONFIDENCES, SCOPES, STATUSES, TYPES
 from robo_memory.sdk.client import RoboCortex
 
 Arguments = argparse.Namespace
+# Our messages are in English, and searching for a translation of argparse's own takes 3 ms.
+vars(argparse)["_"] = str
 
 
 class _Formatter(argparse.RawDescriptionHelpFormatter):
@@ -96,9 +98,13 @@ class Parser(argparse.ArgumentParser):
         self.option("--details", metavar="TEXT", help="up to 64 KiB more; - reads standard input")
         self.add_argument("--private", action=argparse.BooleanOptionalAction, help="never share it")
 
+    def allow_secret(self) -> None:
+        self.flag("--allow-secret", help="accept text that looks like a credential")
+
     def common(self, *, writes: bool = False, json: bool = True) -> None:
         if writes:
             self.option("--actor", metavar="NAME", help="who does this (default: git's user.name)")
+            self.allow_secret()
         self.option("--repo", metavar="PATH", help="a folder of the repository (default: this one)")
         if json:
             self.flag("--json", help="print the result as one line of JSON")
@@ -126,6 +132,15 @@ def run_command(program: str, name: str, words: list[str]) -> int:
     given = vars(arguments)
     console = Console(as_json=given.get("json") or given.get("format") == "json")
     cortex = RoboCortex(given.get("repo"), actor=given.get("actor"), on_warning=console.warn)
+    if given.get("allow_secret"):
+        from robo_memory.model import secrets
+
+        secrets.allowed.set(True)
+    if sys.stderr and sys.stderr.isatty():
+        from robo_memory.cli.progress import Progress
+        from robo_memory.model.progress import listener
+
+        listener.set(Progress())
     return module.run(arguments, cortex, console) or 0
 
 
@@ -153,7 +168,9 @@ def one_of(name: str, positional: str | None, option: str | None) -> str | None:
 
 
 def standard_input() -> bytes:
-    return sys.stdin.buffer.read() if sys.stdin else b""
+    from robo_memory.model.decoding import read_bounded
+
+    return read_bounded(sys.stdin.buffer, "the input") if sys.stdin else b""
 
 
 def memory_fields(arguments: Arguments) -> Json:

@@ -5,6 +5,9 @@ import sys
 from collections.abc import Collection
 from contextlib import suppress
 
+from robo_memory.errors import ValidationError
+from robo_memory.model.inert import inert
+
 _CTRL_D = "\x04"
 
 
@@ -52,3 +55,17 @@ def text(prompt: str, starting_with: str = "") -> str:
 
 def agrees(question: str) -> bool:
     return key(f"{question} [y/n] ", "yn") == "y"
+
+
+def insist(question: str, about: str = "") -> None:
+    """Go on only with a yes from a person."""
+    if not is_interactive():
+        raise ValidationError(
+            f"{question} There is no terminal to ask on.", "add --yes to go ahead"
+        )
+    if about:
+        print(inert(about))
+    with suppress(EOFError):
+        if agrees(question):
+            return
+    raise ValidationError("nothing was changed", "answer y, or add --yes, to go ahead")

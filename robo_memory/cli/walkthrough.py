@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from robo_memory.cli import prompts
 from robo_memory.cli.console import Console, status, styled
-from robo_memory.cli.remedies import changes
+from robo_memory.cli.remedies import changes, missing
 from robo_memory.errors import RoboCortexError
 from robo_memory.model.inert import inert
 from robo_memory.model.types import Json
@@ -25,6 +25,8 @@ def case(console: Console, item: Json, place: str = "") -> None:
     )
     if not item["changes"] or ";" in item["reason"]:
         console.line("    ", styled(item["reason"], "yellow"))
+    for rival in item["conflicts"]:
+        console.line("    ", f"{rival['field']}, by {rival['actor']}: {rival['value']}")
     for evidence in item["evidence"]:
         console.line(
             "    ",
@@ -54,7 +56,9 @@ def walk(console: Console, cortex: RoboCortex, items: list[Json]) -> None:
 
 def _decide(console: Console, cortex: RoboCortex, item: Json) -> bool:
     while True:
-        pressed = prompts.key(_MENU, {*_ACTIONS, *_SKIP, "q"})
+        is_gone = item["changes"] and len(missing(item)) == len(item["changes"])
+        menu = _MENU.removeprefix("[c]onfirm  ") if is_gone else _MENU
+        pressed = prompts.key(menu, {*_ACTIONS, *_SKIP, "q"} - ({"c"} if is_gone else set()))
         if pressed == "q":
             raise EOFError
         if pressed in _SKIP:
@@ -113,7 +117,8 @@ def _successor(cortex: RoboCortex, item: Json, statement: str) -> str:
         each.get("moved_to", path) for path, each in places.items() if each["state"] != "missing"
     ]
     kept = {
-        name: old[name] for name in ("scope", "confidence", "assumptions", "tags", "importance")
+        name: old[name]
+        for name in ("scope", "confidence", "assumptions", "tags", "importance", "private")
     }
     return str(cortex.record(old["type"], statement, paths=paths, **kept)["uid"])
 

@@ -8,7 +8,7 @@ from robo_memory.drift.sighting import CHANGED, HOLDS, Sighting, sight_at
 from robo_memory.drift.targets import is_storable
 from robo_memory.git.objects import FILE, Entry
 from robo_memory.git.snapshots import Snapshot, Tree
-from robo_memory.model.types import Anchor, Target
+from robo_memory.model.types import Anchor, Target, Version
 from robo_memory.syntax.kinds import language_of, scheme_of
 
 # Git's own default for calling a deletion and an addition a rename.
@@ -28,9 +28,11 @@ def follow(reader: Reader, anchor: Anchor, snapshot: Snapshot) -> Sighting | Non
             return seen
     earlier = [seen for seen in earlier if seen.state == CHANGED]
     found = candidates(reader, anchor, snapshot)
-    if all(seen.state != HOLDS for seen in found):
+    if any(seen.state == HOLDS for seen in found):
+        found = [seen for seen in found if seen.state == HOLDS or _is_like(reader, anchor, seen)]
+    else:
         found += _renamed(reader, anchor, snapshot)
-    found += [seen for seen in earlier if _likeness(reader, anchor, seen) >= _LEAST_LIKENESS]
+    found += [seen for seen in earlier if _is_like(reader, anchor, seen)]
     places = list({seen.target: seen for seen in found or earlier[:1]}.values())
     return places[0] if len(places) == 1 else None
 
@@ -39,9 +41,26 @@ def candidates(
     reader: Reader, anchor: Anchor, snapshot: Snapshot, among: Collection[str] | None = None
 ) -> list[Sighting]:
     """The files that have gained the code, or something much like it, since it was verified."""
-    latest = anchor.versions[-1]
     if anchor.target.spans_files:
         return _folders_like(reader, anchor, snapshot, among)
+    # A symbol that was renamed on one branch goes by its old name on another.
+    is_symbol = anchor.target.kind == "symbol"
+    by_name = {each.target.selector if is_symbol else "": each for each in anchor.versions}
+    return [
+        seen
+        for version in by_name.values()
+        for seen in _gained(reader, anchor, version, snapshot, among)
+    ]
+
+
+def _gained(
+    reader: Reader,
+    anchor: Anchor,
+    latest: Version,
+    snapshot: Snapshot,
+    among: Collection[str] | None,
+) -> list[Sighting]:
+    anchor = anchor._replace(target=latest.target)
     verified = reader.code_in(latest.target, Entry(FILE, latest.blob))
     if verified and verified.blank:
         return []  # One empty file is like any other.
@@ -53,7 +72,8 @@ def candidates(
         entry = snapshot.entry(path)
         if entry and _may_have_gained(reader, anchor, path, entry, origin):
             seen = sight_at(reader, anchor, anchor.target._replace(path=path), snapshot)
-            if seen.state == HOLDS or _likeness(reader, anchor, seen) >= _LEAST_LIKENESS:
+            is_namesake = seen.state == CHANGED and origin and anchor.target.kind == "symbol"
+            if seen.state == HOLDS or is_namesake or _is_like(reader, anchor, seen):
                 found.append(seen)
     return found
 
@@ -116,6 +136,10 @@ def _renamed(reader: Reader, anchor: Anchor, snapshot: Snapshot) -> list[Sightin
             likeness[seen] = _likeness(reader, anchor, seen)
     best = max([_LEAST_LIKENESS, *likeness.values()])
     return [seen for seen in likeness if likeness[seen] == best]
+
+
+def _is_like(reader: Reader, anchor: Anchor, seen: Sighting) -> bool:
+    return _likeness(reader, anchor, seen) >= _LEAST_LIKENESS
 
 
 def _likeness(reader: Reader, anchor: Anchor, seen: Sighting) -> float:

@@ -10,6 +10,7 @@ from robo_memory.drift.reader import METHOD, Reader
 from robo_memory.drift.sighting import HOLDS, MISSING, Sighting, reason_for, sight
 from robo_memory.drift.targets import covers
 from robo_memory.git.snapshots import Snapshot, Tree
+from robo_memory.model.progress import counting
 from robo_memory.model.times import now
 from robo_memory.model.types import Anchor
 from robo_memory.store.local import Finding, Mark, Observation
@@ -86,7 +87,10 @@ class Survey:
         suspects = edited | self._stirred_since(saved) if saved else edited
         anchors = self.store.memories.anchors(suspects, live=True)
         before = self.store.local.findings(self._worktree, suspects)
-        self._fresh = {key: self._examine(anchors.get(key, [])) for key in suspects}
+        self._fresh = {
+            key: self._examine(anchors.get(key, []))
+            for key in counting("Checking anchors", suspects)
+        }
         if self.tree is self._repository.head:
             news = list(self._news(before, anchors, edited))
             self.store.save_if_free(lambda: self._save(news))

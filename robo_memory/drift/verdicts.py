@@ -1,13 +1,13 @@
 """The status that is shown: a memory's standing, unless drift or age overrules it."""
 
 from collections.abc import Collection
-from typing import NamedTuple
 
 from robo_memory.config import Policy
 from robo_memory.drift.dependencies import inherited_doubts
 from robo_memory.drift.gate import unverified_change
 from robo_memory.drift.sighting import HOLDS, MISSING, reason_for
 from robo_memory.drift.survey import Survey, holds_uncommitted
+from robo_memory.lean import NamedTuple
 from robo_memory.model.times import age_in_days, days_ago
 from robo_memory.model.types import Anchor, Memory
 from robo_memory.model.vocabulary import LIVE
@@ -100,7 +100,11 @@ class Judge:
             return Verdict(memory.standing, memory.standing_reason)
         if memory.standing == "needs_review" and memory.standing_reason:
             reasons.insert(0, memory.standing_reason)
-        return Verdict("needs_review", "; ".join(reasons), tuple(anchor for anchor, _ in drifted))
+        return Verdict(
+            "needs_review",
+            "; ".join(dict.fromkeys(reasons)),
+            tuple(anchor for anchor, _ in drifted),
+        )
 
 
 def _explained(anchor: Anchor, state: str) -> str:

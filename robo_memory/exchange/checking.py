@@ -1,14 +1,13 @@
 """An event from elsewhere passes the same checks as what is typed here, or is refused whole."""
 
-import json
 import re
 from collections.abc import Callable
 from datetime import datetime
-from typing import Any
 
 from robo_memory.errors import ValidationError
+from robo_memory.lean import Any
 from robo_memory.model import fields, secrets
-from robo_memory.model.events import Event
+from robo_memory.model.events import FORGOTTEN, LAST_CLOCK, Event
 from robo_memory.model.times import stamp
 from robo_memory.model.types import Json
 from robo_memory.model.vocabulary import RETIRED
@@ -17,9 +16,9 @@ _EVENT_ID = re.compile(r"[0-9a-f]{24,64}").fullmatch
 _UID = re.compile(r"[a-z][a-z0-9]{7,17}").fullmatch
 _WORD = re.compile(r"[a-z0-9_]{1,40}").fullmatch
 _OBJECT_ID = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}").fullmatch
-_FINGERPRINT = re.compile(r"[a-z0-9]{1,20}:[\w.:@/-]{1,200}").fullmatch
+_FINGERPRINT = re.compile(r"[a-z0-9-]{1,30}:[\w.:@/-]{1,200}").fullmatch
 _LINES = re.compile(r"[1-9][0-9]{0,8}(?:-[1-9][0-9]{0,8})?").fullmatch
-_MOST_CHARACTERS = 4 * 1024 * 1024
+_MOST_BYTES = 4 * 1024 * 1024
 _MOST_NESTING = 32
 _REMEDY = "it was not written by roco, or has been altered; restore it from its source"
 
@@ -44,23 +43,33 @@ def _require(condition: object, what: str) -> None:
 def _check_envelope(event: Event, given: Json) -> None:
     _require(_EVENT_ID(event.id) and all(map(_EVENT_ID, event.parents)), "id")
     _require(_UID(event.uid), "uid")
-    _require(_WORD(event.kind), "kind")
-    _require(type(event.clock) is int and 0 < event.clock < 2**53, "clock")
+    _require(_WORD(event.kind) and event.kind != FORGOTTEN, "kind")
+    _require(type(event.clock) is int and 0 < event.clock <= LAST_CLOCK, "clock")
     _require(stamp(datetime.fromisoformat(event.at)) == event.at, "time")
     _require(fields.text("actor", event.actor), "actor")
     fields.text("reason", event.reason)
-    _require(isinstance(event.payload, dict) and _depth_allows(given, _MOST_NESTING), "payload")
+    _require(isinstance(event.payload, dict), "payload")
     # Fields that this release does not know are stored too, so all of it is searched.
-    text = json.dumps(given, ensure_ascii=False, allow_nan=False)
-    _require(len(text.encode()) <= _MOST_CHARACTERS, "size")
-    secrets.refuse("the event", text.replace("\\n", "\n").replace('\\"', '"'))
+    texts: list[str] = []
+    _gather_text(given, texts, _MOST_NESTING)
+    text = "\0".join(texts)
+    _require(len(text.encode()) <= _MOST_BYTES, "size")
+    secrets.refuse("the event", text)
 
 
-def _depth_allows(value: Any, levels: int) -> bool:
-    inner = value.values() if isinstance(value, dict) else value
-    return levels > 0 and all(
-        _depth_allows(each, levels - 1) for each in inner if isinstance(each, dict | list)
-    )
+def _gather_text(value: Any, texts: list[str], levels: int) -> None:
+    _require(levels, "depth of nesting")
+    if type(value) is dict:
+        texts += value
+        value = value.values()
+    for each in value:
+        kind = type(each)
+        if kind is str:
+            texts.append(each)
+        elif kind is dict or kind is list:
+            _gather_text(each, texts, levels - 1)
+        elif kind is float:
+            _require(each - each == 0, "number")  # JSON has no NaN and no infinity
 
 
 def _recorded(payload: Json, scope: str) -> None:
@@ -97,7 +106,8 @@ def _verified(payload: Json, scope: str) -> None:
             _require(version["kind"] == anchor["kind"], "anchor")
             _require(_FINGERPRINT(version["fingerprint"]), "fingerprint")
             _require(
-                _OBJECT_ID(version["blob"]) and _OBJECT_ID(version.get("commit") or "0" * 40),
+                _OBJECT_ID(version["blob"])
+                and (version.get("commit") is None or _OBJECT_ID(version["commit"])),
                 "object id",
             )
             _require(isinstance(version.get("uncommitted", False), bool), "anchor")

@@ -6,7 +6,7 @@ from robo_memory.errors import ValidationError
 from robo_memory.exchange.dates import read_time
 from robo_memory.exchange.parsing import checked_fields
 from robo_memory.model import fields, secrets
-from robo_memory.model.fields import _MOST_BYTES, _MOST_CHARACTERS, _MOST_TAGS
+from robo_memory.model.fields import MOST_BYTES, MOST_CHARACTERS, MOST_TAGS
 from robo_memory.model.types import Json
 
 _NO_ASSUMPTIONS = "unstated"
@@ -51,9 +51,9 @@ class Fitter:
     def tags(self, given: Iterable[object]) -> list[str]:
         parts = [part for each in given for part in str(each).lower().split(",")]
         tags = list(dict.fromkeys(tag for part in parts if (tag := self.text("tag", part))))
-        if spare := tags[_MOST_TAGS:]:
+        if spare := tags[MOST_TAGS:]:
             self.set_aside("surplus of tags", ", ".join(spare))
-        return tags[:_MOST_TAGS]
+        return tags[:MOST_TAGS]
 
     def set_aside(self, what: str, value: object) -> None:
         self.changes.append(f"its {what} went into its details")
@@ -79,9 +79,9 @@ class Fitter:
 
 
 def _shortened(name: str, text: str) -> str:
-    if name in _MOST_BYTES:
-        return text.encode()[: _MOST_BYTES[name]].decode(errors="ignore")
-    most = _MOST_CHARACTERS[name]
+    if name in MOST_BYTES:
+        return text.encode()[: MOST_BYTES[name]].decode(errors="ignore")
+    most = MOST_CHARACTERS[name]
     return text if len(text.strip()) <= most else text.strip()[: most - 1] + "\u2026"
 
 

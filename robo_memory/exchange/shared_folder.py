@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Collection, Iterable
-from typing import TYPE_CHECKING
 
 from robo_memory import __version__
 from robo_memory.config import FOLDER
@@ -12,7 +11,9 @@ from robo_memory.errors import BusyError, ValidationError
 from robo_memory.git.branches import default_branch_refs
 from robo_memory.git.repository import Repository
 from robo_memory.git.snapshots import Snapshot
+from robo_memory.lean import TYPE_CHECKING
 from robo_memory.model.events import Event
+from robo_memory.model.progress import counting
 from robo_memory.store.store import Store
 
 if TYPE_CHECKING:
@@ -88,11 +89,13 @@ class SharedFolder:
         """The events in these files that the store does not have, oldest first."""
         known = self._learn(files)
         worth_reading = self._store.shared.with_news(blob for blob, _ in known)
+        forgotten = {tombstone.uid for tombstone in self._store.log.tombstones()}
         events = {
             event.id: event
             for file in sorted(files)
             if file not in known or file[0] in worth_reading
             for event in self.contents(file).events
+            if event.uid not in forgotten
         }
         unseen = events.keys() - self._store.log.known(events)
         return sorted(
@@ -109,6 +112,10 @@ class SharedFolder:
         }
         return held | others.intersection(event_ids)
 
+    def events_lost(self, before: set[File], after: set[File]) -> int:
+        removed = {event.id for file in before - after for event in self.contents(file).events}
+        return len(removed - self.holding(after, removed)) if removed else 0
+
     def problems(self, files: Collection[File]) -> list[str]:
         unknown = sorted(set(files) - self._learn(files))
         return [f"{PATH}/{problem}" for file in unknown for problem in self.contents(file).problems]
@@ -124,18 +131,21 @@ class SharedFolder:
             self._read[file] = read(file[1], self._repository.objects.read(file[0]) or b"")
         return self._read[file]
 
-    def replace(self, old: Iterable[str], content: bytes) -> str:
+    def replace(self, old: Iterable[str], events: list[Event], statements: dict[str, str]) -> str:
         """Write and stage one file, and remove the files named `old`. Returns its path."""
-        from robo_memory.exchange.shared_format import name_of
+        from robo_memory.exchange.shared_format import name_of, write
 
         folder = os.path.join(self._repository.top, *PATH.split("/"))
         if os.path.realpath(folder) != folder:
             raise ValidationError(f"{PATH} leads through a symbolic link", "make it a plain folder")
         os.makedirs(folder, exist_ok=True)
+        content = write(events, statements)
         name = name_of(content)
         _write_whole(os.path.join(folder, name), content)
         gone = [each for each in old if each != name]
-        self._repository.stage([f"{PATH}/{name}"], remove=[f"{PATH}/{each}" for each in gone])
+        blob = self._repository.stage(f"{PATH}/{name}", [f"{PATH}/{each}" for each in gone])
+        held = [(blob, event.id) for event in events]
+        self._store.save_if_free(lambda: self._store.shared.note([(blob, name)], held))
         for each in gone:
             if os.path.lexists(location := os.path.join(folder, each)):
                 os.unlink(location)
@@ -146,7 +156,11 @@ class SharedFolder:
         shared = self._store.shared
         known = shared.known(blob for blob, _ in files).intersection(files)
         unread = [file for file in files if file not in known and file not in self._read]
-        if sound := [file for file in unread if not self.contents(file).problems]:
+        if sound := [
+            file
+            for file in counting("Reading shared files", unread)
+            if not self.contents(file).problems
+        ]:
             events = [(file[0], event.id) for file in sound for event in self.contents(file).events]
             self._store.save_if_free(lambda: shared.note(sound, events))
         return known

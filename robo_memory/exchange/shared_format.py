@@ -2,17 +2,19 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
 
 from robo_memory.errors import ValidationError
 from robo_memory.exchange.checking import checked_event
+from robo_memory.lean import NamedTuple
 from robo_memory.model.decoding import decode, json_lines
 from robo_memory.model.digests import sha256
 from robo_memory.model.events import SHARED, Event, in_order
+from robo_memory.model.progress import counting
 from robo_memory.model.types import Json
 
 _FORMAT = 1
 _NAME_DIGITS = 24
+_MOST_BALLAST = 1 << 20
 _FIRST_KEYS = ("kind", "actor", "reason", "at")  # what a reviewer wants to read
 
 
@@ -35,7 +37,10 @@ def write(events: Sequence[Event], statements: Mapping[str, str]) -> bytes:
             records.append({"about": statements[uid]})
         records += (dict.fromkeys(_FIRST_KEYS) | event.to_json() for event in by_memory[uid])
     body = "".join(f"{_readable(record)}\n" for record in records).encode()
-    return body + b'{"roco_shared": %d%b}\n' % (_FORMAT, _ballast(body))
+    padding = _ballast(body)
+    # In pieces, so that no line of a large file passes the limit on a line's length.
+    pieces = (padding[at : at + _MOST_BALLAST] for at in range(0, len(padding), _MOST_BALLAST))
+    return body + b"".join(b'{"roco_shared": %d%b}\n' % (_FORMAT, piece) for piece in pieces)
 
 
 def _readable(record: Json) -> str:
@@ -54,7 +59,7 @@ def _ballast(body: bytes) -> bytes:
     """
     bits = int.from_bytes(sha256(body).digest()[:8])
     chunk = bytes(b" \t"[bits >> place & 1] for place in range(64))
-    return chunk * (len(body) // 64 + 3)
+    return chunk * ((len(body) + len(body) // 1000) // 64 + 3)
 
 
 def read(name: str, content: bytes) -> Contents:
@@ -62,10 +67,10 @@ def read(name: str, content: bytes) -> Contents:
         return Contents([], [f"{name} has been altered: its content does not match its name"])
     events, problems = [], []
     try:
-        lines = list(json_lines(decode(content, name)))
+        lines = json_lines(decode(content, name))
     except ValidationError as error:
         return Contents([], [error.message])
-    for line in lines:
+    for line in counting("Reading shared events", lines):
         try:
             record = line.fields()
             if record.get("roco_shared", _FORMAT) != _FORMAT:

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import os
 import re
-from typing import NamedTuple
 
 from robo_memory.errors import GitError
 from robo_memory.git.process import Child, Git
+from robo_memory.lean import NamedTuple
 
 FOLDER, FILE, SYMLINK, SUBMODULE = "40000", "100644", "120000", "160000"
 

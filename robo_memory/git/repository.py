@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import os
 import time
-from functools import cached_property
 
 from robo_memory.errors import GitError, NotAGitRepoError, ValidationError
 from robo_memory.git.objects import Objects
 from robo_memory.git.process import Git
 from robo_memory.git.snapshots import Disk, Index, Tree
+from robo_memory.lean import cached_property
 
 _INDEX_PATIENCE_SECONDS = 5
+# A clone made with --depth fetches one branch unless it is told otherwise.
+_ALL_BRANCHES = "origin '+refs/heads/*:refs/remotes/origin/*'"
 _EMPTY_TREE = {
     "sha1": "4b825dc642cb6eb9a060e54bf8d69288fbee4904",
     "sha256": "6ef19b41225c5369f1c104d45d8d85efa9b057b53b14b4b9b939dd74decc5321",
@@ -105,12 +107,10 @@ class Repository:
         start, end = self.tree_at(old), self.tree_at(new)
         return start, self.tree_at(self._fork_point(old, new)) if dots == "..." else start, end
 
-    def stage(self, add: list[str], remove: list[str]) -> None:
-        """In one step, whatever is ignored. It waits for another git that holds the index."""
-        lines = [f"0 {'0' * len(self.head.id)}\t{path}\0" for path in remove]
-        for path in add:
-            blob = self.git.output("hash-object", "-w", "--no-filters", "--", path).decode().strip()
-            lines.append(f"100644 {blob}\t{path}\0")
+    def stage(self, path: str, remove: list[str]) -> str:
+        """Add a file, even an ignored one, and remove others, in one step. Returns its blob."""
+        blob = self.git.output("hash-object", "-w", "--no-filters", "--", path).decode().strip()
+        lines = [*(f"0 {'0' * len(blob)}\t{each}\0" for each in remove), f"100644 {blob}\t{path}\0"]
         deadline = time.monotonic() + _INDEX_PATIENCE_SECONDS
         while (
             done := self.git.attempt(
@@ -118,8 +118,9 @@ class Repository:
             )
         ).status:
             if "File exists" not in done.complaint or time.monotonic() > deadline:
-                raise GitError(f"cannot stage {add[0]}: {done.complaint}", "run `roco share` again")
+                raise GitError(f"cannot stage {path}: {done.complaint}", "run `roco share` again")
             time.sleep(0.02)
+        return blob
 
     def merging(self) -> list[Tree]:
         """The other parents of the commit that is being made."""
@@ -159,12 +160,12 @@ class Repository:
     def _unknown(self, revision: str) -> ValidationError:
         return ValidationError(
             f"git does not know the revision {revision!r}",
-            self._remedy(otherwise="check the name, or bring it here with `git fetch`"),
+            self._remedy(otherwise=f"check the name, or run `git fetch {_ALL_BRANCHES}`"),
         )
 
     def _remedy(self, otherwise: str) -> str:
         if self.is_shallow:
-            return "this clone is shallow: run `git fetch --unshallow`, or set fetch-depth: 0 in CI"
+            return f"this clone is shallow: run `git fetch --unshallow {_ALL_BRANCHES}`"
         return otherwise
 
 

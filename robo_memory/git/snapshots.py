@@ -5,11 +5,11 @@ from __future__ import annotations
 import os
 import stat
 from collections.abc import Iterator
-from functools import cached_property
 
 from robo_memory.errors import GitError
 from robo_memory.git.objects import FILE, FOLDER, SUBMODULE, SYMLINK, Entry, Objects
 from robo_memory.git.process import Child, Git
+from robo_memory.lean import cached_property
 from robo_memory.model.digests import sha1, sha256
 
 _MOST_FILES_HASHED_HERE = 200

@@ -1,7 +1,6 @@
 """The tools that every agent gets. Each word here is paid for in every conversation."""
 
-from typing import Any
-
+from robo_memory.lean import Any
 from robo_memory.mcp.parameters import FLAG, ID, NUMBER, TEXT, TEXTS, one_of
 from robo_memory.mcp.tool import ADDS_TO_HISTORY, MAY_RETIRE, READS, Tool
 from robo_memory.model import vocabulary

@@ -1,7 +1,8 @@
 """Keeps standard input and output for the protocol alone."""
 
 import os
-from typing import BinaryIO
+
+from robo_memory.lean import BinaryIO
 
 _INPUT, _OUTPUT, _ERRORS = 0, 1, 2
 

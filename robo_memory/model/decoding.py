@@ -2,12 +2,18 @@
 
 import codecs
 import json
+import os
 from collections.abc import Iterator
-from typing import NamedTuple
+from itertools import islice
 
 from robo_memory.errors import ValidationError
+from robo_memory.lean import BinaryIO, NamedTuple
 from robo_memory.model.types import Json
 
+_MOST_BYTES = 512 << 20
+_LONGEST_LINE = 32 << 20
+_MOST_RECORDS = 1_000_000
+_CHUNK = 1 << 20
 _BY_MARK = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -26,6 +32,17 @@ class Line(NamedTuple):
         if isinstance(self.content, ValidationError):
             raise self.content
         return self.content
+
+
+def read_bounded(stream: BinaryIO, name: str) -> bytes:
+    is_too_large = stream.seekable() and os.fstat(stream.fileno()).st_size > _MOST_BYTES
+    chunks: list[bytes] = []
+    while not is_too_large and (chunk := stream.read(_CHUNK)):
+        chunks.append(chunk)
+        is_too_large = len(chunks) * _CHUNK > _MOST_BYTES
+    if is_too_large:
+        raise ValidationError(f"{name} is larger than {_MOST_BYTES >> 20} MiB", "split it")
+    return b"".join(chunks)
 
 
 def decode(data: bytes, name: str) -> str:
@@ -49,8 +66,15 @@ def _encoding_of(data: bytes) -> str:
     return "utf-8"
 
 
-def json_lines(text: str) -> Iterator[Line]:
+def json_lines(text: str) -> list[Line]:
     """JSON objects, one to a line, indented over several, or in an array."""
+    lines = list(islice(_records(text), _MOST_RECORDS + 1))
+    if len(lines) > _MOST_RECORDS:
+        raise ValidationError(f"there are more than {_MOST_RECORDS} records", "split the input")
+    return lines
+
+
+def _records(text: str) -> Iterator[Line]:
     position, number, counted = 0, 1, 0
     text, decoder = text + "\n", json.JSONDecoder()
     while position < len(text):
@@ -60,6 +84,10 @@ def json_lines(text: str) -> Iterator[Line]:
             continue
         number, counted = number + text.count("\n", counted, position), position
         line_end = text.index("\n", position)
+        if line_end - position > _LONGEST_LINE:
+            yield Line(number, _unreadable(f"the line is over {_LONGEST_LINE >> 20} MiB long"))
+            position = line_end
+            continue
         # Decoding one line at a time keeps a file of many bad lines linear.
         whole = text[position:line_end].strip() == "{"
         source, start = (text, position) if whole else (text[position:line_end], 0)

@@ -2,7 +2,8 @@
 
 import sys
 
-TYPE_CHECKING = False
+from robo_memory.lean import TYPE_CHECKING
+
 if TYPE_CHECKING:
     from hashlib import sha1, sha256
 else:

@@ -2,12 +2,14 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
 
+from robo_memory.lean import Any, NamedTuple
 from robo_memory.model.times import now
 from robo_memory.model.types import Json
 
 LOCAL, SHARED, IMPORTED = "local", "shared", "imported"  # origins
+FORGOTTEN = "forgotten"  # the kind of a tombstone, which never leaves its store
+LAST_CLOCK = 2**53 - 1  # the largest whole number that every JSON reader keeps exact
 _TRAVELLING = ("id", "uid", "kind", "actor", "at", "clock", "parents", "reason", "payload")
 
 
@@ -63,7 +65,7 @@ def next_event(
         kind=kind,
         actor=actor,
         at=now(),
-        clock=1 + max((event.clock for event in history), default=0),
+        clock=min(LAST_CLOCK, 1 + max((event.clock for event in history), default=0)),
         parents=tuple(sorted(event.id for event in history if event.id not in followed)),
         reason=reason,
         payload=payload or {},

@@ -1,9 +1,9 @@
 """What people may write: one check for each field, wherever the value comes from."""
 
 from collections.abc import Collection, Mapping
-from typing import Any
 
 from robo_memory.errors import ValidationError, did_you_mean
+from robo_memory.lean import Any
 from robo_memory.model import secrets
 from robo_memory.model.types import Json
 from robo_memory.model.vocabulary import CONFIDENCES, TYPES
@@ -27,7 +27,7 @@ DEFAULTS: Json = {
     "private": False,
 }
 
-_MOST_CHARACTERS = {
+MOST_CHARACTERS = {
     "statement": 500,
     "why_it_matters": 300,
     "assumptions": 500,
@@ -39,8 +39,8 @@ _MOST_CHARACTERS = {
     "actor": 200,
     "tag": 64,
 }
-_MOST_BYTES = {"details": 64 * 1024, "content": 1024 * 1024}
-_MOST_TAGS = 32
+MOST_BYTES = {"details": 64 * 1024, "content": 1024 * 1024}
+MOST_TAGS = 32
 
 
 def checked(fields: Mapping[str, Any]) -> Json:
@@ -89,7 +89,7 @@ def text(name: str, value: object) -> str | None:
     if not isinstance(value, str):
         raise ValidationError(f"{name} must be text, not {_shown(value)}", "put it in quotes")
     # Long text may be code or a log, whose indentation matters.
-    tidy = value if name in _MOST_BYTES else value.strip()
+    tidy = value if name in MOST_BYTES else value.strip()
     _check_size(name, tidy)
     secrets.refuse(name, tidy)
     return tidy if tidy.strip() else None
@@ -110,10 +110,10 @@ def _check_size(name: str, value: str) -> None:
         raise ValidationError(f"{name} is not valid Unicode", "give it as UTF-8") from None
     if "\0" in value:
         raise ValidationError(f"{name} holds a NUL character", "give it as plain UTF-8 text")
-    if name in _MOST_BYTES:
-        unit, most = "bytes", _MOST_BYTES[name]
+    if name in MOST_BYTES:
+        unit, most = "bytes", MOST_BYTES[name]
     else:
-        unit, most, size = "characters", _MOST_CHARACTERS[name], len(value)
+        unit, most, size = "characters", MOST_CHARACTERS[name], len(value)
     if size > most:
         raise ValidationError(
             f"{name} has {size} {unit}; the most is {most}",
@@ -152,8 +152,8 @@ def text_list(name: str, value: object) -> list[str]:
 def _tags(value: object) -> list[str]:
     given = [part for item in text_list("tags", value) for part in item.split(",")]
     tags = list(dict.fromkeys(tag.lower() for part in given if (tag := text("tag", part))))
-    if len(tags) > _MOST_TAGS:
-        raise ValidationError(f"{len(tags)} tags are too many", f"keep {_MOST_TAGS} or fewer")
+    if len(tags) > MOST_TAGS:
+        raise ValidationError(f"{len(tags)} tags are too many", f"keep {MOST_TAGS} or fewer")
     return tags
 
 

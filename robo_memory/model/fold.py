@@ -39,6 +39,13 @@ def fold(events: Sequence[Event]) -> State | None:
     return State(memory, anchors, evidence, _links(history))
 
 
+def rival_edits(events: Sequence[Event], field: str) -> list[Event]:
+    """The edits of a field that no later edit of it has seen."""
+    history = _History(events)
+    edits = [edit for edit in history.of_kind("edited") if field in edit.payload]
+    return history.unanswered(edits, edits)
+
+
 class _History:
     def __init__(self, events: Sequence[Event]) -> None:
         self.events = in_order(events)

@@ -2,9 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from contextvars import ContextVar
 
 from robo_memory.errors import SecretError
 
+# Where a word starts, also after the escaped line break of a printed string.
+_START = r"(?:(?<![A-Za-z0-9])|(?<=\\[nrt]))"
 # Kind, lower-case cues, pattern. A pattern is compiled only for text that holds one of its cues,
 # and its group, where it has one, is the secret part.
 _RULES = (
@@ -17,19 +20,23 @@ _RULES = (
     (
         "GitHub token",
         ("ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"),
-        r"\b(?:gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\w{40,})",
+        _START + r"(?:gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\w{40,})",
     ),
-    ("GitLab token", ("glpat-",), r"\bglpat-[\w-]{20,}"),
-    ("AWS access key", ("akia", "asia"), r"\b(?:AKIA|ASIA)[A-Z0-9]{16}\b"),
-    ("Slack token", ("xox",), r"\bxox[abeprs]-\d[\w-]{10,}"),
+    ("GitLab token", ("glpat-",), _START + r"glpat-[\w-]{20,}"),
+    ("AWS access key", ("akia", "asia"), _START + r"(?:AKIA|ASIA)[A-Z0-9]{16}\b"),
+    ("Slack token", ("xox",), _START + r"xox[abeprs]-\d[\w-]{10,}"),
     ("Slack webhook", ("hooks.slack.com",), r"hooks\.slack\.com/services/(T\w+/B\w+/\w{20,})"),
-    ("Stripe key", ("k_live_",), r"\b[sr]k_live_[A-Za-z0-9]{16,}"),
-    ("Google API key", ("aiza",), r"\bAIza[\w-]{35}"),
-    ("API key", ("sk-",), r"(?<![\w-])sk-(?=[\w-]{0,200}?[A-Za-z0-9]{20})[\w-]{24,}"),
-    ("Hugging Face token", ("hf_",), r"\bhf_[A-Za-z0-9]{30,}"),
-    ("npm token", ("npm_",), r"\bnpm_[A-Za-z0-9]{36}"),
-    ("PyPI token", ("pypi-",), r"\bpypi-AgE[\w-]{40,}"),
-    ("JSON web token", ("eyj",), r"(?<![\w-])eyJ[\w-]{10,}+\.eyJ[\w-]{10,}+\.[\w-]{16,}"),
+    ("Stripe key", ("k_live_",), _START + r"[sr]k_live_[A-Za-z0-9]{16,}"),
+    ("Google API key", ("aiza",), _START + r"AIza[\w-]{35}"),
+    ("API key", ("sk-",), r"(?<![_-])" + _START + r"sk-(?=[\w-]{0,200}?[A-Za-z0-9]{20})[\w-]{24,}"),
+    ("Hugging Face token", ("hf_",), _START + r"hf_[A-Za-z0-9]{30,}"),
+    ("npm token", ("npm_",), _START + r"npm_[A-Za-z0-9]{36}"),
+    ("PyPI token", ("pypi-",), _START + r"pypi-AgE[\w-]{40,}"),
+    (
+        "JSON web token",
+        ("eyj",),
+        r"(?<![_-])" + _START + r"eyJ[\w-]{10,}+\.eyJ[\w-]{10,}+\.[\w-]{16,}",
+    ),
     (
         "bearer token",
         ("bearer ",),
@@ -51,12 +58,16 @@ _RULES = (
 )
 
 
+# Only a person on the command line can set this, with --allow-secret.
+allowed = ContextVar("allowed", default=False)
+
+
 def refuse(field: str, text: str) -> None:
-    for kind, pattern in _plausible_rules(text):
+    for kind, pattern in () if allowed.get() else _plausible_rules(text):
         if re.search(pattern, text):
             raise SecretError(
                 f"{field} holds what looks like a credential ({kind})",
-                "leave it out, and say where it is kept instead",
+                "say where it is kept instead; if it is none, the command line has --allow-secret",
             )
 
 

@@ -1,7 +1,8 @@
 """The nouns of the domain."""
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+
+from robo_memory.lean import Any, NamedTuple
 
 Json = dict[str, Any]
 

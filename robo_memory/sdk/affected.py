@@ -40,8 +40,11 @@ def _by_range(workspace: Workspace, revisions: str, *, explain: bool, strict: bo
     workspace.hints_at_sync = False
     store = workspace.store("repo", create=bool(files))
     if strict:
-        for problem in workspace.shared.problems(at_end):
+        # A file that is already merged must not fail every later change.
+        for problem in workspace.shared.problems(at_end - files_in(before)):
             raise ValidationError(problem, "restore the file from git's history, or remove it")
+        if lost := workspace.shared.events_lost(files_in(before), at_end):
+            workspace.warn(f"this range removes shared events ({lost}), which new clones will lack")
     workspace.shared.warn_of_problems(files)
     news = workspace.shared.news(files)
     if strict and not news:

@@ -7,13 +7,11 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
 
+from robo_memory.lean import Any
 from robo_memory.model.types import Json
+from robo_memory.sdk import arguments
 from robo_memory.sdk.workspace import Workspace
-
-if TYPE_CHECKING:
-    from robo_memory.model.decoding import Line
 
 Id = int | str
 Folder = str | os.PathLike[str] | None
@@ -34,7 +32,9 @@ class RoboCortex:
         actor: str | None = None,
         on_warning: Callable[[str], None] | None = None,
     ) -> None:
-        self._folder = None if repo_path is None else os.path.abspath(repo_path)
+        self._folder = (
+            None if repo_path is None else os.path.abspath(arguments.path("repo_path", repo_path))
+        )
         self._actor = actor
         self._on_warning = on_warning
 
@@ -65,7 +65,7 @@ class RoboCortex:
         private: bool = False,
     ) -> Json:
         """Record a provisional memory, anchored to `paths` as they are on disk."""
-        given = _arguments(locals())
+        given = _by_name(locals()) | {"paths": arguments.paths(paths)}
         from robo_memory.sdk.recording import record
 
         with self._open() as workspace:
@@ -76,7 +76,7 @@ class RoboCortex:
         from robo_memory.sdk.recording import record_batch
 
         with self._open() as workspace:
-            return record_batch(workspace, _lines(records))
+            return record_batch(workspace, arguments.lines(records))
 
     def edit(
         self,
@@ -95,7 +95,7 @@ class RoboCortex:
         scope: str | None = None,
     ) -> Json:
         """Change fields; "" clears one. A new statement is verified against the present code."""
-        given = _arguments(locals())
+        given = _by_name(locals())
         from robo_memory.sdk.editing import edit
 
         with self._open() as workspace:
@@ -113,7 +113,7 @@ class RoboCortex:
         from robo_memory.sdk.editing import reanchor
 
         with self._open() as workspace:
-            return reanchor(workspace, id, _listed(add), _listed(remove), reason)
+            return reanchor(workspace, id, arguments.paths(add), arguments.paths(remove), reason)
 
     def change_status(
         self,
@@ -144,8 +144,11 @@ class RoboCortex:
         """The same for several memories: all of them move, or none does."""
         from robo_memory.sdk.standing import Move, change_status
 
+        at = arguments.text("at", at, optional=True)
         with self._open() as workspace:
-            moved = change_status(workspace, ids, Move(action, reason, supersedes, scope, at))
+            moved = change_status(
+                workspace, arguments.many("ids", ids), Move(action, reason, supersedes, scope, at)
+            )
         return {"updated": len(moved), "updated_ids": [each["id"] for each in moved], "data": moved}
 
     def change_status_batch(self, records: Records) -> Json:
@@ -153,7 +156,14 @@ class RoboCortex:
         from robo_memory.sdk.standing import change_status_batch
 
         with self._open() as workspace:
-            return change_status_batch(workspace, _lines(records))
+            return change_status_batch(workspace, arguments.lines(records))
+
+    def forget(self, id: Id, reason: str, *, scope: str | None = None) -> Json:
+        """Erase a memory and its history. `remains` says where copies may still be."""
+        from robo_memory.sdk.forgetting import forget
+
+        with self._open() as workspace:
+            return forget(workspace, id, reason, scope)
 
     def link(
         self,
@@ -182,7 +192,7 @@ class RoboCortex:
         scope: str | None = None,
     ) -> Json:
         """Back a memory. The first item makes a provisional one active."""
-        given = _arguments(locals()) | {"content": cold_storage_content}
+        given = _by_name(locals()) | {"content": cold_storage_content}
         from robo_memory.sdk.evidence import add
 
         with self._open() as workspace:
@@ -228,11 +238,12 @@ class RoboCortex:
         """
         from robo_memory.sdk.retrieval import Request, retrieve
 
+        task, exclude = arguments.text("task", task), arguments.many("exclude", exclude)
         budgets = budget_items, budget_tokens
         with self._open() as workspace:
             return retrieve(
                 workspace,
-                Request(task, _listed(paths), *budgets, explain, compact, strict, exclude),
+                Request(task, arguments.paths(paths), *budgets, explain, compact, strict, exclude),
             )
 
     def brief(self, budget_tokens: int = 1200) -> Json:
@@ -256,6 +267,7 @@ class RoboCortex:
         from robo_memory.sdk.listing import search
         from robo_memory.store.memories import Filter
 
+        query = arguments.text("query", query)
         with self._open() as workspace:
             return search(workspace, query, Filter(type, tags=tags or ()), status, scope, limit)
 
@@ -282,7 +294,7 @@ class RoboCortex:
                 wanted,
                 status=status,
                 scope=scope,
-                paths=_listed(paths),
+                paths=arguments.paths(paths),
                 limit=limit,
                 offset=offset,
             )
@@ -294,7 +306,9 @@ class RoboCortex:
         from robo_memory.sdk.showing import show
 
         with self._open() as workspace:
-            return show(workspace, id, scope, explain_against)
+            return show(
+                workspace, id, scope, arguments.text("task", explain_against, optional=True)
+            )
 
     def affected(
         self,
@@ -311,6 +325,7 @@ class RoboCortex:
         """
         from robo_memory.sdk.affected import affected
 
+        diff_range = arguments.text("diff_range", diff_range, optional=True)
         with self._open() as workspace:
             return affected(workspace, diff_range, staged, working, explain=explain, strict=strict)
 
@@ -326,7 +341,7 @@ class RoboCortex:
         from robo_memory.sdk.reviewing import review
 
         with self._open() as workspace:
-            return review(workspace, ids, limit)
+            return review(workspace, arguments.many("ids", ids), limit)
 
     def recheck(
         self,
@@ -342,7 +357,7 @@ class RoboCortex:
         from robo_memory.sdk.running import recheck
 
         with self._open() as workspace:
-            return recheck(workspace, ids, timeout, approve)
+            return recheck(workspace, arguments.many("ids", ids), timeout, approve)
 
     def share(self, ids: Sequence[Id] = (), *, fold: bool = False) -> Json:
         """Write and stage the unshared events of these memories, or of all that are not private.
@@ -352,14 +367,18 @@ class RoboCortex:
         from robo_memory.sdk import sharing
 
         with self._open() as workspace:
-            return sharing.fold(workspace, ids) if fold else sharing.share(workspace, ids)
+            return (
+                sharing.fold(workspace, arguments.many("ids", ids))
+                if fold
+                else sharing.share(workspace, arguments.many("ids", ids))
+            )
 
     def sync(self, revision: str | None = None) -> Json:
         """Take in the shared files of this checkout, or of a revision."""
         from robo_memory.sdk.sharing import sync
 
         with self._open() as workspace:
-            return sync(workspace, revision)
+            return sync(workspace, arguments.text("revision", revision, optional=True))
 
     def export(self, *, scope: str | None = None, format: str = "jsonl") -> str:
         """Every memory of the repository, or outside one, of the global store."""
@@ -374,6 +393,7 @@ class RoboCortex:
         """Take in an export's bytes or path, or the path of another tool's database."""
         from robo_memory.sdk.transfer import import_memories
 
+        source = source if isinstance(source, bytes) else arguments.path("source", source)
         with self._open() as workspace:
             return import_memories(workspace, source, dry_run=dry_run)
 
@@ -387,7 +407,27 @@ class RoboCortex:
         """Combine exports into one. It needs no repository and no store."""
         from robo_memory.sdk.transfer import merge
 
-        return merge(sources, output, by_id=by_id)
+        return merge(
+            arguments.paths(arguments.many("sources", sources)),
+            arguments.path("output", output),
+            by_id=by_id,
+        )
+
+    def backup(self, path: str | os.PathLike[str], *, scope: str | None = None) -> Json:
+        """Copy the repository's store, or outside one the global store, and check the copy."""
+        from robo_memory.sdk.backups import backup
+
+        with self._open() as workspace:
+            return backup(workspace, arguments.path("path", path), scope)
+
+    def restore(
+        self, path: str | os.PathLike[str], *, scope: str | None = None, dry_run: bool = False
+    ) -> Json:
+        """Replace a store by a backup. What it held is kept at `previous`."""
+        from robo_memory.sdk.backups import restore
+
+        with self._open() as workspace:
+            return restore(workspace, arguments.path("path", path), scope, dry_run=dry_run)
 
     def install_hook(self, *, post_commit: bool = False) -> Json:
         """Install a git hook. One that is already there is kept, and still runs."""
@@ -438,19 +478,5 @@ def search(query: str, repo_path: Folder = None, **options: Any) -> Json:
     return RoboCortex(repo_path).search(query, **options)
 
 
-def _arguments(scope: Json) -> Json:
+def _by_name(scope: Json) -> Json:
     return {name: value for name, value in scope.items() if name != "self"}
-
-
-def _listed(paths: Sequence[str] | None) -> list[str]:
-    from robo_memory.model.fields import text_list
-
-    return text_list("paths", paths)
-
-
-def _lines(records: Records) -> Iterable[Line]:
-    from robo_memory.model.decoding import Line, decode, json_lines
-
-    if isinstance(records, bytes):
-        return json_lines(decode(records, "the input"))
-    return (Line(number, dict(each)) for number, each in enumerate(records, 1))

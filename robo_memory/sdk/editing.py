@@ -1,11 +1,11 @@
 """Changes what a memory says, what it is anchored to, and what it is linked with."""
 
 from collections.abc import Mapping
-from typing import Any
 
 from robo_memory.drift.sighting import MISSING, sight, sight_at
 from robo_memory.drift.targets import parse_target, spellings_of
 from robo_memory.errors import AnchorError, ValidationError
+from robo_memory.lean import Any
 from robo_memory.model import fields
 from robo_memory.model.lifecycle import check_live
 from robo_memory.model.types import Anchor, Json, Memory, State
@@ -42,6 +42,8 @@ def edit(
             raise ValidationError(
                 f"memory {memory.id} is already shared", "retire it, and record a private one"
             )
+        if changed.get("private") is False:
+            workspace.warn("sharing it will share its whole history, with any earlier wording")
         if "statement" in changed:
             # Whoever rewords a memory does so for the code that is in front of them.
             confirmations = (change.verifier.confirmation(anchor) for anchor in anchors)
@@ -143,7 +145,7 @@ def add_link(change: Change, memory: Memory, link_type: str, other: Memory) -> N
     change.add(memory, "linked", None, payload)
     if is_shared(change.workspace, memory) and not is_shared(change.workspace, other):
         change.workspace.warn(
-            f"memory {other.id} is not shared, so others will not see it; `roco share {other.id}`"
+            f"memory {other.id} is not shared, so others will not see it until it is"
         )
 
 

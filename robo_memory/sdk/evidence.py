@@ -2,9 +2,9 @@
 
 import os
 from collections.abc import Mapping
-from typing import Any
 
 from robo_memory.errors import AmbiguousIdError, NotFoundError, ValidationError
+from robo_memory.lean import Any
 from robo_memory.model import fields
 from robo_memory.model.types import Evidence, Json, Memory
 from robo_memory.model.vocabulary import EVIDENCE_WEIGHT, UNSUPPORTING

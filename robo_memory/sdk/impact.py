@@ -1,12 +1,12 @@
 """Which memories a change puts in doubt."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from robo_memory.drift.gate import altered
 from robo_memory.drift.sighting import MISSING, Sighting, reason_for, sight
 from robo_memory.drift.survey import Survey
 from robo_memory.git.snapshots import Snapshot, Tree
+from robo_memory.lean import NamedTuple
 from robo_memory.model.types import Anchor, Json, Memory
 from robo_memory.sdk import views
 from robo_memory.sdk.workspace import Workspace

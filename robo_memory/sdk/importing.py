@@ -8,10 +8,12 @@ from robo_memory.errors import NotAGitRepoError, RoboCortexError, ValidationErro
 from robo_memory.exchange.checking import checked_event
 from robo_memory.exchange.drafts import Draft
 from robo_memory.exchange.parsing import Arrival, History, Reading
-from robo_memory.model.events import IMPORTED, Event, in_order
+from robo_memory.model.events import FORGOTTEN, IMPORTED, Event, in_order
+from robo_memory.model.progress import counting
 from robo_memory.model.types import Json
 from robo_memory.model.vocabulary import SCOPES
 from robo_memory.sdk import views
+from robo_memory.sdk.sharing import keep_shared
 from robo_memory.sdk.workspace import Workspace
 from robo_memory.store.store import Store
 
@@ -22,6 +24,7 @@ def take_in(workspace: Workspace, reading: Reading, *, dry_run: bool) -> Json:
     """No store commits until every one has been written to."""
     rejections: list[tuple[int, RoboCortexError]] = list(reading.rejections)
     counts: Counter[str] = Counter()
+    touched: set[str] = set()
     with ExitStack() as stack:
         for store, arrivals in _destinations(workspace, reading, rejections, stack, dry_run):
             if not dry_run:
@@ -31,6 +34,9 @@ def take_in(workspace: Workspace, reading: Reading, *, dry_run: bool) -> Json:
             rejections += intake.rejections
             if not dry_run:
                 intake.save()
+                touched |= intake.touched if store.scope == "repo" else set()
+    if touched:
+        keep_shared(workspace, touched)
     failed = [views.rejected(*each) for each in sorted(rejections, key=lambda each: each[0])]
     return {name: counts[name] for name in _OUTCOMES} | {"failed": failed, "dry_run": dry_run}
 
@@ -69,8 +75,9 @@ class _Intake:
         uids = [each.memory.uid for each in arrivals] + [m.uid for m in self._numbered.values()]
         self._held = store.log.histories(uids)
         self._arrived: dict[str, list[Event]] = {}
+        self.touched: set[str] = set()
         self._usage: dict[str, tuple[int, str | None]] = {}
-        for line, memory, _ in arrivals:
+        for line, memory, _ in counting("Checking", arrivals):
             try:
                 self._add(line, memory)
             except ValidationError as error:
@@ -80,7 +87,8 @@ class _Intake:
         return Counter(map(self._outcome, self._arrived))
 
     def save(self) -> None:
-        self._store.append([event for events in self._arrived.values() for event in events])
+        added = self._store.append([event for events in self._arrived.values() for event in events])
+        self.touched = {event.uid for event in added if self._held[event.uid]}
         self._store.local.adopt_usage(self._usage)
 
     def _outcome(self, uid: str) -> str:
@@ -91,6 +99,9 @@ class _Intake:
     def _add(self, line: int, memory: History | Draft) -> None:
         events = memory.events if isinstance(memory, History) else self._events(line, memory)
         uid = events[0].uid
+        if any(event.kind == FORGOTTEN for event in self._held[uid]):
+            self._workspace.warn(f"line {line} is a memory that was forgotten here, and is skipped")
+            return
         self._arrived.setdefault(uid, []).extend(events)
         if not self._held[uid]:
             self._usage[uid] = memory.usage

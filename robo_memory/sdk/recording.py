@@ -1,16 +1,16 @@
 """Makes new memories."""
 
 from collections.abc import Iterable, Mapping
-from functools import cached_property
-from typing import Any
 
 from robo_memory.drift.parts import narrower
 from robo_memory.drift.targets import parse_target
 from robo_memory.drift.verify import Verifier
 from robo_memory.errors import AmbiguousIdError, NotFoundError, ValidationError
+from robo_memory.lean import Any, cached_property
 from robo_memory.model import fields
 from robo_memory.model.decoding import Line
 from robo_memory.model.events import Event, new_uid, next_event
+from robo_memory.model.progress import counting
 from robo_memory.model.types import Anchor, Json, Target
 from robo_memory.model.vocabulary import SCOPES
 from robo_memory.recall.similar import similar
@@ -57,7 +57,7 @@ def record_batch(workspace: Workspace, lines: Iterable[Line]) -> Json:
     workspace.place("repo")
     recorder = _Recorder(workspace, "repo")
     events, failed = [], []
-    for line in lines:
+    for line in counting("Fingerprinting", list(lines)):
         try:
             given = _known_keys(workspace, line.fields())
             if _scope_of(given) != "repo":

@@ -1,9 +1,9 @@
 """The memories that matter for a task, best first and within a budget."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from robo_memory.errors import ValidationError
+from robo_memory.lean import NamedTuple
 from robo_memory.model import fields
 from robo_memory.model.types import Json, Memory
 from robo_memory.model.vocabulary import LIVE

@@ -1,16 +1,18 @@
 """What is blocked or flagged, with all that it takes to decide, most urgent first."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from robo_memory.drift.blame import last_changes
 from robo_memory.drift.verdicts import Verdict
 from robo_memory.git.history import Commit
+from robo_memory.lean import NamedTuple
 from robo_memory.model import fields
+from robo_memory.model.fold import rival_edits
 from robo_memory.model.types import Anchor, Json, Memory
 from robo_memory.sdk import views
 from robo_memory.sdk.impact import Doubt, all_doubts, explained_change
 from robo_memory.sdk.lookup import find
+from robo_memory.sdk.sharing import warn_if_behind
 from robo_memory.sdk.workspace import Workspace
 from robo_memory.store.store import Store
 
@@ -51,6 +53,8 @@ def review(workspace: Workspace, references: Sequence[int | str], limit: int | N
         if doubt.snapshot is workspace.repository.head
     ]
     commits = last_changes(workspace.reader, committed) if committed else {}
+    if workspace.has_store("repo"):
+        warn_if_behind(workspace)
     data = [_item(case, commits) for case in shown]
     return {"data": data, "matched": len(cases), "meta": workspace.meta()}
 
@@ -86,6 +90,11 @@ def _item(case: _Case, commits: dict[Anchor, Commit]) -> Json:
         "reason": "; ".join(reasons),
         "blocked": case.uncommitted,
         "contradictions": case.contradictions,
+        "conflicts": [
+            {"field": name, "actor": edit.actor, "value": edit.payload[name]}
+            for name in memory.conflicts
+            for edit in rival_edits(case.store.log.history(memory.uid), name)
+        ],
         "evidence": [views.evidence(item._replace(content=None)) for item in evidence],
         "changes": [
             change | {"commit": None if doubt.suffix else _commit(commits.get(doubt.anchor))}

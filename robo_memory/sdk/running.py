@@ -76,7 +76,9 @@ def recheck(
     wanted = {find(workspace, reference, "repo")[1].id for reference in references}
     due = [memory for memory in _due(workspace, store) if not wanted or memory.id in wanted]
     evidence = store.memories.evidence(memory.id for memory in due)
-    checks = {memory: found for memory in due if (found := _commands(evidence.get(memory.id, [])))}
+    checks = {
+        memory: found for memory in due if (found := _commands(memory, evidence.get(memory.id, [])))
+    }
     before = {memory: _fingerprints(workspace, store, memory) for memory in checks}
     commands = dict.fromkeys(command for found in checks.values() for command in found)
     runs = {command: _run_if_approved(workspace, command, seconds, approve) for command in commands}
@@ -100,24 +102,31 @@ def _check_writable(store: Store) -> None:
 
 
 def _due(workspace: Workspace, store: Store) -> list[Memory]:
-    """Drifted, or flagged by a run. A flag that a person set is for a person to clear."""
+    """Drifted, or flagged by a run. A conflict, or a flag set by hand, is left for a person."""
     flagged = store.memories.ids(Filter(standing="needs_review"))
     return [
         memory
         for memory in store.memories.get({*all_doubts(workspace), *flagged}).values()
-        if memory.standing != "needs_review" or (memory.standing_reason or "").startswith(_FAILED)
+        if not memory.conflicts
+        and (
+            memory.standing != "needs_review" or (memory.standing_reason or "").startswith(_FAILED)
+        )
     ]
 
 
-def _commands(evidence: list[Evidence]) -> dict[Command, Evidence]:
-    """The commands that have ever passed, and so test something, each with its latest item."""
+def _commands(memory: Memory, evidence: list[Evidence]) -> dict[Command, Evidence]:
+    """Each with its latest item. A confirmation dismisses a command that has never passed."""
     items = [
         (Command(tuple(item.facts["argv"]), item.facts["folder"]), item)
         for item in evidence
         if "argv" in item.facts
     ]
-    proven = {command for command, item in items if item.facts.get("has_passed")}
-    return {command: item for command, item in items if command in proven}
+    relevant = {
+        command
+        for command, item in items
+        if item.facts.get("has_passed") or item.created_at >= memory.last_verified_at
+    }
+    return {command: item for command, item in items if command in relevant}
 
 
 def _run_if_approved(
@@ -167,7 +176,7 @@ def _settle(
         else:
             outcome = "confirmed"
             reason = f"passed again: {'; '.join(map(str, checks))}"[:500]
-            confirm(change, change.state(memory), reason, workspace.repository.disk)
+            confirm(change, change.state(memory), reason, workspace.repository.disk, by_a_run=True)
     return {"id": memory.id, "statement": memory.statement, "outcome": outcome}
 
 

@@ -4,7 +4,8 @@ from collections.abc import Collection, Sequence
 
 from robo_memory.errors import GitError, ValidationError
 from robo_memory.exchange.shared_folder import File, files_in
-from robo_memory.model.events import Event
+from robo_memory.model import secrets
+from robo_memory.model.events import SHARED, Event
 from robo_memory.model.types import Json, Memory
 from robo_memory.sdk.lookup import find
 from robo_memory.sdk.workspace import Workspace
@@ -18,6 +19,7 @@ def share(workspace: Workspace, references: Sequence[int | str]) -> Json:
     unshared = [
         event for history in histories.values() for event in history if event.id not in held
     ]
+    unshared = _acceptable(workspace, unshared)
     path = _write(workspace, unshared) if unshared else None
     workspace.shared.warn_of_problems(files_in(workspace.repository.index))
     memories = len({event.uid for event in unshared})
@@ -26,20 +28,35 @@ def share(workspace: Workspace, references: Sequence[int | str]) -> Json:
 
 def keep_shared(workspace: Workspace, uids: Collection[str]) -> None:
     """After a change: those of these memories that are shared get their new events shared too."""
-    histories = workspace.store("repo").log.histories(uids).values()
+    unshared = _lacking(workspace, uids)
+    if unshared := _acceptable(workspace, unshared):
+        try:
+            _write(workspace, unshared)
+        except (GitError, ValidationError, OSError) as error:
+            workspace.warn(f"the change is saved but not shared ({error}); run `roco share`")
+
+
+def warn_if_behind(workspace: Workspace) -> None:
+    """CI sees only the files, so it can fail on a memory that is settled in this store."""
+    if workspace.shared_versions:
+        lacking = _lacking(workspace, workspace.store("repo").log.uids_changed_here())
+        if count := len({event.uid for event in lacking}):
+            workspace.warn(
+                f"this branch lacks changes to shared memories ({count}); `roco share` stages them"
+            )
+
+
+def _lacking(workspace: Workspace, uids: Collection[str]) -> list[Event]:
+    store = workspace.store("repo")
+    histories = store.log.histories(store.memories.shareable_uids(among=uids)).values()
     held = _held_events(workspace, histories)
-    unshared = [
+    return [
         event
         for history in histories
         if any(event.id in held for event in history)
         for event in history
         if event.id not in held
     ]
-    if unshared:
-        try:
-            _write(workspace, unshared)
-        except (GitError, ValidationError, OSError) as error:
-            workspace.warn(f"the change is saved but not shared ({error}); run `roco share`")
 
 
 def is_shared(workspace: Workspace, memory: Memory) -> bool:
@@ -72,6 +89,21 @@ def fold(workspace: Workspace, references: Sequence[int | str]) -> Json:
     return {"folded": len(sound), "events": len(events), "path": path, "meta": workspace.meta()}
 
 
+def withdraw(workspace: Workspace, uid: str) -> bool:
+    """Stage this checkout's files without a memory. Returns whether it was ever in one we see."""
+    folder = workspace.shared
+    here = files_in(workspace.repository.index)
+    holding = {
+        file
+        for file in here | folder.files_of(workspace.shared_versions.trusted)
+        if any(event.uid == uid for event in folder.contents(file).events)
+    }
+    if replaced := [file for file in sorted(holding & here) if not folder.contents(file).problems]:
+        kept = {e.id: e for file in replaced for e in folder.contents(file).events if e.uid != uid}
+        _write(workspace, list(kept.values()), replacing=replaced)
+    return bool(holding)
+
+
 def sync(workspace: Workspace, revision: str | None) -> Json:
     repository = workspace.repository
     files = files_in(repository.disk if revision is None else repository.tree_at(revision))
@@ -101,10 +133,43 @@ def _shareable(workspace: Workspace, reference: int | str) -> str:
     return memory.uid
 
 
-def _write(workspace: Workspace, events: list[Event], replacing: Sequence[File] = ()) -> str:
-    from robo_memory.exchange.shared_format import write
+def _acceptable(workspace: Workspace, events: list[Event]) -> list[Event]:
+    """Without the memories that others would refuse, such as one recorded with --allow-secret."""
+    if not events:
+        return []
+    from robo_memory.exchange.checking import checked_event
 
+    refused = set()
+    before = secrets.allowed.set(False)
+    try:
+        for event in events:
+            try:
+                checked_event(event.to_json(), "repo", SHARED)
+            except ValidationError as error:
+                refused.add(event.uid)
+                workspace.warn(f"memory {event.uid} is not shared: {error.message}")
+    finally:
+        secrets.allowed.reset(before)
+    return [event for event in events if event.uid not in refused]
+
+
+def _write(workspace: Workspace, events: list[Event], replacing: Sequence[File] = ()) -> str:
     # A folded file depends on its events alone, so two people who fold the same get the same.
     uids = set() if replacing else {event.uid for event in events}
     statements = workspace.store("repo").memories.statements(uids)
-    return workspace.shared.replace((name for _, name in replacing), write(events, statements))
+    if not replacing:
+        _point_out_carried(workspace, events, statements)
+    return workspace.shared.replace((name for _, name in replacing), events, statements)
+
+
+def _point_out_carried(
+    workspace: Workspace, events: list[Event], statements: dict[str, str]
+) -> None:
+    """A history is shared whole, so what was decided on another branch comes along."""
+    elsewhere = {key for key, _ in workspace.store("repo").shared.holders(e.id for e in events)}
+    for event in events:
+        if event.id in elsewhere and event.kind in ("edited", "retired", "unanchored"):
+            workspace.warn(
+                f"this also shares a change that was first shared on another branch: "
+                f"{event.uid} ({statements.get(event.uid, '')[:60]}) was {event.kind}"
+            )

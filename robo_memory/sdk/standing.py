@@ -1,10 +1,10 @@
 """Confirms, flags and retires memories."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
 from robo_memory.errors import AnchorError, IllegalTransitionError, ValidationError
 from robo_memory.git.snapshots import Snapshot
+from robo_memory.lean import NamedTuple
 from robo_memory.model import fields
 from robo_memory.model.decoding import Line
 from robo_memory.model.lifecycle import check_move
@@ -90,7 +90,10 @@ def _apply(
     return store, memories
 
 
-def confirm(change: Change, state: State, reason: str, at: Snapshot | None = None) -> None:
+def confirm(
+    change: Change, state: State, reason: str, at: Snapshot | None = None, *, by_a_run: bool = False
+) -> None:
+    """A run vouches for code. Only a person can say that a memory outlives one it rested on."""
     number = state.memory.id
     found = {anchor: change.verifier.confirmation(anchor, at) for anchor in state.anchors}
     if gone := ", ".join(anchor.target.label for anchor in found if found[anchor] is None):
@@ -99,12 +102,14 @@ def confirm(change: Change, state: State, reason: str, at: Snapshot | None = Non
             raise AnchorError(f"memory {number} cannot be confirmed: {gone} is gone", remedy)
         change.workspace.warn(f"memory {number} stays flagged while {gone} is gone; {remedy}")
     payload: Json = {"anchors": [anchor.to_json() for anchor in found.values() if anchor]}
-    if retired := [
-        relation.other_uid
-        for relation in change.store.memories.relations([number])
-        if relation.direction == "outgoing"
-        and relation.link_type in DEPENDENCIES
-        and relation.other_standing not in LIVE
-    ]:
+    if not by_a_run and (
+        retired := [
+            relation.other_uid
+            for relation in change.store.memories.relations([number])
+            if relation.direction == "outgoing"
+            and relation.link_type in DEPENDENCIES
+            and relation.other_standing not in LIVE
+        ]
+    ):
         payload["outlives"] = retired
     change.add(state.memory, "confirmed", reason, payload)

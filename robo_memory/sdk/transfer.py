@@ -12,6 +12,7 @@ from robo_memory.exchange.merging import merged
 from robo_memory.exchange.parsing import Arrival, Reading, read_export
 from robo_memory.exchange.saving import is_database, save
 from robo_memory.model import fields
+from robo_memory.model.decoding import read_bounded
 from robo_memory.model.types import Json
 from robo_memory.model.vocabulary import SCOPES
 from robo_memory.sdk import views
@@ -92,7 +93,7 @@ def _read_export(source: bytes | Path, warn: Callable[[str], None]) -> Reading:
 def _content_of(path: str) -> bytes:
     try:
         with open(path, "rb") as file:
-            return file.read()
+            return read_bounded(file, path)
     except OSError as error:
         raise ValidationError(
             f"cannot read {path}: {error.strerror}", "check the file's name and mode"

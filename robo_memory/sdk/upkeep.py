@@ -3,6 +3,7 @@
 import os
 
 from robo_memory.errors import DamagedStoreError
+from robo_memory.model.fields import choice
 from robo_memory.model.types import Json
 from robo_memory.model.vocabulary import SCOPES
 from robo_memory.sdk.workspace import Workspace
@@ -12,6 +13,7 @@ from robo_memory.store.store import Place, Store, repair
 
 
 def init(workspace: Workspace, scope: str) -> Json:
+    scope = choice("scope", scope, SCOPES)
     place = workspace.place(scope)
     existed = place is not None and place.exists()
     store = workspace.store(scope, create=True)

@@ -8,9 +8,9 @@ import sqlite3
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
 
 from robo_memory.errors import BusyError, DamagedStoreError, StoreError
+from robo_memory.lean import Any
 
 PATIENCE_SECONDS = 5.0
 # Stands for a list in a query, with `listed(...)` as its parameter, whatever the list's length.
@@ -119,6 +119,15 @@ class Database:
         finally:
             if self.in_transaction:
                 self._connection.rollback()
+
+    @contextmanager
+    def unchanging(self) -> Iterator[None]:
+        """Several reads that see one state, whatever others write meanwhile."""
+        self.run("BEGIN")
+        try:
+            yield
+        finally:
+            self._connection.rollback()
 
     def _explained(self, error: sqlite3.Error) -> StoreError:
         name = getattr(error, "sqlite_errorname", "")

@@ -1,8 +1,8 @@
 """What only this clone knows: use, observations, verified code and caches."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
 
+from robo_memory.lean import NamedTuple
 from robo_memory.model.times import now
 from robo_memory.store.database import LIST, Database, Row, listed
 
@@ -57,6 +57,15 @@ class Local:
             " WHERE uid = ?",
             [(count, last, uid) for uid, (count, last) in by_uid.items() if count or last],
         )
+
+    def adopt(self, backup: Database) -> None:
+        """What the clone that made a backup had seen, of the memories that are here."""
+        for table in ("usage", "observation", "excerpt"):
+            self._database.insert(table, backup.rows(f"SELECT * FROM {table}"), "INSERT OR IGNORE")
+        for table in ("usage", "observation"):
+            self._database.run(
+                f"DELETE FROM {table} WHERE memory_id NOT IN (SELECT id FROM memory)"
+            )
 
     def observations(self, memory_id: int) -> list[Observation]:
         query = "SELECT * FROM observation WHERE memory_id = ? ORDER BY rowid"

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Sequence
 
-from robo_memory.model.events import Event
+from robo_memory.model.events import FORGOTTEN, LOCAL, Event
 from robo_memory.store.database import LIST, Database, Row, listed
 
 _COLUMNS = ", ".join(Event._fields)
@@ -29,6 +29,19 @@ class Log:
     def history(self, uid: str) -> list[Event]:
         return self.histories([uid])[uid]
 
+    def all_histories(self) -> list[list[Event]]:
+        histories: dict[str, list[Event]] = {}
+        for event in self.since(0):
+            histories.setdefault(event.uid, []).append(event)
+        return list(histories.values())
+
+    def uids_changed_here(self) -> list[str]:
+        query = "SELECT DISTINCT uid FROM event WHERE origin = ? AND kind != 'recorded'"
+        return self._database.column(query, LOCAL)
+
+    def tombstones(self) -> list[Event]:
+        return self._select("kind = ? AND number IS NOT NULL", FORGOTTEN)
+
     def known(self, event_ids: Iterable[str]) -> set[str]:
         return set(
             self._database.column(f"SELECT id FROM event WHERE id IN {LIST}", listed(event_ids))
@@ -49,6 +62,7 @@ class Log:
             if creating[kind]
             for event in self._numbered(kind, creating[kind])
         }
+        numbered |= {key: event for key, event in unseen.items() if event.kind == FORGOTTEN}
         added = [numbered.get(key) or event._replace(number=None) for key, event in unseen.items()]
         self._database.insert(f"event ({_COLUMNS})", [_row(event) for event in added])
         return added
@@ -73,7 +87,10 @@ class Log:
             )
         )
         highest = self._database.value(f"SELECT max(number) {numbers}", kind) or 0
-        highest = max(highest, self._first_number - 1, *wanted)
+        if kind == "recorded":
+            # A forgotten memory's number is never given to another.
+            taken.update(each.number for each in self.tombstones())
+        highest = max(highest, self._first_number - 1, *wanted, *taken)
         for event in events:
             if event.number is None or event.number in taken:
                 highest += 1

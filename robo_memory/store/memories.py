@@ -2,8 +2,8 @@
 
 import json
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
+from robo_memory.lean import NamedTuple
 from robo_memory.model.types import Anchor, Evidence, Memory, Target, Version
 from robo_memory.model.vocabulary import DEPENDENCIES, LIVE
 from robo_memory.store.database import LIST, Database, Row, listed
@@ -183,8 +183,11 @@ class Memories:
             )
         )
 
-    def shareable_uids(self) -> list[str]:
-        return self._database.column("SELECT uid FROM memory WHERE NOT private ORDER BY id")
+    def shareable_uids(self, among: Iterable[str] | None = None) -> list[str]:
+        query = "SELECT uid FROM memory WHERE NOT private"
+        if among is None:
+            return self._database.column(f"{query} ORDER BY id")
+        return self._database.column(f"{query} AND uid IN {LIST}", listed(among))
 
     def in_conflict(self) -> list[int]:
         return self._database.column(f"SELECT id FROM memory WHERE conflicts != '' AND +{_IS_LIVE}")

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from robo_memory.model.events import Event
 from robo_memory.model.fold import fold
+from robo_memory.model.progress import counting
 from robo_memory.model.types import Memory, State
 from robo_memory.store import text_index
 from robo_memory.store.database import LIST, Database, Row, listed
@@ -19,17 +20,27 @@ _KEY_OF = {
 }
 
 
-def project(database: Database, histories: Iterable[Sequence[Event]]) -> None:
+def project(database: Database, histories: Sequence[Sequence[Event]]) -> None:
     """Replace the rows of the memories whose whole histories are given."""
-    states = [state for history in histories if (state := fold(history))]
+    states = [state for history in counting("Storing", histories) if (state := fold(history))]
     known = database.column(
         f"SELECT id FROM memory WHERE id IN {LIST}", listed(state.memory.id for state in states)
     )
-    for table, key in _KEY_OF.items() if known else ():
-        database.run(f"DELETE FROM {table} WHERE {key} IN {LIST}", listed(known))
+    if known:
+        remove(database, known)
     for table, rows in _rows(states).items():
         database.insert(table, rows)
     text_index.add(database, states)
+
+
+def remove(database: Database, memory_ids: Sequence[int]) -> None:
+    for table, key in _KEY_OF.items():
+        database.run(f"DELETE FROM {table} WHERE {key} IN {LIST}", listed(memory_ids))
+
+
+def rebuild_index(database: Database) -> None:
+    """FTS5 keeps a deleted row's words until its index is rebuilt."""
+    database.run("INSERT INTO memory_text (memory_text) VALUES ('rebuild')")
 
 
 def is_current(database: Database, histories: Iterable[Sequence[Event]]) -> bool:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
-from typing import Any, NamedTuple
+from contextlib import closing, contextmanager, suppress
 
 from robo_memory.errors import BusyError, DamagedStoreError, StoreError
-from robo_memory.model.events import Event
+from robo_memory.lean import Any, NamedTuple
+from robo_memory.model.events import FORGOTTEN, Event
 from robo_memory.model.vocabulary import FIRST_NUMBER
 from robo_memory.store import files, schema
 from robo_memory.store.database import PATIENCE_SECONDS, Database, read_only
@@ -41,7 +41,7 @@ class Store:
         *,
         stand_in: Database | None = None,  # for a read-only file that is in another format
     ) -> None:
-        self.scope, self.path = place.scope, place.path
+        self.scope, self.path, self.journal_path = place.scope, place.path, place.journal_path
         self.writable = bool(place.path) and files.can_write(place.path)
         self._is_in_memory = False
         self._place, self._warn, self._patience = place, warn, patience
@@ -89,12 +89,50 @@ class Store:
         from robo_memory.store.projection import project
 
         assert self._database.in_transaction
+        graves = {event.uid for event in self.log.tombstones()}
+        if tombstones := {
+            each.uid: each for each in events if each.kind == FORGOTTEN and each.uid not in graves
+        }:
+            from robo_memory.store.erasing import erase
+
+            self.log.add(list(tombstones.values()))
+            erase(self._database, tombstones)
+        events = [each for each in events if each.uid not in graves and each.uid not in tombstones]
         histories = self.log.histories({event.uid for event in events})
         added = self.log.add(events)
         for event in added:
             histories[event.uid].append(event)
-        project(self._database, (histories[uid] for uid in {e.uid: None for e in added}))
+        project(self._database, [histories[uid] for uid in {each.uid: None for each in added}])
         return added
+
+    def forget(self, tombstone: Event) -> bool:
+        """Erase a memory from every byte. False if a reader kept some in the write-ahead log."""
+        from robo_memory.store.erasing import scrub
+
+        with self.writing():
+            self.append([tombstone])
+            self._rewrite_journal()
+        return scrub(self._database)
+
+    def back_up(self, path: str) -> None:
+        from robo_memory.store import backups
+
+        with explaining_file_errors(path):
+            backups.write(self._database, path)
+
+    def restore(self, backup: Database, *, keeping: str) -> None:
+        """Become the backup, in one transaction. What was forgotten stays so."""
+        from robo_memory.store import backups, erasing
+
+        with self.writing():
+            # A connection cannot be copied from while it writes.
+            with closing(Database.for_writing(self.path, self._patience)) as committed:
+                backups.write(committed, keeping)
+            tombstones = self.log.tombstones()
+            erasing.empty(self._database)
+            self.append(tombstones + Log(backup, FIRST_NUMBER[self.scope]).since(0))
+            self.local.adopt(backup)
+            self._rewrite_journal()
 
     def take_in(self, events: Sequence[Event]) -> list[Event]:
         """Append in a transaction of its own. A read-only store keeps them for this command."""
@@ -113,17 +151,15 @@ class Store:
 
     def problems(self) -> list[str]:
         """Reads everything. A damaged journal is rewritten on the way, from a sound database."""
-        from robo_memory.store.projection import is_current
+        from robo_memory.store.backups import faults
 
-        if found := [row for row in self._database.column("PRAGMA integrity_check") if row != "ok"]:
+        if found := faults(self._database):
             return found
         if not self.writable:
             self._continue_in_memory()
         with self._journal.locked(self._patience), self._database.transaction():
             self._reconcile(thoroughly=True)
-            uids = {event.uid for event in self.log.since(0)}
-            current = is_current(self._database, self.log.histories(uids).values())
-        return [] if current else ["its tables differ from its events"]
+        return []
 
     def _connect(self, patience: float) -> Database:
         if self.writable:
@@ -201,6 +237,10 @@ class Store:
             self._journal.rewrite(everything, keep_old=reading.damaged)
             self._note_journal(self.log.last_seq())
 
+    def _rewrite_journal(self) -> None:
+        self._journal.rewrite(self.log.since(0), keep_old=False)
+        self._note_journal(self.log.last_seq())
+
     def _extend_journal(self) -> None:
         if not (unjournaled := self.log.since(self._noted("journal_seq") or 0)):
             return
@@ -245,9 +285,14 @@ def repair(place: Place, warn: Callable[[str], None]) -> str:
             f"{place.path} is damaged, and there is no journal to rebuild it from",
             "put a backup in its place, or move it away to start an empty store",
         )
+    kept = set_aside(place)
+    Store(place, warn).close()
+    return kept
+
+
+def set_aside(place: Place) -> str:
     kept = files.unused_name(place.path, "damaged")
     for suffix in ("-wal", "-shm", "-journal", ""):
         if os.path.exists(place.path + suffix):
             os.rename(place.path + suffix, kept + suffix)
-    Store(place, warn).close()
     return kept

@@ -3,9 +3,9 @@
 import os
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing, suppress
-from typing import NamedTuple
 
 from robo_memory.errors import BusyError
+from robo_memory.lean import NamedTuple
 from robo_memory.model.events import Event
 from robo_memory.model.vocabulary import FIRST_NUMBER
 from robo_memory.store import files, foreign, schema
@@ -97,5 +97,5 @@ def _fill(database: Database, place: Place, contents: Contents) -> None:
     schema.upgrade(database, 0)
     log = Log(database, FIRST_NUMBER[place.scope])
     added = log.add(contents.events)
-    project(database, log.histories(event.uid for event in added).values())
+    project(database, list(log.histories(event.uid for event in added).values()))
     Local(database).adopt_usage(contents.usage)

@@ -1,6 +1,6 @@
 """What a reader tells about the named parts of a file."""
 
-from typing import NamedTuple, Protocol
+from robo_memory.lean import NamedTuple, Protocol
 
 
 class Part(NamedTuple):

@@ -8,9 +8,9 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from itertools import accumulate
-from typing import NamedTuple
 from zlib import crc32
 
+from robo_memory.lean import NamedTuple
 from robo_memory.model.digests import sha256
 
 _MODULUS = 2**61 - 1

@@ -1,8 +1,6 @@
 """A file's bytes, read as the kind of file that its name announces."""
 
-from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
-
+from robo_memory.lean import TYPE_CHECKING, NamedTuple, cached_property
 from robo_memory.model.digests import sha256
 from robo_memory.syntax.kinds import REVISION, language_of, scheme_of
 from robo_memory.syntax.outline import Outline

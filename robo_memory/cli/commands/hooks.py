@@ -1,4 +1,5 @@
-from robo_memory.cli.console import Console, as_failure, counted, styled
+from robo_memory.cli.console import Console, styled
+from robo_memory.cli.gate import check
 from robo_memory.cli.parser import Arguments, Parser
 from robo_memory.model.types import Json
 from robo_memory.sdk.client import RoboCortex
@@ -22,7 +23,7 @@ def add_arguments(parser: Parser) -> None:
 
 def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> int:
     if arguments.action == "check":
-        return _check(cortex, made=arguments.post_commit)
+        return check(arguments.repo, made=arguments.post_commit)
     act = {
         "install": cortex.install_hook,
         "uninstall": cortex.uninstall_hook,
@@ -49,25 +50,3 @@ def _render(console: Console, result: Json) -> None:
         console.line(result["note"])
     for line in result.get("line_to_add", "").splitlines():
         console.line("    ", styled(line, "bold"))
-
-
-def _check(cortex: RoboCortex, *, made: bool) -> int:
-    console = Console.for_errors()
-    try:
-        result = cortex.check_commit(made=made)
-    except Exception as error:
-        console.let_commit_through(as_failure(error))
-        return 0
-    if not result["data"]:
-        return 0
-    from robo_memory.cli import remedies
-
-    memories = counted(result["matched"], "memory", "memories")
-    if made:
-        console.line(styled(f"roco: this commit changed the code behind {memories}.", "yellow"))
-    else:
-        console.line(styled(f"roco: commit blocked. It changes the code behind {memories}.", "red"))
-    remedies.report(console, result)
-    if not made:
-        console.line(styled("Or commit now and review later:  ", "dim"), "git commit --no-verify")
-    return 0 if made else 1

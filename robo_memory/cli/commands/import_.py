@@ -15,6 +15,7 @@ def add_arguments(parser: Parser) -> None:
         " (default: standard input)",
     )
     parser.flag("--dry-run", help="say what would happen, and change nothing")
+    parser.allow_secret()
     parser.common()
 
 

@@ -6,7 +6,8 @@ import json
 import os
 import re
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+
+from robo_memory.lean import Any, NamedTuple
 
 _READERS = {"Read", "read_file"}
 _WRITERS = {"Edit", "Write", "MultiEdit", "NotebookEdit", "Delete", "write_file", "replace"}

@@ -1,8 +1,8 @@
 """Reads the YAML that people write, and declines the rest: explicit keys, directives, templates."""
 
 import re
-from typing import NamedTuple
 
+from robo_memory.lean import NamedTuple
 from robo_memory.model.digests import sha256
 from robo_memory.syntax.documents import yaml_scalars
 from robo_memory.syntax.documents.values import MAX_DEPTH

@@ -1,7 +1,6 @@
 """Follows a preprocessor's lines through a file."""
 
-from typing import NamedTuple
-
+from robo_memory.lean import NamedTuple
 from robo_memory.syntax.lexed.tokens import PREPROCESSOR, Token
 
 Span = tuple[int, int]  # positions of tokens; the end is exclusive

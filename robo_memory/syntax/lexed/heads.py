@@ -1,7 +1,6 @@
 """A statement, and what it is found to declare."""
 
-from typing import NamedTuple
-
+from robo_memory.lean import NamedTuple
 from robo_memory.syntax.lexed.code import Code
 
 CONSTANT = "constant"  # a role beside those of keywords: a value that counts for its readers

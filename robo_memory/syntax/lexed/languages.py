@@ -5,7 +5,7 @@ first use, with DOTALL and ASCII. One that can fail after a long scan needs its 
 `unterminated`, which stops the lexer and so keeps it linear.
 """
 
-from typing import Literal, NamedTuple
+from robo_memory.lean import Literal, NamedTuple
 
 
 class Template(NamedTuple):

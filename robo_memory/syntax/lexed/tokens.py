@@ -1,6 +1,6 @@
 """What the lexer produces."""
 
-from typing import NamedTuple
+from robo_memory.lean import NamedTuple
 
 WORD = "word"  # a name or a keyword
 PROPERTY = "property"  # a word after a dot, where JavaScript has no keywords

@@ -1,0 +1,20 @@
+from robo_memory.cli.console import Console, counted
+from robo_memory.cli.parser import Arguments, Parser
+from robo_memory.model.types import Json
+from robo_memory.sdk.client import RoboCortex
+
+
+def add_arguments(parser: Parser) -> None:
+    parser.option("file", metavar="FILE", help="where to write it; an earlier backup is replaced")
+    parser.scope()
+    parser.common()
+
+
+def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> None:
+    console.result(cortex.backup(arguments.file, scope=arguments.scope), _render)
+
+
+def _render(console: Console, result: Json) -> None:
+    console.line(
+        f"Backed up {counted(result['memories'], 'memory', 'memories')} to {result['path']}."
+    )

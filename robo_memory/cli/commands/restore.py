@@ -1,0 +1,30 @@
+from robo_memory.cli import prompts
+from robo_memory.cli.console import Console, counted
+from robo_memory.cli.parser import Arguments, Parser
+from robo_memory.model.types import Json
+from robo_memory.sdk.client import RoboCortex
+
+
+def add_arguments(parser: Parser) -> None:
+    parser.epilog = (
+        "To add a backup's memories to the present ones instead, export and import them."
+    )
+    parser.option("file", metavar="FILE", help="a file that `roco backup` wrote")
+    parser.flag("--yes", help="do not ask")
+    parser.scope()
+    parser.common()
+
+
+def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> None:
+    if not arguments.yes:
+        plan = cortex.restore(arguments.file, scope=arguments.scope, dry_run=True)
+        prompts.insist(f"Replace the {plan['scope']} store by the backup's {_memories(plan)}?")
+    console.result(cortex.restore(arguments.file, scope=arguments.scope), _render)
+
+
+def _memories(result: Json) -> str:
+    return counted(result["memories"], "memory", "memories")
+
+
+def _render(console: Console, result: Json) -> None:
+    console.line(f"Restored {_memories(result)}. What the store held is in {result['previous']}.")

@@ -1,0 +1,55 @@
+"""Python lets a caller pass anything. What is not of its declared type is refused here."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping
+
+from robo_memory.errors import ValidationError
+from robo_memory.lean import TYPE_CHECKING, Any, TypeVar
+
+if TYPE_CHECKING:
+    from robo_memory.model.decoding import Line
+
+_Text = TypeVar("_Text", bound="str | None")
+
+
+def _wrong(name: str, value: object, wanted: str) -> ValidationError:
+    return ValidationError(f"{name} cannot be of type {type(value).__name__}", f"give {wanted}")
+
+
+def text(name: str, value: _Text, *, optional: bool = False) -> _Text:
+    if isinstance(value, str) or (optional and value is None):
+        return value
+    raise _wrong(name, value, "a string")
+
+
+def path(name: str, value: object) -> str:
+    if isinstance(value, str | os.PathLike):
+        return os.fsdecode(value)
+    raise _wrong(name, value, "a path")
+
+
+def paths(value: object) -> list[str]:
+    """None is no path, and a single path is a list of one."""
+    given = [] if value is None else [value] if isinstance(value, str | os.PathLike) else value
+    return [path("a path", each) for each in many("paths", given)]
+
+
+def many(name: str, value: object) -> list[Any]:
+    """A string would be taken apart, so that "12" named memories 1 and 2."""
+    if isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping):
+        return list(value)
+    raise _wrong(name, value, "a list")
+
+
+def lines(records: object) -> list[Line]:
+    from robo_memory.model.decoding import Line, decode, json_lines
+
+    if isinstance(records, bytes):
+        return json_lines(decode(records, "the input"))
+    given = many("records", records)
+    for record in given:
+        if not isinstance(record, Mapping):
+            raise _wrong("a record", record, "a mapping")
+    return [Line(number, dict(record)) for number, record in enumerate(given, 1)]

@@ -1,0 +1,59 @@
+"""Backs a store up, and puts a backup back."""
+
+import os
+from contextlib import closing
+
+from robo_memory.errors import DamagedStoreError, ValidationError
+from robo_memory.model import fields
+from robo_memory.model.types import Json
+from robo_memory.model.vocabulary import SCOPES
+from robo_memory.sdk.workspace import Workspace
+from robo_memory.store import backups, files
+from robo_memory.store.database import damaged
+from robo_memory.store.memories import Filter, Memories
+from robo_memory.store.store import Store, set_aside
+
+
+def backup(workspace: Workspace, path: str, scope: str | None) -> Json:
+    store = workspace.store(_scope(workspace, scope))
+    path = os.path.abspath(path)
+    store.back_up(path)
+    return {"path": path, "scope": store.scope, "memories": store.memories.count()}
+
+
+def restore(workspace: Workspace, path: str, scope: str | None, *, dry_run: bool) -> Json:
+    """What the store held is kept beside it, so a restore can itself be undone."""
+    path = os.path.abspath(path)
+    if not os.path.isfile(path):
+        raise ValidationError(f"there is no file {path}", "name one that `roco backup` wrote")
+    with closing(backups.read(path)) as source:
+        memories = Memories(source)
+        own = next((each.scope for each in memories.get(memories.ids(Filter())[:1]).values()), None)
+        if own and scope not in (None, own):
+            raise ValidationError(f"{path} is a backup of a {own} store", "leave out --scope")
+        found = {"scope": _scope(workspace, own or scope), "memories": memories.count()}
+        if dry_run:
+            return found | {"previous": None}
+        store = _sound_store(workspace, str(found["scope"]))
+        previous = files.unused_name(store.path, "before-restore")
+        store.restore(source, keeping=previous)
+    for problem in store.problems():
+        raise damaged(store.path, problem)
+    return found | {"memories": store.memories.count(), "previous": previous}
+
+
+def _scope(workspace: Workspace, scope: str | None) -> str:
+    return fields.choice(
+        "scope", scope or ("repo" if workspace.in_repository else "global"), SCOPES
+    )
+
+
+def _sound_store(workspace: Workspace, scope: str) -> Store:
+    try:
+        with workspace.afresh() as trial:
+            is_sound = not trial.store(scope, create=True).problems()
+    except DamagedStoreError:
+        is_sound = False
+    if not is_sound and (place := workspace.place(scope)):
+        workspace.warn(f"the damaged store is kept as {set_aside(place)}")
+    return workspace.store(scope, create=True)

@@ -1,0 +1,54 @@
+"""Erases a memory. It is the one exception to the rule that history is permanent."""
+
+import os
+
+from robo_memory.errors import NotFoundError
+from robo_memory.model import fields
+from robo_memory.model.events import FORGOTTEN, next_event
+from robo_memory.model.types import Json
+from robo_memory.sdk.lookup import find, stores_for
+from robo_memory.sdk.sharing import withdraw
+from robo_memory.sdk.workspace import Workspace
+from robo_memory.store.store import Store
+
+
+def forget(workspace: Workspace, reference: int | str, reason: str, scope: str | None) -> Json:
+    reason = fields.required_text("reason", reason)
+    store, number, uid = _find_even_if_forgotten(workspace, reference, scope)
+    tombstone = next_event(uid, [], FORGOTTEN, workspace.actor, reason)._replace(number=number)
+    remains = ["backups and exports that you made"]
+    if not store.forget(tombstone):
+        remains.append(
+            f"the write-ahead log, which a reader holds: run `roco forget {number}` again"
+        )
+    if store.scope == "repo" and withdraw(workspace, uid):
+        remains.append("git's history of .cortex/shared, and the stores of those who pulled it")
+    return {"id": number, "uid": uid, "scope": store.scope, "remains": remains + _copies(store)}
+
+
+def _find_even_if_forgotten(
+    workspace: Workspace, reference: int | str, scope: str | None
+) -> tuple[Store, int, str]:
+    """Forgetting again finishes a run that was cut short."""
+    try:
+        store, memory = find(workspace, reference, scope)
+    except NotFoundError:
+        for store in stores_for(workspace, scope):
+            for tombstone in store.log.tombstones():
+                if tombstone.number and str(reference) in (str(tombstone.number), tombstone.uid):
+                    return store, tombstone.number, tombstone.uid
+        raise
+    return store, memory.id, memory.uid
+
+
+def _copies(store: Store) -> list[str]:
+    """What migration, repair and restore have set aside."""
+    return sorted(
+        {
+            os.path.join(folder, name)
+            for folder, own in map(os.path.split, (store.path, store.journal_path))
+            for name in os.listdir(folder)
+            if name.startswith(f"{own}.")
+        }
+        - {store.journal_path}
+    )

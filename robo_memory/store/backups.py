@@ -1,0 +1,66 @@
+"""A backup is a sound copy of the database, as one plain file."""
+
+import os
+from contextlib import closing
+
+from robo_memory.errors import StoreError, ValidationError
+from robo_memory.store import files, projection, schema
+from robo_memory.store.database import PATIENCE_SECONDS, Database
+from robo_memory.store.log import Log
+
+
+def write(database: Database, path: str) -> None:
+    """The file appears once it has been read back and checked, or not at all."""
+    if os.path.lexists(path) and not _is_backup(path):
+        raise ValidationError(f"{path} exists, and is no backup", "choose another name")
+    draft = f"{path}.{os.urandom(4).hex()}.draft"
+    try:
+        os.close(files.open_private(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL))
+        with closing(Database.for_writing(draft, PATIENCE_SECONDS)) as copy:
+            database.copy_into(copy)
+            copy.run("PRAGMA journal_mode = DELETE")
+            copy.run("DELETE FROM meta")
+            if found := faults(copy):
+                raise StoreError(f"the store is damaged ({found[0]})", "run `roco doctor --repair`")
+        os.replace(draft, path)
+        files.sync_folder(os.path.dirname(path))
+    finally:
+        if os.path.exists(draft):
+            os.unlink(draft)
+
+
+def read(path: str) -> Database:
+    """A checked copy in memory, in the current schema. The file is left untouched."""
+    copy = Database.in_memory(path)
+    try:
+        with closing(Database.for_reading(path, PATIENCE_SECONDS)) as backup:
+            is_empty = not schema.version_of(backup)
+            backup.copy_into(copy)
+        with copy.transaction():
+            schema.migrate(copy)
+        if found := ["it is empty"] if is_empty else faults(copy):
+            raise StoreError(found[0])
+    except StoreError as error:
+        copy.close()
+        raise ValidationError(
+            f"{path} cannot be restored: {error.message}",
+            "name a file that `roco backup` wrote; nothing was changed",
+        ) from None
+    return copy
+
+
+def faults(database: Database) -> list[str]:
+    with database.unchanging():
+        if found := [row for row in database.column("PRAGMA integrity_check") if row != "ok"]:
+            return found
+        is_current = projection.is_current(database, Log(database, 1).all_histories())
+    return [] if is_current else ["its tables differ from its events"]
+
+
+def _is_backup(path: str) -> bool:
+    """A store in use notes its journal, and a backup has none."""
+    try:
+        with closing(Database.for_reading(path, 0)) as database:
+            return bool(schema.version_of(database)) and not database.rows("SELECT 1 FROM meta")
+    except StoreError:
+        return False
