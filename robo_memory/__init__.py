@@ -40,9 +40,9 @@ if TYPE_CHECKING:
 else:
 
     def __getattr__(name):
-        from importlib import import_module
-
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from importlib import import_module
+
         module = "errors" if name.endswith("Error") else "sdk.client"
         return getattr(import_module(f"{__name__}.{module}"), name)

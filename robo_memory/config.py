@@ -6,6 +6,7 @@ from robo_memory.errors import ValidationError, did_you_mean
 from robo_memory.lean import NamedTuple
 
 FOLDER = ".cortex"
+SHARED_FOLDER = f"{FOLDER}/shared"
 
 
 class Policy(NamedTuple):

@@ -120,5 +120,5 @@ class Storm:
         file = self.scratch / "backup.db"
         RoboCortex(self.repo.root).backup(file)
         self.interrupt("restore", self.repo, "restore", file, "--yes")
-        for kept in (self.repo.root / ".cortex").glob("memory.db.before-restore-*"):
+        for kept in (self.repo.root / ".git" / "roco").glob("memory.db.before-restore-*"):
             kept.unlink()

@@ -68,7 +68,7 @@ def test_everyday_commands_load_nothing_slow(repo, command):
 
     modules = loaded(*ROCO[1:], *command.split())
     assert "robo_memory.cli.main" in modules and not modules & SLOW_TO_IMPORT
-    assert len([name for name in modules if ".commands." in name]) == 1
+    assert len([name for name in modules if ".commands." in name]) == (command != "hooks check")
 
 
 def test_the_number_of_git_processes_does_not_grow_with_the_memories(repo, tmp_path):

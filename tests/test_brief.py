@@ -41,3 +41,8 @@ def test_a_small_brief_of_a_large_store_gives_the_correction_and_counts_the_rest
     assert len(printed) <= 2048 and "90 s" in page["text"] and "30 s" not in page["text"]
     assert page["meta"]["returned"] + page["meta"]["omitted"] == 1999
     assert page["sections"][1]["ids"][0] == 1998
+
+
+def test_a_disputed_memory_is_never_a_plain_fact(repo):
+    repo.roco("link", repo.record("It is safe"), "contradicts", repo.record("It is not safe"))
+    assert repo.roco("brief").stdout.count("may be wrong: contradicted by") == 2

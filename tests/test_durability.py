@@ -41,16 +41,19 @@ def test_restore_brings_back_the_backup_and_keeps_what_it_replaces(repo, tmp_pat
     repo.roco("backup", backup)
     repo.roco("backup", backup)
     repo.roco("status", 1, "invalidate", "--reason", "later")
-    repo.record("after")
+    repo.record(WORDS)
     assert "--yes" in repo.roco("restore", backup, exits=1).stderr
     other_reader = sqlite3.connect(repo.root / ".cortex" / "memory.db")
     previous = repo.json("restore", backup, "--yes")["previous"]
     assert other_reader.execute("SELECT statement FROM memory").fetchall() == [("before",)]
     other_reader.close()
     assert repo.show(1) == expected
+    assert b"quokka" not in (repo.root / ".cortex" / "memory.db").read_bytes()
+    assert repo.record("its number is new") > 2
+    repo.git("clean", "-fdxq")
     assert_sound(repo)
     repo.roco("restore", previous, "--yes")
-    assert statements(repo) == {"before", "after"}
+    assert statements(repo) == {"before", WORDS}
 
 
 def test_restore_works_on_a_damaged_store_and_refuses_a_damaged_backup(repo, tmp_path):
@@ -90,11 +93,32 @@ def test_forget_leaves_no_byte_and_no_way_back(repo, tmp_path):
     repo.roco("sync", "HEAD")
     repo.roco("import", stdin=export)
     repo.roco("restore", backup, "--yes")
-    assert statements(repo) == {"another memory"} and repo.record("next") == 3
+    assert statements(repo) == {"another memory"} and repo.record("next") > number
     assert_sound(repo)
     with pytest.raises(sqlite3.IntegrityError):
         query(repo.root / ".cortex" / "memory.db", "DELETE FROM event")
     assert RoboCortex(repo.root).forget(number, "again")["id"] == number
+
+
+def test_a_backup_knows_its_store(repo, tmp_path):
+    repo.roco("init", "--global")
+    repo.roco("backup", tmp_path / "global.db", "--scope", "global")
+    repo.record("kept")
+    repo.roco("backup", tmp_path / "global.db", exits=1)
+    assert repo.json("restore", tmp_path / "global.db", "--yes")["scope"] == "global"
+    assert statements(repo) == {"kept"}
+
+
+def test_forgetting_a_shared_memory_retires_it_for_those_who_pulled_it(repo):
+    repo.record(WORDS)
+    repo.roco("share")
+    repo.commit()
+    teammate = repo.clone("teammate")
+    assert teammate.status(1) == "provisional"
+    repo.roco("forget", 1, "--reason", "personal", "--yes")
+    repo.commit()
+    teammate.git("pull", "-q")
+    assert teammate.status(1) == "archived" and repo.clone("newcomer").json("list") == []
 
 
 def test_a_secret_can_be_allowed_but_is_never_shared(repo):

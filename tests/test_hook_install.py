@@ -200,7 +200,7 @@ def test_hook_that_calls_our_renamed_script_does_not_loop(repo):
     hook_of(repo).rename(hook_of(repo, "pre-commit.before"))
     put(hook_of(repo), LOGS + ".git/hooks/pre-commit.before\n")
     call("install", repo)
-    commit(repo, timeout=60)
+    commit(repo)
     assert ran(repo).count("theirs") == 1
 
 

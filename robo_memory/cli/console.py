@@ -121,6 +121,8 @@ def _width(cell: object) -> int:
 def as_failure(error: Exception) -> RoboCortexError:
     if isinstance(error, RoboCortexError):
         return error
+    if isinstance(error, ImportError):
+        return RoboCortexError(f"roco is missing or broken: {error}", "reinstall it")
     if isinstance(error, OSError):
         place = f"{error.filename}: " if error.filename else ""
         return RoboCortexError(

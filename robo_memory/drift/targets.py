@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from robo_memory.config import FOLDER
+from robo_memory.config import FOLDER, SHARED_FOLDER
 from robo_memory.errors import AnchorError
 from robo_memory.git.objects import Entry
 from robo_memory.git.repository import Repository
@@ -20,7 +20,9 @@ def parse_target(text: str, repository: Repository) -> Target:
     readings = list(_readings(text))
     for reading in readings:
         for path in spellings_of(reading.path, repository):
-            if repository.index.entry(path) or repository.head.entry(path):
+            if path.startswith(f"{SHARED_FOLDER}/"):
+                raise AnchorError(f"{path} holds memories", "use `roco link` to refer to one")
+            if repository.head.entry(path) or repository.index.entry(path):
                 return reading._replace(path=path)
     for path in spellings_of(text, repository):
         for target in [_directory(path), *[Target("glob", path)] * _is_glob(path)]:
@@ -51,10 +53,8 @@ def spellings_of(text: str, repository: Repository) -> list[str]:
     """The paths that `text` may mean: from the current folder, and failing that from the top."""
     if not text or len(text) > _MOST_CHARACTERS or not is_storable(text):
         raise AnchorError(f"{text[:80]!r} cannot be a path", "name a file, in UTF-8")
-    paths = [
-        _from_top(os.path.join(base, text), repository.top)
-        for base in (repository.start, repository.top)
-    ]
+    bases = dict.fromkeys((repository.start, repository.top))
+    paths = [_from_top(os.path.join(base, text), repository) for base in bases]
     if inside := [path for path in dict.fromkeys(paths) if path is not None]:
         return inside
     raise AnchorError(f"{text} is outside the repository", f"name a path below {repository.top}")
@@ -78,11 +78,17 @@ def covers(target: Target, path: str) -> bool:
     return _glob_matches(target.path.split("/"), path.split("/"))
 
 
-def files_of(target: Target, snapshot: Snapshot) -> dict[str, Entry]:
+def folder_of(target: Target) -> str:
+    """The folder below which all the files of a directory or a glob lie."""
     folder = target.path
     while target.kind == "glob" and _is_glob(folder):
         folder = _directory(folder.rstrip("/").rpartition("/")[0]).path
-    return {path: entry for path, entry in snapshot.files(folder).items() if covers(target, path)}
+    return folder
+
+
+def files_of(target: Target, snapshot: Snapshot) -> dict[str, Entry]:
+    files = snapshot.files(folder_of(target))
+    return {path: entry for path, entry in files.items() if covers(target, path)}
 
 
 def _directory(path: str) -> Target:
@@ -114,14 +120,18 @@ def _name_pattern(part: str) -> re.Pattern[str]:
     return re.compile(f"{translate(part)}|{re.escape(part)}\\Z")
 
 
-def _from_top(location: str, top: str) -> str | None:
+def _from_top(location: str, repository: Repository) -> str | None:
     folder, name = os.path.split(os.path.normpath(location))
-    prefix = top.rstrip(os.sep) + os.sep
+    prefix = repository.top.rstrip(os.sep) + os.sep
+    resolved = os.path.join(repository.real_folder(folder), name)
     # The last name is resolved only if it must be: a symlink is itself a file that git tracks.
-    for resolved in (os.path.join(os.path.realpath(folder), name), os.path.realpath(location)):
-        if (resolved + os.sep).startswith(prefix):
-            return resolved[len(prefix) :].replace(os.sep, "/")
-    return None
+    if not (resolved + os.sep).startswith(prefix):
+        resolved = os.path.realpath(resolved)
+    return (
+        resolved[len(prefix) :].replace(os.sep, "/")
+        if (resolved + os.sep).startswith(prefix)
+        else None
+    )
 
 
 def _unknown_to_git(path: str, repository: Repository) -> AnchorError:

@@ -7,6 +7,7 @@ from robo_memory.drift.dependencies import inherited_doubts
 from robo_memory.drift.gate import unverified_change
 from robo_memory.drift.sighting import HOLDS, MISSING, reason_for
 from robo_memory.drift.survey import Survey, holds_uncommitted
+from robo_memory.drift.targets import covers, folder_of
 from robo_memory.lean import NamedTuple
 from robo_memory.model.times import age_in_days, days_ago
 from robo_memory.model.types import Anchor, Memory
@@ -57,22 +58,41 @@ class Judge:
             return set()
         reader = self._survey.reader
         head, index, disk = reader.repository.head, reader.repository.index, reader.repository.disk
-        if len(memory_ids) > _MOST_LOOKED_AT_ONE_BY_ONE:
+        is_many = len(memory_ids) > _MOST_LOOKED_AT_ONE_BY_ONE
+        if is_many:
             memory_ids = self._survey.concerned_by(head, disk) & set(memory_ids)
-        findings = self._survey.findings(memory_ids)
-
-        def is_touched(anchor: Anchor, elsewhere: list[str]) -> bool:
-            if anchor.target.spans_files:
-                return bool(disk.changes_since(head))
-            paths = {anchor.target.path, *elsewhere}
-            return any(not head.entry(p) == index.entry(p) == disk.entry(p) for p in paths)
-
+        anchors = self._store.memories.anchors(memory_ids, live=True)
+        suspects = anchors.keys() if is_many else self._touched(self._survey, anchors)
         return {
             memory_id
-            for memory_id, anchors in self._store.memories.anchors(memory_ids, live=True).items()
-            for anchor in anchors
-            if is_touched(anchor, [finding.path for finding in findings.get(memory_id, ())])
-            and any(unverified_change(reader, anchor, [head], after) for after in (index, disk))
+            for memory_id in suspects
+            for anchor in anchors[memory_id]
+            if any(unverified_change(reader, anchor, [head], after) for after in (index, disk))
+        }
+
+    @staticmethod
+    def _touched(survey: Survey, anchors: dict[int, list[Anchor]]) -> set[int]:
+        """The memories with code in a file that git suspects of differing from HEAD."""
+        findings = survey.findings(anchors)
+        places = {
+            key: {each.target for each in anchors[key]}
+            | {
+                anchors[key][each.position].target._replace(path=each.path)
+                for each in findings.get(key, ())
+                if each.position < len(anchors[key])
+            }
+            for key in anchors
+        }
+        paths = {
+            folder_of(each) or "." if each.spans_files else each.path
+            for own in places.values()
+            for each in own
+        }
+        touched = survey.reader.repository.index.touched_among(paths)
+        return {
+            key
+            for key in places
+            if any(covers(each, path) for each in places[key] for path in touched)
         }
 
     def _drifted(self, memory_ids: Collection[int]) -> dict[int, list[tuple[Anchor, str]]]:

@@ -6,11 +6,11 @@ import os
 from collections.abc import Callable, Collection, Iterable
 
 from robo_memory import __version__
-from robo_memory.config import FOLDER
+from robo_memory.config import FOLDER, SHARED_FOLDER
 from robo_memory.errors import BusyError, ValidationError
 from robo_memory.git.branches import default_branch_refs
 from robo_memory.git.repository import Repository
-from robo_memory.git.snapshots import Snapshot
+from robo_memory.git.snapshots import Snapshot, Tree
 from robo_memory.lean import TYPE_CHECKING
 from robo_memory.model.events import Event
 from robo_memory.model.progress import counting
@@ -19,7 +19,6 @@ from robo_memory.store.store import Store
 if TYPE_CHECKING:
     from robo_memory.exchange.shared_format import Contents
 
-PATH = f"{FOLDER}/shared"
 _SYNC_HINT = "this branch shares memories that the default branch lacks; `roco sync` takes them in"
 File = tuple[str, str]  # blob, name
 
@@ -28,21 +27,25 @@ class Versions:
     """The tree ids of the folder on the default branch, which is trusted, and at HEAD."""
 
     def __init__(self, repository: Repository) -> None:
-        def at(revision: str) -> str | None:
-            return repository.objects.named(f"{revision}:{PATH}", "tree")
-
-        self.trusted = {tree for ref in default_branch_refs(repository) if (tree := at(ref))}
-        self.head = at(repository.head.id)
+        found = (version_at(repository, ref) for ref in default_branch_refs(repository))
+        self.trusted = set(filter(None, found))
+        self.head = version_at(repository, repository.head.id)
 
     def __bool__(self) -> bool:
         return bool(self.trusted or self.head)
 
 
+def version_at(repository: Repository, revision: str) -> str | None:
+    # Its parent gives its id without git reading out thousands of names.
+    parent = repository.objects.named(f"{revision}:{FOLDER}", "tree")
+    return Tree(repository.objects, parent).folder_id("shared") if parent else None
+
+
 def files_in(snapshot: Snapshot) -> set[File]:
     return {
         (entry.blob, name)
-        for path, entry in snapshot.files(f"{PATH}/").items()
-        if _is_shared_name(name := path.removeprefix(f"{PATH}/"))
+        for path, entry in snapshot.files(f"{SHARED_FOLDER}/").items()
+        if _is_shared_name(name := path.removeprefix(f"{SHARED_FOLDER}/"))
     }
 
 
@@ -58,7 +61,7 @@ class SharedFolder:
     def follow(self, versions: Versions, *, hint: bool) -> None:
         """Take in what is new on the default branch, and point out what is only on this one."""
         for tree in sorted(versions.trusted):
-            if not self._is_taken_in(tree):
+            if not self.is_taken_in(tree):
                 files = self.files_of({tree})
                 try:
                     self.take_in(files)
@@ -67,7 +70,7 @@ class SharedFolder:
                     return
                 self.warn_of_problems(files)
                 self._note_taken_in(tree)
-        if hint and versions.head and not self._is_taken_in(versions.head):
+        if hint and versions.head and not self.is_taken_in(versions.head):
             if self.news(self.files_of({versions.head})):
                 self._warn(_SYNC_HINT)
             else:
@@ -118,7 +121,11 @@ class SharedFolder:
 
     def problems(self, files: Collection[File]) -> list[str]:
         unknown = sorted(set(files) - self._learn(files))
-        return [f"{PATH}/{problem}" for file in unknown for problem in self.contents(file).problems]
+        return [
+            f"{SHARED_FOLDER}/{problem}"
+            for file in unknown
+            for problem in self.contents(file).problems
+        ]
 
     def warn_of_problems(self, files: Collection[File]) -> None:
         for problem in self.problems(files):
@@ -135,21 +142,25 @@ class SharedFolder:
         """Write and stage one file, and remove the files named `old`. Returns its path."""
         from robo_memory.exchange.shared_format import name_of, write
 
-        folder = os.path.join(self._repository.top, *PATH.split("/"))
+        folder = os.path.join(self._repository.top, *SHARED_FOLDER.split("/"))
         if os.path.realpath(folder) != folder:
-            raise ValidationError(f"{PATH} leads through a symbolic link", "make it a plain folder")
+            raise ValidationError(
+                f"{SHARED_FOLDER} leads through a symbolic link", "make it a plain folder"
+            )
         os.makedirs(folder, exist_ok=True)
         content = write(events, statements)
         name = name_of(content)
         _write_whole(os.path.join(folder, name), content)
         gone = [each for each in old if each != name]
-        blob = self._repository.stage(f"{PATH}/{name}", [f"{PATH}/{each}" for each in gone])
+        blob = self._repository.stage(
+            f"{SHARED_FOLDER}/{name}", [f"{SHARED_FOLDER}/{each}" for each in gone]
+        )
         held = [(blob, event.id) for event in events]
         self._store.save_if_free(lambda: self._store.shared.note([(blob, name)], held))
         for each in gone:
             if os.path.lexists(location := os.path.join(folder, each)):
                 os.unlink(location)
-        return f"{PATH}/{name}"
+        return f"{SHARED_FOLDER}/{name}"
 
     def _learn(self, files: Collection[File]) -> set[File]:
         """Returns the files that are sound and were noted before, and notes the others."""
@@ -166,7 +177,7 @@ class SharedFolder:
         return known
 
     # A later release may be able to read what this one skips.
-    def _is_taken_in(self, tree: str) -> bool:
+    def is_taken_in(self, tree: str) -> bool:
         return self._store.shared.is_taken_in(f"{tree}/{__version__}")
 
     def _note_taken_in(self, tree: str) -> None:

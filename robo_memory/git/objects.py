@@ -27,7 +27,11 @@ class Objects:
         self._git = git
         self._reader: Child | None = None
         self._folders: dict[str, dict[str, Entry]] = {}
-        self._unstored: dict[str, bytes] = {}
+        self._at_hand: dict[str, bytes] = {}
+
+    def start(self) -> Child:
+        self._reader = self._reader or self._git.converse("cat-file", "--batch")
+        return self._reader
 
     def close(self) -> None:
         if self._reader:
@@ -36,14 +40,14 @@ class Objects:
 
     def read(self, object_id: str) -> bytes | None:
         """The object's content, or None if git does not have it."""
-        if object_id in self._unstored:
-            return self._unstored[object_id]
+        if object_id in self._at_hand:
+            return self._at_hand[object_id]
         found = self._fetch(object_id) if is_object_id(object_id) else None
         return found.content if found else None
 
     def lend(self, blob: str, content: bytes) -> None:
         """Make a file on disk readable by its id, without writing it into the repository."""
-        self._unstored[blob] = content
+        self._at_hand[blob] = content
 
     def tree_of(self, object_id: str) -> str | None:
         """The tree that a commit or tree id stands for, or None if git does not have it."""
@@ -53,7 +57,10 @@ class Objects:
     def named(self, name: str, kind: str = "commit") -> str | None:
         """The id of the object of this kind that one of our own expressions names."""
         found = self._fetch(name)
-        return found.id if found and found.kind == kind else None
+        if found is None or found.kind != kind:
+            return None
+        self._at_hand[found.id] = found.content
+        return found.id
 
     def folder(self, tree: str) -> dict[str, Entry]:
         if tree not in self._folders:
@@ -68,12 +75,12 @@ class Objects:
         return self._folders[tree]
 
     def _fetch(self, name: str) -> _Object | None:
-        self._reader = self._reader or self._git.converse("cat-file", "--batch")
-        header = self._reader.ask(os.fsencode(name)).split()
+        reader = self.start()
+        header = reader.ask(os.fsencode(name)).split()
         if len(header) != 3 or not header[2].isdigit():
             return None
-        content = self._reader.replies.read(int(header[2]))
-        self._reader.replies.read(1)
+        content = reader.replies.read(int(header[2]))
+        reader.replies.read(1)
         return _Object(header[0].decode(), header[1].decode(), content)
 
 

@@ -34,6 +34,11 @@ class Outcome(NamedTuple):
         fatal = [line for line in lines if line.startswith("fatal: ")]
         return (fatal or lines or [f"exit status {self.status}"])[0].removeprefix("fatal: ")
 
+    def checked(self) -> bytes:
+        if self.status:
+            raise GitError(f"git failed: {self.complaint}", "check that `git status` works here")
+        return self.output
+
 
 class Git:
     """Runs git in one folder."""
@@ -50,19 +55,17 @@ class Git:
 
     def attempt(self, *arguments: str, given: bytes = b"") -> Outcome:
         """`given` is for a command that reads all its input before it says much."""
-        child = self._start(arguments, keep_errors=True)
+        child = self.start(*arguments)
         with suppress(BrokenPipeError):
             child.requests.write(given)
         return child.finish()
 
     def output(self, *arguments: str) -> bytes:
-        outcome = self.attempt(*arguments)
-        if outcome.status:
-            raise GitError(
-                f"git {arguments[0]} failed: {outcome.complaint}",
-                "check that `git status` works here",
-            )
-        return outcome.output
+        return self.attempt(*arguments).checked()
+
+    def start(self, *arguments: str) -> Child:
+        """Start a git whose outcome is collected later."""
+        return self._start(arguments, keep_errors=True)
 
     def line(self, *arguments: str) -> str | None:
         """The answer to a question that git may decline, such as an unset option."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import time
+from functools import cache
 
 from robo_memory.errors import GitError, NotAGitRepoError, ValidationError
 from robo_memory.git.objects import Objects
@@ -27,26 +28,30 @@ class Repository:
         here = _current_folder()
         self.start = os.path.realpath(folder) if folder else here
         self.git = Git(self.start, inherit_repository=self.start == here)
-        found = self.git.attempt(
+        self.objects = Objects(self.git)
+        finding = self.git.start(
             "rev-parse",
             *("--show-toplevel", "--absolute-git-dir", "--git-common-dir", "--show-object-format"),
             *("--revs-only", "HEAD", "HEAD^{tree}"),
         )
-        if found.status:
+        self.objects.start()  # while the other git is at work
+        if (found := finding.finish()).status:
+            self.objects.close()
             raise _not_a_checkout(self.start, found.complaint)
         top, git_dir, common_dir, algorithm, *head = os.fsdecode(found.output).split("\n")[:-1]
         self.top = self.git.folder = os.path.normpath(top)
         self.git_dir = os.path.normpath(git_dir)
         self.common_dir = os.path.realpath(os.path.join(self.start, common_dir))
-        self.objects = Objects(self.git)
         self.empty_tree = Tree(self.objects, _EMPTY_TREE[algorithm])
         self.head_commit = head[0] if head else None
         self.head = Tree(self.objects, head[1]) if head else self.empty_tree
         self.index = Index(self.git, self.head)
         self.disk = Disk(self.git, self.objects, self.index)
+        self.real_folder = cache(os.path.realpath)
         self._trees: dict[str, Tree | None] = {}
 
     def close(self) -> None:
+        self.index.close()
         self.disk.close()
         self.objects.close()
 

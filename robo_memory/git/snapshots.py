@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 import stat
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 
+from robo_memory.config import SHARED_FOLDER
 from robo_memory.errors import GitError
 from robo_memory.git.objects import FILE, FOLDER, SUBMODULE, SYMLINK, Entry, Objects
 from robo_memory.git.process import Child, Git
@@ -74,7 +75,9 @@ class Tree(Snapshot):
             new_file, new_folder = _as_file_or_folder(new.get(name))
             if old_file != new_file:
                 yield prefix + name, new_file
-            yield from self._differences(old_folder, new_folder, f"{prefix}{name}/")
+            # Shared memories are no code, and there may be thousands of them.
+            if prefix + name != SHARED_FOLDER:
+                yield from self._differences(old_folder, new_folder, f"{prefix}{name}/")
 
 
 def _as_file_or_folder(entry: Entry | None) -> tuple[Entry | None, str | None]:
@@ -108,13 +111,32 @@ class Index(_Overlay):
     def __init__(self, git: Git, head: Tree) -> None:
         self._git = git
         self._beneath = self._head = head
+        self._reading: Child | None = None
+
+    def read_ahead(self) -> None:
+        """Let git read the index while the caller does other work."""
+        # `git add -N` only announces a file, and a commit leaves it out.
+        options = ("--cached", "--ita-invisible-in-index", self._head.id)
+        self._reading = self._reading or _start_diff(self._git, "diff-index", *options)
+
+    def close(self) -> None:
+        if self._reading:
+            self._reading.stop()
+            self._reading = None
 
     @cached_property
     def _changes(self) -> dict[str, Entry | None]:
-        # `git add -N` only announces a file, and a commit leaves it out.
-        return _raw_diff(
-            self._git, "diff-index", "--cached", "--ita-invisible-in-index", self._head.id
-        )
+        self.read_ahead()
+        reading, self._reading = self._reading, None
+        assert reading
+        return _changes_from(reading)
+
+    def touched_among(self, paths: Collection[str]) -> set[str]:
+        """Those of the paths that may differ from HEAD, here or on disk, in one run of git."""
+        if not paths:
+            return set()
+        chosen = [f":(literal){path}" for path in paths]
+        return set(_changes_from(_start_diff(self._git, "diff-index", self._head.id, paths=chosen)))
 
     def entry(self, path: str) -> Entry | None:
         if path not in self._changes:
@@ -140,7 +162,7 @@ class Disk(_Overlay):
 
     @cached_property
     def _changes(self) -> dict[str, Entry | None]:
-        return _raw_diff(self._git, "diff-files", "-0")
+        return _changes_from(_start_diff(self._git, "diff-files", "-0"))
 
     def entry(self, path: str) -> Entry | None:
         if path not in self._seen:
@@ -208,10 +230,14 @@ class Disk(_Overlay):
 _UNMERGED = Entry("unmerged", "")
 
 
-def _raw_diff(git: Git, command: str, *arguments: str) -> dict[str, Entry | None]:
+def _start_diff(git: Git, command: str, *arguments: str, paths: Sequence[str] = ()) -> Child:
     # With rename detection on, the old path of a moved file would not be listed.
     options = ("--raw", "-z", "--no-renames", "--no-abbrev", "--ignore-submodules=dirty")
-    fields = git.output(command, *options, *arguments, "--").split(b"\0")
+    return git.start(command, *options, *arguments, "--", *paths)
+
+
+def _changes_from(diff: Child) -> dict[str, Entry | None]:
+    fields = diff.finish().checked().split(b"\0")
     changes: dict[str, Entry | None] = {}
     for summary, path in zip(fields[0::2], fields[1::2], strict=False):
         _, mode, _, blob, status = summary.decode().split()

@@ -13,6 +13,7 @@ _SHORTEST_NAME = 5
 # A word that only one memory has weighs 1.
 _RARE = 0.75
 _ENOUGH = 1.4
+_IN_CONTEXT = 0.25
 _SHARE_OF_TASK = 0.5
 _SHARE_OF_STATEMENT = 0.4
 
@@ -42,7 +43,11 @@ def _is_plain(weights: dict[Word, float], asked: int, stated: set[str], context:
         return True
     if asked == 1 and any(not word.is_name for word in rare):
         return True
-    if sum(weights[word] for word in shared) < _ENOUGH:
+    # Anchors are part of the context, and every memory in a folder shares its path's words.
+    if (
+        sum(weights[word] * (1 if word.term in stated else _IN_CONTEXT) for word in shared)
+        < _ENOUGH
+    ):
         return False
     of_task = sum(not word.is_name for word in shared) / max(asked, 1)
     of_statement = sum(word.term in stated for word in shared) / max(len(stated), 1)

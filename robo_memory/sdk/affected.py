@@ -3,7 +3,7 @@
 from contextlib import closing
 
 from robo_memory.errors import NotInitializedError, ValidationError
-from robo_memory.exchange.shared_folder import files_in
+from robo_memory.exchange.shared_folder import File, version_at
 from robo_memory.git.snapshots import Tree
 from robo_memory.model.events import Event
 from robo_memory.model.types import Json
@@ -35,18 +35,15 @@ def affected(
 
 def _by_range(workspace: Workspace, revisions: str, *, explain: bool, strict: bool) -> list[Json]:
     start, before, after = workspace.repository.range_ends(revisions)
-    at_end = files_in(after)
-    files = files_in(start) | files_in(before) | at_end
+    versions = [version_at(workspace.repository, tree.id) for tree in (start, before, after)]
     workspace.hints_at_sync = False
-    store = workspace.store("repo", create=bool(files))
-    if strict:
-        # A file that is already merged must not fail every later change.
-        for problem in workspace.shared.problems(at_end - files_in(before)):
-            raise ValidationError(problem, "restore the file from git's history, or remove it")
-        if lost := workspace.shared.events_lost(files_in(before), at_end):
-            workspace.warn(f"this range removes shared events ({lost}), which new clones will lack")
-    workspace.shared.warn_of_problems(files)
-    news = workspace.shared.news(files)
+    store = workspace.store("repo", create=any(versions))
+    folder = workspace.shared
+    if strict and versions[1] != versions[2]:
+        _check_files(workspace, *(folder.files_of(filter(None, [each])) for each in versions[1:]))
+    files = folder.files_of({each for each in versions if each and not folder.is_taken_in(each)})
+    folder.warn_of_problems(files)
+    news = folder.news(files)
     if strict and not news:
         _require_memories(store)
     touched = {event.uid for event in news}
@@ -55,6 +52,14 @@ def _by_range(workspace: Workspace, revisions: str, *, explain: bool, strict: bo
     if news:
         found += _as_the_range_has_them(workspace, news, before, after, f"@{revisions}", explain)
     return sorted(found, key=lambda item: (item["id"] is None, item["id"], item["uid"]))
+
+
+def _check_files(workspace: Workspace, before: set[File], after: set[File]) -> None:
+    # A file that is already merged must not fail every later change.
+    for problem in workspace.shared.problems(after - before):
+        raise ValidationError(problem, "restore the file from git's history, or remove it")
+    if lost := workspace.shared.events_lost(before, after):
+        workspace.warn(f"this range removes shared events ({lost}), which new clones will lack")
 
 
 def _require_memories(store: Store) -> None:

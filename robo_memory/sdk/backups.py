@@ -22,21 +22,27 @@ def backup(workspace: Workspace, path: str, scope: str | None) -> Json:
 
 
 def restore(workspace: Workspace, path: str, scope: str | None, *, dry_run: bool) -> Json:
-    """What the store held is kept beside it, so a restore can itself be undone."""
+    """What the store held is kept, so a restore can itself be undone."""
     path = os.path.abspath(path)
     if not os.path.isfile(path):
         raise ValidationError(f"there is no file {path}", "name one that `roco backup` wrote")
     with closing(backups.read(path)) as source:
         memories = Memories(source)
-        own = next((each.scope for each in memories.get(memories.ids(Filter())[:1]).values()), None)
+        notes, first = backups.notes_of(source), memories.get(memories.ids(Filter())[:1])
+        own = next((each.scope for each in first.values()), notes.get("scope"))
         if own and scope not in (None, own):
             raise ValidationError(f"{path} is a backup of a {own} store", "leave out --scope")
         found = {"scope": _scope(workspace, own or scope), "memories": memories.count()}
+        place = workspace.place(str(found["scope"]))
+        if place and notes.get("backup_of", place.path) != place.path:
+            workspace.warn(f"this is a backup of another store, {notes['backup_of']}")
         if dry_run:
             return found | {"previous": None}
         store = _sound_store(workspace, str(found["scope"]))
-        previous = files.unused_name(store.path, "before-restore")
-        store.restore(source, keeping=previous)
+        # Beside the journal, `git clean` does not reach it.
+        beside = os.path.join(os.path.dirname(store.journal_path), os.path.basename(store.path))
+        previous = files.unused_name(beside, "before-restore")
+        store.restore(source, workspace.actor, keeping=previous)
     for problem in store.problems():
         raise damaged(store.path, problem)
     return found | {"memories": store.memories.count(), "previous": previous}

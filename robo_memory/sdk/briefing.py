@@ -6,6 +6,7 @@ from robo_memory.lean import NamedTuple
 from robo_memory.model import fields
 from robo_memory.model.inert import inert
 from robo_memory.model.types import Json, Memory
+from robo_memory.model.vocabulary import LIVE
 from robo_memory.recall.budget import tokens
 from robo_memory.sdk.workspace import Workspace
 from robo_memory.store.store import Store
@@ -48,7 +49,14 @@ def _sections(workspace: Workspace, store: Store) -> list[_Section]:
 
     def trusted(title: str, types: tuple[str, ...]) -> _Section:
         memories, total = store.memories.foremost(types, flagged, _MOST_IN_A_SECTION)
-        return _Section(title, {memory.id: _line(memory) for memory in memories}, total)
+        disputes = {
+            link.memory_id: f"contradicted by {link.other_id}"
+            for link in store.memories.relations(memory.id for memory in memories)
+            if link.link_type == "contradicts" and link.other_standing in LIVE
+        }
+        return _Section(
+            title, {each.id: _line(each, disputes.get(each.id)) for each in memories}, total
+        )
 
     if store.scope == "global":
         return [trusted("Global preferences", ("convention",))]

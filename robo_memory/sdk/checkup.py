@@ -3,8 +3,9 @@
 import sys
 from collections.abc import Callable, Iterator
 
+from robo_memory.config import SHARED_FOLDER
 from robo_memory.errors import RoboCortexError
-from robo_memory.exchange.shared_folder import PATH, files_in
+from robo_memory.exchange.shared_folder import files_in
 from robo_memory.git.process import Git
 from robo_memory.installers import git_hooks
 from robo_memory.installers.agents import clients, launcher
@@ -113,7 +114,7 @@ def _sharing(workspace: Workspace) -> Iterator[Finding]:
     if not shared:
         yield OFF, "nothing is shared here, so teammates and CI see no memories", "run `roco share`"
         return
-    yield OK, f"{_counted(len(shared), 'file')} in {PATH}", ""
+    yield OK, f"{_counted(len(shared), 'file')} in {SHARED_FOLDER}", ""
     for problem in workspace.shared.problems(shared):
         yield PROBLEM, problem, "restore the file from git's history, or remove it"
     if news := workspace.shared.news(shared):

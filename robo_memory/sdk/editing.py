@@ -63,6 +63,8 @@ def reanchor(
     reason: str | None,
 ) -> Json:
     reason = fields.text("reason", reason)
+    if not (add or remove):
+        raise ValidationError("there is nothing to change", "give a path to add or to remove")
     store, memory = find(workspace, reference)
     fields.check_scope_rules(memory.scope, memory.assumptions, has_anchors=True)
     targets = dict.fromkeys(parse_target(text, workspace.repository) for text in add)

@@ -22,8 +22,15 @@ def forget(workspace: Workspace, reference: int | str, reason: str, scope: str |
             f"the write-ahead log, which a reader holds: run `roco forget {number}` again"
         )
     if store.scope == "repo" and withdraw(workspace, uid):
-        remains.append("git's history of .cortex/shared, and the stores of those who pulled it")
-    return {"id": number, "uid": uid, "scope": store.scope, "remains": remains + _copies(store)}
+        remains.append(
+            "git's history of .cortex/shared, and, archived, the stores of those who pulled it"
+        )
+    return {
+        "id": number,
+        "uid": uid,
+        "scope": store.scope,
+        "remains": remains + [f"{copy}, until you delete it" for copy in _copies(store)],
+    }
 
 
 def _find_even_if_forgotten(
@@ -48,7 +55,7 @@ def _copies(store: Store) -> list[str]:
             os.path.join(folder, name)
             for folder, own in map(os.path.split, (store.path, store.journal_path))
             for name in os.listdir(folder)
-            if name.startswith(f"{own}.")
+            if name.startswith((f"{own}.", f"{os.path.basename(store.path)}."))
         }
         - {store.journal_path}
     )

@@ -40,6 +40,7 @@ def check_commit(workspace: Workspace, *, made: bool) -> Json:
         workspace.survey()
         found = between(workspace, repository.head_parents(), repository.head, "")
         return report(workspace, items(workspace, found, True, _MOST_EXPLAINED_BY_HOOK))
+    repository.index.read_ahead()
     found = uncommitted(workspace, repository.index)
     result = report(workspace, items(workspace, found, True, _MOST_EXPLAINED_BY_HOOK))
     # `commit -p` commits a version that is neither on disk nor in the real index.

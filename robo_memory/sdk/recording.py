@@ -1,6 +1,7 @@
 """Makes new memories."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 
 from robo_memory.drift.parts import narrower
 from robo_memory.drift.targets import parse_target
@@ -52,12 +53,13 @@ def _narrower(workspace: Workspace, anchors: list[Anchor], statement: str) -> li
     ]
 
 
-def record_batch(workspace: Workspace, lines: Iterable[Line]) -> Json:
+def record_batch(workspace: Workspace, lines: Sequence[Line]) -> Json:
     """The good lines are kept, in one transaction, and the others are named."""
     workspace.place("repo")
     recorder = _Recorder(workspace, "repo")
     events, failed = [], []
-    for line in counting("Fingerprinting", list(lines)):
+    recorder.prepare_anchors(lines)
+    for line in counting("Checking", lines):
         try:
             given = _known_keys(workspace, line.fields())
             if _scope_of(given) != "repo":
@@ -102,6 +104,16 @@ class _Recorder:
     def _verifier(self) -> Verifier:
         store = self.store
         return Verifier(self._workspace.reader, store)
+
+    def prepare_anchors(self, lines: Sequence[Line]) -> None:
+        """In the order of their paths, so that each file is parsed once."""
+        texts: set[str] = set()
+        for line in lines:
+            with suppress(ValidationError):
+                texts.update(fields.text_list("paths", line.fields().get("paths")))
+        for text in counting("Fingerprinting", sorted(texts)):
+            with suppress(ValidationError):
+                self._anchor(self._target(text))
 
     def events_for(self, given: Mapping[str, Any]) -> list[Event]:
         values = fields.DEFAULTS | fields.checked(

@@ -5,10 +5,12 @@ from collections.abc import Collection, Sequence
 from robo_memory.errors import GitError, ValidationError
 from robo_memory.exchange.shared_folder import File, files_in
 from robo_memory.model import secrets
-from robo_memory.model.events import SHARED, Event
+from robo_memory.model.events import SHARED, Event, next_event
 from robo_memory.model.types import Json, Memory
 from robo_memory.sdk.lookup import find
 from robo_memory.sdk.workspace import Workspace
+
+_FORGOTTEN = "forgotten by its sharer"
 
 
 def share(workspace: Workspace, references: Sequence[int | str]) -> Json:
@@ -96,11 +98,16 @@ def withdraw(workspace: Workspace, uid: str) -> bool:
     holding = {
         file
         for file in here | folder.files_of(workspace.shared_versions.trusted)
-        if any(event.uid == uid for event in folder.contents(file).events)
+        if any(
+            event.uid == uid and event.reason != _FORGOTTEN
+            for event in folder.contents(file).events
+        )
     }
     if replaced := [file for file in sorted(holding & here) if not folder.contents(file).problems]:
         kept = {e.id: e for file in replaced for e in folder.contents(file).events if e.uid != uid}
-        _write(workspace, list(kept.values()), replacing=replaced)
+        # Stores that have already read it retire it. Erasing it there is their owners' decision.
+        notice = next_event(uid, [], "retired", workspace.actor, _FORGOTTEN, {"status": "archived"})
+        _write(workspace, [*kept.values(), notice], replacing=replaced)
     return bool(holding)
 
 

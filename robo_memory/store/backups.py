@@ -9,10 +9,14 @@ from robo_memory.store.database import PATIENCE_SECONDS, Database
 from robo_memory.store.log import Log
 
 
-def write(database: Database, path: str) -> None:
+def write(database: Database, path: str, scope: str) -> None:
     """The file appears once it has been read back and checked, or not at all."""
-    if os.path.lexists(path) and not _is_backup(path):
-        raise ValidationError(f"{path} exists, and is no backup", "choose another name")
+    if os.path.lexists(path) and not _is_backup_of(path, database.path):
+        raise ValidationError(
+            f"{path} exists, and is no backup of this store", "choose another name"
+        )
+    if not os.path.isdir(os.path.dirname(path)):
+        raise ValidationError(f"there is no folder {os.path.dirname(path)}", "make it first")
     draft = f"{path}.{os.urandom(4).hex()}.draft"
     try:
         os.close(files.open_private(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL))
@@ -20,6 +24,7 @@ def write(database: Database, path: str) -> None:
             database.copy_into(copy)
             copy.run("PRAGMA journal_mode = DELETE")
             copy.run("DELETE FROM meta")
+            copy.insert("meta", [("backup_of", database.path), ("scope", scope)])
             if found := faults(copy):
                 raise StoreError(f"the store is damaged ({found[0]})", "run `roco doctor --repair`")
         os.replace(draft, path)
@@ -57,10 +62,15 @@ def faults(database: Database) -> list[str]:
     return [] if is_current else ["its tables differ from its events"]
 
 
-def _is_backup(path: str) -> bool:
-    """A store in use notes its journal, and a backup has none."""
+def notes_of(backup: Database) -> dict[str, str]:
+    return dict(backup.rows("SELECT key, value FROM meta"))
+
+
+def _is_backup_of(path: str, store_path: str) -> bool:
     try:
         with closing(Database.for_reading(path, 0)) as database:
-            return bool(schema.version_of(database)) and not database.rows("SELECT 1 FROM meta")
+            notes = notes_of(database)
     except StoreError:
         return False
+    # A backup that was put in a store's place has become a store, and notes its journal.
+    return notes.get("backup_of") == store_path and "journal_mark" not in notes

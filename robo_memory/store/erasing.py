@@ -29,11 +29,13 @@ def scrub(database: Database) -> bool:
 
 
 def empty(database: Database) -> None:
+    database.run("PRAGMA secure_delete = ON")
     projection.remove(database, database.column("SELECT id FROM memory"))
     for table in (*_BY_MEMORY, "survey", "shared_tree"):
         database.run(f"DELETE FROM {table}")
     with _deleting_events(database):
         database.run("DELETE FROM event")
+    projection.rebuild_index(database)
 
 
 @contextmanager

@@ -39,6 +39,12 @@ class Log:
         query = "SELECT DISTINCT uid FROM event WHERE origin = ? AND kind != 'recorded'"
         return self._database.column(query, LOCAL)
 
+    def next_number(self) -> int:
+        highest = self._database.value(
+            "SELECT max(number) FROM event WHERE kind IN ('recorded', ?)", FORGOTTEN
+        )
+        return int(highest) + 1 if highest else self._first_number
+
     def tombstones(self) -> list[Event]:
         return self._select("kind = ? AND number IS NOT NULL", FORGOTTEN)
 

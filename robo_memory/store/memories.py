@@ -84,7 +84,9 @@ class Memories:
         )
 
     def changed_since(self, seq: int) -> list[int]:
-        query = "SELECT DISTINCT memory.id FROM event JOIN memory USING (uid) WHERE seq > ?"
+        query = (
+            "SELECT id FROM memory WHERE uid IN (SELECT uid FROM event NOT INDEXED WHERE seq > ?)"
+        )
         return self._database.column(query, seq)
 
     def anchors(self, ids: Iterable[int], *, live: bool = False) -> dict[int, list[Anchor]]:

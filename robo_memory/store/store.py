@@ -8,7 +8,7 @@ from contextlib import closing, contextmanager, suppress
 
 from robo_memory.errors import BusyError, DamagedStoreError, StoreError
 from robo_memory.lean import Any, NamedTuple
-from robo_memory.model.events import FORGOTTEN, Event
+from robo_memory.model.events import FORGOTTEN, Event, new_uid, next_event
 from robo_memory.model.vocabulary import FIRST_NUMBER
 from robo_memory.store import files, schema
 from robo_memory.store.database import PATIENCE_SECONDS, Database, read_only
@@ -118,21 +118,28 @@ class Store:
         from robo_memory.store import backups
 
         with explaining_file_errors(path):
-            backups.write(self._database, path)
+            backups.write(self._database, path, self.scope)
 
-    def restore(self, backup: Database, *, keeping: str) -> None:
+    def restore(self, backup: Database, actor: str, *, keeping: str) -> None:
         """Become the backup, in one transaction. What was forgotten stays so."""
         from robo_memory.store import backups, erasing
 
         with self.writing():
             # A connection cannot be copied from while it writes.
             with closing(Database.for_writing(self.path, self._patience)) as committed:
-                backups.write(committed, keeping)
-            tombstones = self.log.tombstones()
+                backups.write(committed, keeping, self.scope)
+            tombstones, unused = self.log.tombstones(), self.log.next_number()
             erasing.empty(self._database)
             self.append(tombstones + Log(backup, FIRST_NUMBER[self.scope]).since(0))
+            if self.log.next_number() < unused:
+                # Someone may still hold the number of a memory that the backup lacks.
+                marker = next_event(
+                    new_uid(), [], FORGOTTEN, actor, "numbers left unused by a restore"
+                )
+                self.append([marker._replace(number=unused)])
             self.local.adopt(backup)
             self._rewrite_journal()
+        erasing.scrub(self._database)
 
     def take_in(self, events: Sequence[Event]) -> list[Event]:
         """Append in a transaction of its own. A read-only store keeps them for this command."""

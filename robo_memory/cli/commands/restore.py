@@ -27,4 +27,5 @@ def _memories(result: Json) -> str:
 
 
 def _render(console: Console, result: Json) -> None:
-    console.line(f"Restored {_memories(result)}. What the store held is in {result['previous']}.")
+    console.line(f"The {result['scope']} store now has {_memories(result)}.")
+    console.line(f"What it held before is in {result['previous']}.")

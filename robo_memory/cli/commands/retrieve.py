@@ -7,6 +7,8 @@ from robo_memory.errors import UsageError
 from robo_memory.model.types import Json
 from robo_memory.sdk.client import RoboCortex
 
+_WHY_LEFT_OUT = {"budget": "over the budget", "assumptions_gate": "global, with other assumptions"}
+
 
 def add_arguments(parser: Parser) -> None:
     parser.option("text", metavar="TASK", nargs="?", help="what you are about to do")
@@ -51,7 +53,7 @@ def _render(console: Console, pack: Json) -> None:
         for note in _notes(item):
             console.line("    ", note)
     if omitted := pack["meta"]["omitted"]:
-        counts = ", ".join(f"{each['count']} ({each['reason']})" for each in omitted)
+        counts = ", ".join(f"{each['count']} {_WHY_LEFT_OUT[each['reason']]}" for each in omitted)
         console.line(styled(f"Left out: {counts}", "dim"))
     elif not pack["data"]:
         console.line("No memories match.")

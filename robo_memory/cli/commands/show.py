@@ -103,7 +103,8 @@ def _story(entry: Json) -> str:
     parts = [f"{name}: {str(value)[:500]}" for name, value in entry.get("changes", {}).items()]
     parts += entry.get("paths", ())
     if "link_type" in entry:
-        parts.append(f"{entry['link_type']} {entry['to']}")
+        words = _LINK_WORDS.get((entry["link_type"], "outgoing"), entry["link_type"])
+        parts.append(f"{words} {entry['to']}")
     if "evidence_id" in entry:
         parts.append(f"evidence {entry['evidence_id']}")
     if entry.get("origin", "local") != "local":
