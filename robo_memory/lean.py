@@ -13,7 +13,7 @@ if TYPE_CHECKING or sys.version_info >= (3, 14):
     from functools import cached_property
     from typing import IO, Any, BinaryIO, Literal, NamedTuple, NoReturn, Protocol, TextIO, TypeVar
 else:
-    from collections import namedtuple
+    from operator import itemgetter
 
     class _Unchecked:
         def __class_getitem__(cls, _):
@@ -25,16 +25,42 @@ else:
     def TypeVar(name, **limits):
         return _Unchecked
 
+    class _Fields(tuple):
+        """`collections.namedtuple` compiles source code for each class. This does without."""
+
+        __slots__ = ()
+
+        def __new__(cls, /, *values, **named):
+            if named or len(values) != len(cls._fields):
+                rest = cls._fields[len(values) :]
+                given = cls._field_defaults | named
+                if len(values) > len(cls._fields) or not named.keys() <= {*rest} <= given.keys():
+                    raise TypeError(f"{cls.__name__} takes {', '.join(cls._fields)}")
+                values += tuple(map(given.get, rest))
+            return tuple.__new__(cls, values)
+
+        @classmethod
+        def _make(cls, values):
+            return tuple.__new__(cls, values)
+
+        def _asdict(self):
+            return dict(zip(self._fields, self, strict=True))
+
+        def _replace(self, /, **changes):
+            return type(self)(*(self._asdict() | changes).values())
+
+        def __getnewargs__(self):
+            return tuple(self)
+
     class _NamedTupleMaker(type):
         def __new__(cls, name, bases, body):
             if not bases:
                 return super().__new__(cls, name, bases, body)
-            fields = body["__annotations__"]
-            defaults = [body.pop(field) for field in fields if field in body]
-            made = namedtuple(name, fields, defaults=defaults, module=body["__module__"])
-            for key, value in body.items():
-                setattr(made, key, value)
-            return made
+            fields = tuple(body["__annotations__"])
+            defaults = {field: body[field] for field in fields if field in body}
+            getters = {field: property(itemgetter(place)) for place, field in enumerate(fields)}
+            about = {"__slots__": (), "_fields": fields, "_field_defaults": defaults}
+            return type(name, (_Fields,), body | getters | about)
 
     class NamedTuple(metaclass=_NamedTupleMaker):
         pass

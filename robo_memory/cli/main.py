@@ -9,6 +9,7 @@ from robo_memory.cli.catalog import SUMMARIES, overview
 from robo_memory.errors import RoboCortexError, UsageError, did_you_mean
 
 _PROGRAMS = ("roco", "robo-memory", "robo-cortex")
+_EVERYDAY = ("retrieve", "search", "record", "affected")
 _INTERRUPTED, _CLOSED_PIPE = 130, 141
 
 
@@ -62,7 +63,12 @@ def _run(arguments: list[str]) -> int:
     name = arguments[0] if arguments else None
     if name != "mcp":
         gc.disable()  # A short process gains nothing from looking for cycles.
-    if arguments in (["hooks", "check"], ["hooks", "check", "--post-commit"]):
+    is_git_hook = arguments in (["hooks", "check"], ["hooks", "check", "--post-commit"])
+    if is_git_hook or (name in _EVERYDAY and not {"--repo", "--help", "-h"} & {*arguments}):
+        from robo_memory.git.discovery import ask_early
+
+        ask_early()
+    if is_git_hook:
         from robo_memory.cli.gate import check
 
         return check(None, made="--post-commit" in arguments)

@@ -15,11 +15,12 @@ _LONGEST_LINE = 400
 def contradictions(statement: str, old: Sequence[str], new: Sequence[str]) -> list[str]:
     """Such as "says 50; BATCH is now 60"."""
     before, after = "\n".join(old), "\n".join(new)
+    literals = [said for said in dict.fromkeys(_literals(statement, before)) if _has(before, said)]
+    if not literals:
+        return []
     old_values, new_values = _assignments(old, unless_in=new), _assignments(new, unless_in=old)
     found = []
-    for said in dict.fromkeys(_literals(statement, before)):
-        if not _has(before, said):
-            continue
+    for said in literals:
         is_gone = not _has(after, said)
         reassigned = [
             name
@@ -36,10 +37,18 @@ def contradictions(statement: str, old: Sequence[str], new: Sequence[str]) -> li
 
 
 def _literals(statement: str, code: str) -> Iterator[str]:
-    yield from re.findall(_NUMBER, re.sub(r"(?<=\d),(?=\d{3}\b)", "", statement))
-    yield from ("".join(groups).removesuffix("()") for groups in re.findall(_QUOTED, statement))
-    yield from re.findall(_NAME, statement)
-    yield from (text for text in dict.fromkeys(re.findall(_STRING, code)) if _has(statement, text))
+    # Compiling a pattern takes longer than seeing that it cannot match.
+    characters = set(statement)
+    if characters.intersection("0123456789"):
+        yield from re.findall(_NUMBER, re.sub(r"(?<=\d),(?=\d{3}\b)", "", statement))
+    if characters.intersection("`'\""):
+        yield from ("".join(each).removesuffix("()") for each in re.findall(_QUOTED, statement))
+    if characters.intersection("_(") or not statement[1:].islower():
+        yield from re.findall(_NAME, statement)
+    if "'" in code or '"' in code:
+        yield from (
+            text for text in dict.fromkeys(re.findall(_STRING, code)) if _has(statement, text)
+        )
 
 
 def _has(text: str, literal: str) -> bool:

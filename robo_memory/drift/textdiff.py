@@ -1,7 +1,6 @@
 """Compares two lists of lines, in time that stays linear for large ones."""
 
 from collections.abc import Sequence
-from difflib import SequenceMatcher
 
 Edit = tuple[str, int, int, int, int]  # as difflib's opcodes
 
@@ -15,8 +14,13 @@ def edits(old: Sequence[str], new: Sequence[str]) -> list[Edit]:
     start = next((n for n in range(shorter) if old[n] != new[n]), shorter)
     tail = next((n for n in range(shorter - start) if old[-1 - n] != new[-1 - n]), shorter - start)
     old_end, new_end = len(old) - tail, len(new) - tail
-    middle: list[Edit] = [("replace", start, old_end, start, new_end)]
-    if (old_end - start) * (new_end - start) <= _MOST_PAIRS_COMPARED:
+    middle: list[Edit] = [("replace", start, old_end, start, new_end)] * (
+        max(old_end, new_end) > start
+    )
+    is_small = (old_end - start) * (new_end - start) <= _MOST_PAIRS_COMPARED
+    if is_small and set(old[start:old_end]).intersection(new[start:new_end]):
+        from difflib import SequenceMatcher
+
         found = SequenceMatcher(None, old[start:old_end], new[start:new_end]).get_opcodes()
         middle = [(kind, a + start, b + start, c + start, d + start) for kind, a, b, c, d in found]
     return [("equal", 0, start, 0, start), *middle, ("equal", old_end, len(old), new_end, len(new))]

@@ -7,6 +7,7 @@ import time
 from functools import cache
 
 from robo_memory.errors import GitError, NotAGitRepoError, ValidationError
+from robo_memory.git import discovery
 from robo_memory.git.objects import Objects
 from robo_memory.git.process import Git
 from robo_memory.git.snapshots import Disk, Index, Tree
@@ -25,15 +26,9 @@ class Repository:
     """Found from `folder`, or from the current folder. Close it after use."""
 
     def __init__(self, folder: str | None = None) -> None:
-        here = _current_folder()
-        self.start = os.path.realpath(folder) if folder else here
-        self.git = Git(self.start, inherit_repository=self.start == here)
+        self.git, finding = discovery.ask(folder)
+        self.start = self.git.folder
         self.objects = Objects(self.git)
-        finding = self.git.start(
-            "rev-parse",
-            *("--show-toplevel", "--absolute-git-dir", "--git-common-dir", "--show-object-format"),
-            *("--revs-only", "HEAD", "HEAD^{tree}"),
-        )
         self.objects.start()  # while the other git is at work
         if (found := finding.finish()).status:
             self.objects.close()
@@ -176,13 +171,6 @@ class Repository:
 
 def user_name(git: Git) -> str | None:
     return git.line("config", "user.name") or git.variable("GIT_AUTHOR_NAME")
-
-
-def _current_folder() -> str:
-    try:
-        return os.getcwd()
-    except FileNotFoundError:
-        return os.sep
 
 
 def _not_a_checkout(folder: str, complaint: str) -> NotAGitRepoError | GitError:

@@ -28,6 +28,8 @@ _MOST_ANCHORS = 200
 
 def record(workspace: Workspace, given: Mapping[str, Any]) -> Json:
     recorder = _Recorder(workspace, _scope_of(given))
+    if given.get("paths") and workspace.in_repository:
+        workspace.repository.index.read_ahead()
     events = recorder.events_for(given)
     alike = similar(recorder.store, events[0].payload["statement"])
     (birth,) = recorder.save(events)
