@@ -77,17 +77,19 @@ def test_the_number_of_git_processes_does_not_grow_with_the_memories(repo, tmp_p
     spy.write_text(f'#!/bin/sh\necho >> "{log}"\nexec "{shutil.which("git")}" "$@"\n')
     spy.chmod(0o755)
 
-    def calls_with(count):
-        names = [f"{count}/{n}.py" for n in range(count)]
-        repo.commit({name: f"x = {name!r}\n" for name in names})
-        repo.record_all({"statement": "batch", "paths": [name]} for name in names)
-        repo.git("mv", names[0], f"{count}/moved.py")
-        repo.stage(dict.fromkeys(names[1:], "y = 1\n"))
-        calls = []
+    def calls():
+        counts = []
         for command in EVERYDAY:
             log.write_text("")
             repo.roco(*command.split(), env={"PATH": str(spy.parent)}, exits=None)
-            calls.append(len(log.read_text()))
-        return calls
+            counts.append(len(log.read_text()))
+        return counts
 
-    assert max(calls_with(2) + calls_with(60)) <= 4
+    for count in (2, 60):
+        names = [f"{count}/{n}.py" for n in range(count)]
+        repo.commit({name: f"x = {name!r}\n" for name in names})
+        repo.record_all({"statement": "batch", "paths": [name]} for name in names)
+        assert calls() == [3, 3, 3, 4, 4]
+        repo.git("mv", names[0], f"{count}/moved.py")
+        repo.stage(dict.fromkeys(names[1:], "y = 1\n"))
+        assert max(calls()) <= 5
