@@ -158,3 +158,9 @@ def test_without_a_store_reads_create_none(repo):
     for command in (["retrieve", "x"], ["affected"], ["show", "1"]):
         repo.roco(*command, exits=1)
     assert not (repo.root / ".cortex").exists()
+
+
+def test_strict_is_not_moved_by_the_folders_in_a_path(repo):
+    repo.commit({"src/requests/models.py": "x = 1\n"})
+    repo.record("Redirects stop after 30 hops", "src/requests/models.py")
+    assert repo.json("retrieve", "fix a typo in src/requests/help.py", "--strict")["data"] == []

@@ -216,3 +216,9 @@ def test_recheck_leaves_a_retired_dependency_to_a_person(repo):
     repo.commit(CHANGED)
     repo.roco("review", "--recheck")
     assert repo.show(number)["status_reason"] == "depends_on:2 (invalidated)"
+
+
+def test_recheck_points_out_words_that_no_longer_fit(repo):
+    run(repo, repo.record("The batch size is 50", "scan.py"))
+    repo.commit(CHANGED)
+    assert "says 50; BATCH is now 60" in repo.roco("review", "--recheck").stdout

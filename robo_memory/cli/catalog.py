@@ -49,5 +49,5 @@ def overview(program: str) -> str:
         "A memory for coding agents that knows when it may be wrong.",
     ]
     for title, commands in GROUPS.items():
-        lines += ["", title, *(f"  {name:<11}{summary}" for name, summary in commands.items())]
+        lines += ["", title, *(f"  {name:<12}{summary}" for name, summary in commands.items())]
     return "\n".join([*lines, "", f"`{program} COMMAND --help` gives a command's options."])

@@ -12,7 +12,7 @@ from robo_memory.model.lifecycle import check_live
 from robo_memory.model.types import Evidence, Json, Memory
 from robo_memory.sdk.changes import Change, changing
 from robo_memory.sdk.evidence import attach, summary
-from robo_memory.sdk.impact import all_doubts
+from robo_memory.sdk.impact import Doubts, all_doubts, explained_change
 from robo_memory.sdk.lookup import find
 from robo_memory.sdk.standing import confirm
 from robo_memory.sdk.workspace import Workspace
@@ -74,7 +74,8 @@ def recheck(
     store = workspace.store("repo")
     _check_writable(store)
     wanted = {find(workspace, reference, "repo")[1].id for reference in references}
-    due = [memory for memory in _due(workspace, store) if not wanted or memory.id in wanted]
+    doubts = all_doubts(workspace)
+    due = [memory for memory in _due(store, doubts) if not wanted or memory.id in wanted]
     evidence = store.memories.evidence(memory.id for memory in due)
     checks = {
         memory: found for memory in due if (found := _commands(memory, evidence.get(memory.id, [])))
@@ -85,6 +86,10 @@ def recheck(
     # A command may have changed the very code that it was to check, so look again.
     with workspace.afresh() as later:
         data = [_settle(later, memory, checks[memory], runs, before[memory]) for memory in checks]
+    for memory, item in zip(checks, data, strict=True):
+        # A test can pass although the words no longer fit.
+        changes = [explained_change(workspace, memory, each) for each in doubts.get(memory.id, ())]
+        item["contradictions"] = [text for each in changes for text in each["contradictions"]]
     return {
         "data": data,
         "commands": [
@@ -101,12 +106,12 @@ def _check_writable(store: Store) -> None:
         raise read_only(store.path)
 
 
-def _due(workspace: Workspace, store: Store) -> list[Memory]:
+def _due(store: Store, doubts: Doubts) -> list[Memory]:
     """Drifted, or flagged by a run. A conflict, or a flag set by hand, is left for a person."""
     flagged = store.memories.ids(Filter(standing="needs_review"))
     return [
         memory
-        for memory in store.memories.get({*all_doubts(workspace), *flagged}).values()
+        for memory in store.memories.get({*doubts, *flagged}).values()
         if not memory.conflicts
         and (
             memory.standing != "needs_review" or (memory.standing_reason or "").startswith(_FAILED)

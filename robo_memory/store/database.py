@@ -28,7 +28,9 @@ class Database:
         self.path = path
         self._patience = patience
         try:
-            self._connection = sqlite3.connect(address, patience, isolation_level=None, uri=True)
+            self._connection = sqlite3.connect(
+                address, timeout=patience, isolation_level=None, uri=True
+            )
         except sqlite3.Error as error:
             raise self._explained(error) from error
 

@@ -74,5 +74,9 @@ def _render_recheck(console: Console, result: Json) -> None:
             for item in result["data"]
         ]
     )
+    for item in result["data"]:
+        for contradiction in item["contradictions"]:
+            remedy = f'roco edit {item["id"]} --statement "..."'
+            console.line(styled(f"! {item['id']} {contradiction}: ", "red"), remedy)
     if not result["data"]:
         console.line("No drifted memory has a command to rerun. `roco evidence run` gives it one.")
