@@ -60,6 +60,7 @@ else:
             defaults = {field: body[field] for field in fields if field in body}
             getters = {field: property(itemgetter(place)) for place, field in enumerate(fields)}
             about = {"__slots__": (), "_fields": fields, "_field_defaults": defaults}
+            about["__match_args__"] = fields
             return type(name, (_Fields,), body | getters | about)
 
     class NamedTuple(metaclass=_NamedTupleMaker):

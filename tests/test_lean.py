@@ -26,3 +26,10 @@ def test_the_stand_in_behaves_like_a_named_tuple():
 def test_wrong_fields_are_refused(call):
     with pytest.raises(TypeError):
         eval(call)
+
+
+def test_a_pattern_takes_the_fields_in_order():
+    match Point(1):
+        case Point(x, y):
+            found = x, y
+    assert found == (1, 2)
