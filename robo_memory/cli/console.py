@@ -132,7 +132,3 @@ def as_failure(error: Exception) -> RoboCortexError:
         f"internal error: {type(error).__name__}: {error}",
         "this is a bug in roco; ROBO_CORTEX_DEBUG=1 shows where",
     )
-
-
-def counted(number: int, one: str, many: str = "") -> str:
-    return f"{number} {one if number == 1 else many or one + 's'}"

@@ -1,7 +1,8 @@
 """`hooks check`. It runs on every commit, so it can be reached without building a parser."""
 
-from robo_memory.cli.console import Console, as_failure, counted, styled
+from robo_memory.cli.console import Console, as_failure, styled
 from robo_memory.errors import NotInitializedError
+from robo_memory.model.plurals import counted
 from robo_memory.sdk.client import RoboCortex
 
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from robo_memory.cli.console import Console, counted, status, styled
+from robo_memory.cli.console import Console, status, styled
+from robo_memory.model.plurals import counted
 from robo_memory.model.types import Json
 
 
@@ -37,12 +38,17 @@ def batch_outcome(console: Console, result: Json, done: str, key: str) -> int:
     """Says what was kept and what was rejected, and returns the exit status."""
     summary = f"{done} {counted(result[key], 'memory', 'memories')}."
     console.result(result, lambda out, _: out.line(summary))
+    return rejections(result["failed"])
+
+
+def rejections(failed: Sequence[Json], unit: str = "line") -> int:
+    """Names each rejected line or row, and returns the exit status."""
     errors = Console.for_errors()
-    for failure in result["failed"]:
-        errors.line(
-            styled(f"line {failure['line']}: ", "red"), f"{failure['error']} ({failure['hint']})"
-        )
-    return 1 if result["failed"] else 0
+    for failure in failed:
+        file = f"{failure['file']}, " if "file" in failure else ""
+        place = styled(f"{file}{unit} {failure['line']}: ", "red")
+        errors.line(place, f"{failure['error']} ({failure['hint']})")
+    return 1 if failed else 0
 
 
 def score_parts(breakdown: Json) -> str:

@@ -4,9 +4,7 @@ import os
 from contextlib import closing
 
 from robo_memory.errors import DamagedStoreError, ValidationError
-from robo_memory.model import fields
 from robo_memory.model.types import Json
-from robo_memory.model.vocabulary import SCOPES
 from robo_memory.sdk.workspace import Workspace
 from robo_memory.store import backups, files
 from robo_memory.store.database import damaged
@@ -15,7 +13,7 @@ from robo_memory.store.store import Store, set_aside
 
 
 def backup(workspace: Workspace, path: str, scope: str | None) -> Json:
-    store = workspace.store(_scope(workspace, scope))
+    store = workspace.store(workspace.chosen_scope(scope))
     path = os.path.abspath(path)
     store.back_up(path)
     return {"path": path, "scope": store.scope, "memories": store.memories.count()}
@@ -32,7 +30,7 @@ def restore(workspace: Workspace, path: str, scope: str | None, *, dry_run: bool
         own = next((each.scope for each in first.values()), notes.get("scope"))
         if own and scope not in (None, own):
             raise ValidationError(f"{path} is a backup of a {own} store", "leave out --scope")
-        found = {"scope": _scope(workspace, own or scope), "memories": memories.count()}
+        found = {"scope": workspace.chosen_scope(own or scope), "memories": memories.count()}
         place = workspace.place(str(found["scope"]))
         if place and notes.get("backup_of", place.path) != place.path:
             workspace.warn(f"this is a backup of another store, {notes['backup_of']}")
@@ -46,12 +44,6 @@ def restore(workspace: Workspace, path: str, scope: str | None, *, dry_run: bool
     for problem in store.problems():
         raise damaged(store.path, problem)
     return found | {"memories": store.memories.count(), "previous": previous}
-
-
-def _scope(workspace: Workspace, scope: str | None) -> str:
-    return fields.choice(
-        "scope", scope or ("repo" if workspace.in_repository else "global"), SCOPES
-    )
 
 
 def _sound_store(workspace: Workspace, scope: str) -> Store:

@@ -10,6 +10,7 @@ from robo_memory.git.process import Git
 from robo_memory.installers import git_hooks
 from robo_memory.installers.agents import clients, launcher
 from robo_memory.installers.agents.clients import Client
+from robo_memory.model.plurals import counted
 from robo_memory.model.types import Json
 from robo_memory.sdk.workspace import Workspace
 from robo_memory.store import files
@@ -56,10 +57,6 @@ def _as_json(name: str, finding: Finding) -> Json:
     return {"check": name, "state": state, "detail": detail, "hint": hint}
 
 
-def _counted(number: int, one: str, many: str = "") -> str:
-    return f"{number} {one if number == 1 else many or one + 's'}"
-
-
 def _sqlite(_: Workspace) -> Iterator[Finding]:
     Store.scratch("repo").close()  # It fails, with a remedy, where FTS5 is missing.
     yield OK, f"FTS5 works, in Python {sys.version.split()[0]}", ""
@@ -78,9 +75,9 @@ def _about_stores(stores: list[Json]) -> Iterator[Finding]:
         if "problem" in store:
             yield PROBLEM, store["problem"], store["hint"]
             continue
-        memories = _counted(store["memories"], "memory", "memories")
+        memories = counted(store["memories"], "memory", "memories")
         sizes = f"{store['bytes'] // 1024} KiB, journal {store['journal_bytes'] // 1024} KiB"
-        yield OK, f"{store['path']}: {memories}, {_counted(store['events'], 'event')}, {sizes}", ""
+        yield OK, f"{store['path']}: {memories}, {counted(store['events'], 'event')}, {sizes}", ""
         if "damaged_file" in store:
             yield OK, f"rebuilt; the damaged file is now {store['damaged_file']}", ""
         yield from _about_place(store["path"])
@@ -96,13 +93,13 @@ def _about_place(path: str) -> Iterator[Finding]:
 
 def _policy(workspace: Workspace) -> Iterator[Finding]:
     days = workspace.policy.review_after_days
-    due = f"after {_counted(days, 'day')}" if days else "never"
+    due = f"after {counted(days, 'day')}" if days else "never"
     yield OK, f"memories without anchors are due for review {due}", ""
 
 
 def _flags(workspace: Workspace) -> Iterator[Finding]:
     if flagged := len(workspace.judge(workspace.store("repo")).needing_review()):
-        yield WARNING, f"{_counted(flagged, 'needs', 'need')} review", "run `roco review`"
+        yield WARNING, f"{counted(flagged, 'needs', 'need')} review", "run `roco review`"
     else:
         yield OK, "none needs review", ""
 
@@ -114,11 +111,11 @@ def _sharing(workspace: Workspace) -> Iterator[Finding]:
     if not shared:
         yield OFF, "nothing is shared here, so teammates and CI see no memories", "run `roco share`"
         return
-    yield OK, f"{_counted(len(shared), 'file')} in {SHARED_FOLDER}", ""
+    yield OK, f"{counted(len(shared), 'file')} in {SHARED_FOLDER}", ""
     for problem in workspace.shared.problems(shared):
         yield PROBLEM, problem, "restore the file from git's history, or remove it"
     if news := workspace.shared.news(shared):
-        yield WARNING, f"{_counted(len(news), 'shared event')} not taken in", "run `roco sync`"
+        yield WARNING, f"{counted(len(news), 'shared event')} not taken in", "run `roco sync`"
     if shared != files_in(repository.head):
         yield WARNING, "shared files are staged, and not committed yet", "run `git commit`"
     if len(shared) > _MOST_SHARED_FILES:

@@ -14,7 +14,6 @@ from robo_memory.exchange.saving import is_database, save
 from robo_memory.model import fields
 from robo_memory.model.decoding import read_bounded
 from robo_memory.model.types import Json
-from robo_memory.model.vocabulary import SCOPES
 from robo_memory.sdk import views
 from robo_memory.sdk.importing import take_in
 from robo_memory.sdk.moving_in import robo_cortex_drafts
@@ -28,8 +27,7 @@ Path = str | os.PathLike[str]
 
 def export(workspace: Workspace, scope: str | None, format: str) -> str:
     format = fields.choice("format", format, FORMATS)
-    default = "repo" if workspace.in_repository else "global"
-    store = workspace.store(fields.choice("scope", scope or default, SCOPES))
+    store = workspace.store(workspace.chosen_scope(scope))
     memories = sorted(store.memories.get(store.memories.ids(Filter())).values())
     histories = store.log.histories(memory.uid for memory in memories)
     lines = [line_of(histories[each.uid], Usage(*store.local.usage(each.id))) for each in memories]

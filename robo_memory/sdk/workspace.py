@@ -111,6 +111,12 @@ class Workspace:
         chosen = config.global_store_path()
         return Place(scope, chosen, config.global_journal_path(chosen)) if chosen else None
 
+    def chosen_scope(self, scope: str | None) -> str:
+        """For work on one whole store: the repository's, or outside one, the global store."""
+        from robo_memory.model.fields import choice
+
+        return choice("scope", scope or ("repo" if self.in_repository else "global"), SCOPES)
+
     def has_store(self, scope: str) -> bool:
         if scope == "repo" and not self.in_repository:
             return False

@@ -9,6 +9,7 @@ from contextlib import closing, contextmanager, suppress
 from robo_memory.errors import BusyError, DamagedStoreError, StoreError
 from robo_memory.lean import Any, NamedTuple
 from robo_memory.model.events import FORGOTTEN, Event, new_uid, next_event
+from robo_memory.model.plurals import counted
 from robo_memory.model.vocabulary import FIRST_NUMBER
 from robo_memory.store import files, schema
 from robo_memory.store.database import PATIENCE_SECONDS, Database, read_only
@@ -231,9 +232,8 @@ class Store:
             return
         reading = self._journal.read()
         if restored := self.append(reading.events):
-            memories = len({event.uid for event in restored})
-            counted = "1 memory" if memories == 1 else f"{memories} memories"
-            self._warn(f"restored {counted} to {self.path} from the journal")
+            memories = counted(len({event.uid for event in restored}), "memory", "memories")
+            self._warn(f"restored {memories} to {self.path} from the journal")
         if reading.damaged:
             self._warn(f"{self._journal.path} had unreadable lines; a copy is kept beside it")
         everything = self.log.since(0)

@@ -1,5 +1,7 @@
-from robo_memory.cli.console import Console, counted, styled
+from robo_memory.cli.console import Console
 from robo_memory.cli.parser import Arguments, Parser, standard_input
+from robo_memory.cli.rendering import rejections
+from robo_memory.model.plurals import counted
 from robo_memory.model.types import Json
 from robo_memory.sdk.client import RoboCortex
 
@@ -24,11 +26,7 @@ def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> int:
     result = cortex.import_memories(source, dry_run=arguments.dry_run)
     console.result(result, _render)
     unit = "line" if result["source"] == "export" else "row"
-    for failure in result["failed"]:
-        Console.for_errors().line(
-            styled(f"{unit} {failure['line']}: ", "red"), f"{failure['error']} ({failure['hint']})"
-        )
-    return 1 if result["failed"] else 0
+    return rejections(result["failed"], unit)
 
 
 def _render(console: Console, result: Json) -> None:

@@ -1,5 +1,7 @@
-from robo_memory.cli.console import Console, counted, styled
+from robo_memory.cli.console import Console
 from robo_memory.cli.parser import Arguments, Parser
+from robo_memory.cli.rendering import rejections
+from robo_memory.model.plurals import counted
 from robo_memory.model.types import Json
 from robo_memory.sdk.client import RoboCortex
 
@@ -17,12 +19,7 @@ def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> int:
     for warning in result["meta"].get("warnings", ()):
         console.warn(warning)
     console.result(result, _render)
-    for failure in result["failed"]:
-        Console.for_errors().line(
-            styled(f"{failure['file']}, line {failure['line']}: ", "red"),
-            f"{failure['error']} ({failure['hint']})",
-        )
-    return 1 if result["failed"] else 0
+    return rejections(result["failed"])
 
 
 def _render(console: Console, result: Json) -> None:

@@ -1,6 +1,7 @@
 from robo_memory.cli import prompts
-from robo_memory.cli.console import Console, counted
+from robo_memory.cli.console import Console
 from robo_memory.cli.parser import Arguments, Parser
+from robo_memory.model.plurals import counted
 from robo_memory.model.types import Json
 from robo_memory.sdk.client import RoboCortex
 

@@ -1,0 +1,5 @@
+"""A number with its noun, for messages."""
+
+
+def counted(number: int, one: str, many: str = "") -> str:
+    return f"{number} {one if number == 1 else many or one + 's'}"
