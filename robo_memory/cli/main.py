@@ -5,6 +5,7 @@ import os
 import sys
 
 from robo_memory import __version__
+from robo_memory.cli import loader
 from robo_memory.cli.catalog import SUMMARIES, overview
 from robo_memory.errors import RoboCortexError, UsageError, did_you_mean
 
@@ -63,11 +64,15 @@ def _run(arguments: list[str]) -> int:
     name = arguments[0] if arguments else None
     if name != "mcp":
         gc.disable()  # A short process gains nothing from looking for cycles.
+    loader.install()
     is_git_hook = arguments in (["hooks", "check"], ["hooks", "check", "--post-commit"])
     if is_git_hook or (name in _EVERYDAY and not {"--repo", "--help", "-h"} & {*arguments}):
         from robo_memory.git.discovery import ask_early
 
-        ask_early()
+        ask_early(
+            about_index=not {"--diff-range", "--post-commit", "--batch"} & {*arguments},
+            about_user=name == "record",
+        )
     if is_git_hook:
         from robo_memory.cli.gate import check
 

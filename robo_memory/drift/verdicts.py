@@ -88,7 +88,7 @@ class Judge:
             for own in places.values()
             for each in own
         }
-        touched = survey.reader.repository.index.touched_among(paths)
+        touched = survey.reader.repository.disk.touched_among(paths)
         return {
             key
             for key in places

@@ -80,7 +80,7 @@ class SharedFolder:
         return {
             (entry.blob, name)
             for tree in trees
-            for name, entry in self._repository.objects.folder(tree).items()
+            for name, entry in self._repository.objects.folder(tree).entries().items()
             if _is_shared_name(name)
         }
 

@@ -6,15 +6,37 @@ import os
 import re
 
 from robo_memory.errors import GitError
+from robo_memory.git.discovery import OBJECTS
 from robo_memory.git.process import Child, Git
 from robo_memory.lean import NamedTuple
 
 FOLDER, FILE, SYMLINK, SUBMODULE = "40000", "100644", "120000", "160000"
+_MOST_FOLDERS_KEPT = 2000
 
 
 class Entry(NamedTuple):
     mode: str
     blob: str
+
+
+class Folder:
+    """A tree's entries. Most are never asked for, so they stay as git wrote them."""
+
+    def __init__(self, content: bytes, id_length: int) -> None:
+        found = re.findall(rb"(?s)([0-7]+) ([^\0]+)\0(.{%d})" % id_length, content)
+        self._entries = {entry[1]: entry for entry in found}
+
+    def get(self, name: str) -> Entry | None:
+        found = self._entries.get(os.fsencode(name))
+        return found and Entry(found[0].decode().lstrip("0"), found[2].hex())
+
+    def names_differing(self, other: Folder) -> set[str]:
+        differing = {*self._entries.values()} ^ {*other._entries.values()}
+        return {os.fsdecode(entry[1]) for entry in differing}
+
+    def entries(self) -> dict[str, Entry]:
+        names = map(os.fsdecode, self._entries)
+        return {name: entry for name in names if (entry := self.get(name))}
 
 
 class _Object:
@@ -26,17 +48,23 @@ class Objects:
     def __init__(self, git: Git) -> None:
         self._git = git
         self._reader: Child | None = None
-        self._folders: dict[str, dict[str, Entry]] = {}
+        self._folders: dict[str, Folder] = {}
         self._at_hand: dict[str, bytes] = {}
 
     def start(self) -> Child:
-        self._reader = self._reader or self._git.converse("cat-file", "--batch")
+        self._reader = self._reader or self._git.converse(*OBJECTS)
         return self._reader
 
     def close(self) -> None:
         if self._reader:
             self._reader.finish()
             self._reader = None
+
+    def tidy(self) -> None:
+        """Between the operations of a lasting process, which must not grow."""
+        self._at_hand.clear()
+        if len(self._folders) > _MOST_FOLDERS_KEPT:
+            self._folders.clear()
 
     def read(self, object_id: str) -> bytes | None:
         """The object's content, or None if git does not have it."""
@@ -62,16 +90,14 @@ class Objects:
         self._at_hand[found.id] = found.content
         return found.id
 
-    def folder(self, tree: str) -> dict[str, Entry]:
+    def folder(self, tree: str | None) -> Folder:
+        if tree is None:
+            return Folder(b"", 20)
         if tree not in self._folders:
             content = self.read(tree)
             if content is None:
                 raise GitError(f"git has lost tree {tree}", "run `git fsck`")
-            entries = re.findall(rb"(?s)([0-7]+) ([^\0]+)\0(.{%d})" % (len(tree) // 2), content)
-            self._folders[tree] = {
-                os.fsdecode(name): Entry(mode.decode().lstrip("0"), raw_id.hex())
-                for mode, name, raw_id in entries
-            }
+            self._folders[tree] = Folder(content, len(tree) // 2)
         return self._folders[tree]
 
     def _fetch(self, name: str) -> _Object | None:

@@ -46,9 +46,21 @@ class Git:
     def __init__(self, folder: str, *, inherit_repository: bool = True) -> None:
         self.folder = folder
         self._environment = {**os.environ, "GIT_OPTIONAL_LOCKS": "0", "LC_ALL": "C"}
+        self._foreseen: dict[tuple[str, ...], Child] = {}
         if not inherit_repository:
             for name in _REPOSITORY_VARIABLES:
                 self._environment.pop(name, None)
+
+    def close(self) -> None:
+        while self._foreseen:
+            self._foreseen.popitem()[1].stop()
+
+    def foresee(self, *arguments: str, conversation: bool = False) -> None:
+        """Start now what `start` or `converse` is going to be asked for."""
+        self._foreseen[arguments] = self._start(arguments, keep_errors=not conversation)
+
+    def has_foreseen(self, *arguments: str) -> bool:
+        return arguments in self._foreseen
 
     def variable(self, name: str) -> str | None:
         return self._environment.get(name)
@@ -77,6 +89,8 @@ class Git:
         return self._start(arguments, keep_errors=False)
 
     def _start(self, arguments: tuple[str, ...], *, keep_errors: bool) -> Child:
+        if arguments in self._foreseen:
+            return self._foreseen.pop(arguments)
         command = ["git", "-C", self.folder, *arguments]
         kind = _Spawned if hasattr(os, "posix_spawnp") else _Portable
         try:

@@ -26,28 +26,48 @@ class Repository:
     """Found from `folder`, or from the current folder. Close it after use."""
 
     def __init__(self, folder: str | None = None) -> None:
-        self.git, finding = discovery.ask(folder)
+        self.git = discovery.git_for(folder)
         self.start = self.git.folder
         self.objects = Objects(self.git)
+        finding = self.git.start(*discovery.LOCATION)
         self.objects.start()  # while the other git is at work
         if (found := finding.finish()).status:
             self.objects.close()
+            self.git.close()
             raise _not_a_checkout(self.start, found.complaint)
         top, git_dir, common_dir, algorithm, *head = os.fsdecode(found.output).split("\n")[:-1]
         self.top = self.git.folder = os.path.normpath(top)
         self.git_dir = os.path.normpath(git_dir)
         self.common_dir = os.path.realpath(os.path.join(self.start, common_dir))
         self.empty_tree = Tree(self.objects, _EMPTY_TREE[algorithm])
-        self.head_commit = head[0] if head else None
-        self.head = Tree(self.objects, head[1]) if head else self.empty_tree
-        self.index = Index(self.git, self.head)
+        self._look(head[0] if head else None, head[1] if head else self.empty_tree.id)
+
+    def _look(self, commit: str | None, tree: str, index: Index | None = None) -> None:
+        self.head_commit = commit
+        self.head = index.head if index else Tree(self.objects, tree)
+        self.index = index or Index(self.git, self.head, is_born=bool(commit))
         self.disk = Disk(self.git, self.objects, self.index)
         self.real_folder = cache(os.path.realpath)
         self._trees: dict[str, Tree | None] = {}
 
-    def close(self) -> None:
+    def look_again(self, *, is_same_index: bool) -> bool:
+        """For the next operation of a lasting process. False if it must be opened anew."""
+        self.objects.tidy()
+        commit = self.objects.named("HEAD")
+        is_same = commit == self.head_commit
+        tree = self.head.id if commit and is_same else commit and self.objects.tree_of(commit)
+        if tree:
+            self._look(commit, tree, self.index if is_same and is_same_index else None)
+        return bool(tree)
+
+    def rest(self) -> None:
+        """End every git but the one that reads objects."""
         self.index.close()
         self.disk.close()
+        self.git.close()
+
+    def close(self) -> None:
+        self.rest()
         self.objects.close()
 
     @cached_property
@@ -170,7 +190,7 @@ class Repository:
 
 
 def user_name(git: Git) -> str | None:
-    return git.line("config", "user.name") or git.variable("GIT_AUTHOR_NAME")
+    return git.line(*discovery.USER_NAME) or git.variable("GIT_AUTHOR_NAME")
 
 
 def _not_a_checkout(folder: str, complaint: str) -> NotAGitRepoError | GitError:

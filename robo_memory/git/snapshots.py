@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import os
 import stat
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 
 from robo_memory.config import SHARED_FOLDER
 from robo_memory.errors import GitError
+from robo_memory.git.discovery import RAW_DIFF, staged_since
 from robo_memory.git.objects import FILE, FOLDER, SUBMODULE, SYMLINK, Entry, Objects
 from robo_memory.git.process import Child, Git
 from robo_memory.lean import cached_property
@@ -68,9 +69,8 @@ class Tree(Snapshot):
     ) -> Iterator[tuple[str, Entry | None]]:
         if old_id == new_id:
             return
-        old = self._objects.folder(old_id) if old_id else {}
-        new = self._objects.folder(new_id) if new_id else {}
-        for name in {name for name, _ in old.items() ^ new.items()}:
+        old, new = self._objects.folder(old_id), self._objects.folder(new_id)
+        for name in old.names_differing(new):
             old_file, old_folder = _as_file_or_folder(old.get(name))
             new_file, new_folder = _as_file_or_folder(new.get(name))
             if old_file != new_file:
@@ -108,16 +108,17 @@ class _Overlay(Snapshot):
 
 
 class Index(_Overlay):
-    def __init__(self, git: Git, head: Tree) -> None:
+    def __init__(self, git: Git, head: Tree, *, is_born: bool) -> None:
         self._git = git
-        self._beneath = self._head = head
+        self._beneath = self.head = head
+        self._is_born = is_born
         self._reading: Child | None = None
 
     def read_ahead(self) -> None:
         """Let git read the index while the caller does other work."""
-        # `git add -N` only announces a file, and a commit leaves it out.
-        options = ("--cached", "--ita-invisible-in-index", self._head.id)
-        self._reading = self._reading or _start_diff(self._git, "diff-index", *options)
+        if self._reading is None and "_changes" not in vars(self):
+            is_under_way = self._is_born and self._git.has_foreseen(*staged_since("HEAD"))
+            self._reading = self._git.start(*staged_since("HEAD" if is_under_way else self.head.id))
 
     def close(self) -> None:
         if self._reading:
@@ -131,18 +132,11 @@ class Index(_Overlay):
         assert reading
         return _changes_from(reading)
 
-    def touched_among(self, paths: Collection[str]) -> set[str]:
-        """Those of the paths that may differ from HEAD, here or on disk, in one run of git."""
-        if not paths:
-            return set()
-        chosen = [f":(literal){path}" for path in paths]
-        return set(_changes_from(_start_diff(self._git, "diff-index", self._head.id, paths=chosen)))
-
     def entry(self, path: str) -> Entry | None:
         if path not in self._changes:
-            return self._head.entry(path)
+            return self.head.entry(path)
         entry = self._changes[path]
-        return self._head.entry(path) if entry == _UNMERGED else entry
+        return self.head.entry(path) if entry == _UNMERGED else entry
 
 
 class Disk(_Overlay):
@@ -151,7 +145,7 @@ class Disk(_Overlay):
     def __init__(self, git: Git, objects: Objects, index: Index) -> None:
         self._git = git
         self._objects = objects
-        self._beneath = index
+        self._beneath = self._index = index
         self._seen: dict[str, Entry | None] = {}
         self._hasher: Child | None = None
 
@@ -162,7 +156,22 @@ class Disk(_Overlay):
 
     @cached_property
     def _changes(self) -> dict[str, Entry | None]:
-        return _changes_from(_start_diff(self._git, "diff-files", "-0"))
+        return _changes_from(self._git.start("diff-files", *RAW_DIFF, "-0", "--"))
+
+    def touched_among(self, paths: Collection[str]) -> set[str]:
+        """Those of the paths that may differ from HEAD, here or in the index."""
+        head = self._index.head
+        staged = self._index.changes_since(head)
+        doubtful = [
+            f":(literal){path}"
+            for path in paths
+            if path in staged
+            or not ((entry := head.entry(path)) and self._plainly_matches(path, entry))
+        ]
+        if not doubtful:
+            return set()
+        diff = self._git.start("diff-index", *RAW_DIFF, head.id, "--", *doubtful)
+        return staged | _changes_from(diff).keys()
 
     def entry(self, path: str) -> Entry | None:
         if path not in self._seen:
@@ -228,12 +237,6 @@ class Disk(_Overlay):
 
 
 _UNMERGED = Entry("unmerged", "")
-
-
-def _start_diff(git: Git, command: str, *arguments: str, paths: Sequence[str] = ()) -> Child:
-    # With rename detection on, the old path of a moved file would not be listed.
-    options = ("--raw", "-z", "--no-renames", "--no-abbrev", "--ignore-submodules=dirty")
-    return git.start(command, *options, *arguments, "--", *paths)
 
 
 def _changes_from(diff: Child) -> dict[str, Entry | None]:

@@ -37,16 +37,16 @@ _ALIKE = """add support implement allow enable introduce
     dependency dep"""
 
 
-@cache
-def commonplace() -> frozenset[str]:
-    return frozenset(map(stem, _COMMONPLACE.split()))
+def is_commonplace(term: str) -> bool:
+    return term in _stems(_COMMONPLACE, term[:1])
 
 
 def synonyms(term: str) -> list[str]:
-    return [other for other in _groups().get(term, ()) if other != term]
+    groups = (line for line in _ALIKE.splitlines() if term in _stems(line, term[:1]))
+    return [other for line in groups for other in map(stem, line.split()) if other != term]
 
 
 @cache
-def _groups() -> dict[str, list[str]]:
-    groups = [list(map(stem, line.split())) for line in _ALIKE.splitlines()]
-    return {term: group for group in groups for term in group}
+def _stems(words: str, initial: str) -> frozenset[str]:
+    """A stem keeps its word's first letter, so a task needs few of these words stemmed."""
+    return frozenset(stem(word) for word in words.split() if word[0] == initial)

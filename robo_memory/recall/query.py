@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from robo_memory.model import words
 from robo_memory.model.stemming import stem
-from robo_memory.recall.lexicon import commonplace
+from robo_memory.recall.lexicon import is_commonplace
 
 # Of a longer text only the two ends are read, which is where a log says what went wrong.
 _MOST_CHARACTERS = 8000
@@ -24,7 +24,7 @@ class Word:
 
     def __init__(self, spelling: str, term: str, emphasis: float, is_name: bool) -> None:
         self.spelling, self.term, self.emphasis, self.is_name = spelling, term, emphasis, is_name
-        self.is_telling = term not in commonplace() and not (len(term) == 1 and term.isascii())
+        self.is_telling = not is_commonplace(term) and not (len(term) == 1 and term.isascii())
 
 
 def read(task: str) -> list[Word]:
