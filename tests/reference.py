@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from robo_memory.cli.argparsing import FullParser
 from robo_memory.cli.catalog import GROUPS
 from robo_memory.cli.parser import load
 
@@ -50,7 +51,7 @@ def section(parser):
 
 def page():
     return INTRODUCTION + "".join(
-        f"\n## {title}\n" + "".join(section(load("roco", name)[1]) for name in commands)
+        f"\n## {title}\n" + "".join(section(FullParser(load("roco", name)[1])) for name in commands)
         for title, commands in GROUPS.items()
     )
 

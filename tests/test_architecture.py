@@ -28,7 +28,7 @@ SLOW_TO_IMPORT = {
     "shutil",
     "subprocess",
     "urllib",
-} | {"hashlib", "locale", "tempfile", "typing"}
+} | {"argparse", "hashlib", "locale", "tempfile", "typing"}
 EVERYDAY = [
     "hooks check",
     "retrieve batch",

@@ -1,52 +1,48 @@
-"""Builds the parser of just the command that runs, and the options that commands share."""
+"""Declares the options of just the command that runs, and those that commands share."""
 
 from __future__ import annotations
 
-import argparse
 import sys
 from collections.abc import Collection
-from types import ModuleType
+from types import ModuleType, SimpleNamespace
 
+from robo_memory.cli import plain_words
 from robo_memory.cli.catalog import SUMMARIES
 from robo_memory.cli.console import Console
-from robo_memory.errors import UsageError, ValidationError
-from robo_memory.lean import NoReturn
+from robo_memory.errors import UsageError
 from robo_memory.model.types import Json
 from robo_memory.model.vocabulary import CONFIDENCES, SCOPES, STATUSES, TYPES
 from robo_memory.sdk.client import RoboCortex
 
-Arguments = argparse.Namespace
-# Our messages are in English, and searching for a translation of argparse's own takes 3 ms.
-vars(argparse)["_"] = str
+Arguments = SimpleNamespace
 
 
-class _Formatter(argparse.RawDescriptionHelpFormatter):
-    def __init__(self, prog: str) -> None:
-        # Left to find the width itself, argparse imports shutil and three compressors.
-        super().__init__(prog, width=96, max_help_position=32)
-
-
-class Parser(argparse.ArgumentParser):
+class Parser:
     def __init__(self, prog: str, description: str) -> None:
-        super().__init__(
-            prog, description=description, formatter_class=_Formatter, allow_abbrev=False
-        )
+        self.prog, self.description = prog, description
+        self.usage: str | None = None
+        self.epilog: str | None = None
+        self.arguments: list[tuple[tuple[str, ...], Json]] = []
         self.actions: dict[str, Parser] = {}
-        self._chooser: argparse._SubParsersAction[Parser] | None = None
 
-    def error(self, message: str) -> NoReturn:
-        raise UsageError(message, f"see `{self.prog} --help`")
+    def add_argument(self, *names: str, **settings: object) -> None:
+        """The settings are argparse's."""
+        self.arguments.append((names, settings))
+
+    def read(self, words: list[str]) -> Arguments:
+        if not self.actions and (plain := plain_words.read(self.arguments, words)) is not None:
+            return Arguments(**plain)
+        from robo_memory.cli.argparsing import FullParser
+
+        return FullParser(self).read(words)
 
     def action(self, name: str, summary: str) -> Parser:
         """A command within this one, such as `evidence add`."""
-        self._chooser = self._chooser or self.add_subparsers(
-            dest="action", metavar="ACTION", prog=self.prog, parser_class=_Action
-        )
-        self.actions[name] = self._chooser.add_parser(name, help=summary, description=summary)
+        self.actions[name] = Parser(f"{self.prog} {name}", summary)
         return self.actions[name]
 
     def option(self, *names: str, help: str, metavar: str, **more: object) -> None:
-        self.add_argument(*names, help=help, metavar=metavar, **more)  # type: ignore[arg-type]
+        self.add_argument(*names, help=help, metavar=metavar, **more)
 
     def flag(self, *names: str, help: str) -> None:
         self.add_argument(*names, action="store_true", help=help)
@@ -96,7 +92,7 @@ class Parser(argparse.ArgumentParser):
         self.option("--tag", metavar="TAG", action="append", help="a tag (repeats)")
         self.option("--importance", metavar="1-10", help="how much it matters")
         self.option("--details", metavar="TEXT", help="up to 64 KiB more; - reads standard input")
-        self.add_argument("--private", action=argparse.BooleanOptionalAction, help="never share it")
+        self.add_argument("--private", action="negatable", help="never share it")
 
     def allow_secret(self) -> None:
         self.flag("--allow-secret", help="accept text that looks like a credential")
@@ -110,11 +106,6 @@ class Parser(argparse.ArgumentParser):
             self.flag("--json", help="print the result as one line of JSON")
 
 
-class _Action(Parser):
-    def __init__(self, prog: str, description: str, **_from_argparse: object) -> None:
-        super().__init__(prog, description)
-
-
 def load(program: str, name: str) -> tuple[ModuleType, Parser]:
     module_name = "import_" if name == "import" else name
     module = __import__(f"robo_memory.cli.commands.{module_name}", fromlist=["run"])
@@ -126,7 +117,7 @@ def load(program: str, name: str) -> tuple[ModuleType, Parser]:
 def run_command(program: str, name: str, words: list[str]) -> int:
     module, parser = load(program, name)
     try:
-        arguments = _parse(parser, words)
+        arguments = parser.read(words)
     except SystemExit:  # after --help
         return 0
     given = vars(arguments)
@@ -142,20 +133,6 @@ def run_command(program: str, name: str, words: list[str]) -> int:
 
         listener.set(Progress())
     return module.run(arguments, cortex, console) or 0
-
-
-def _parse(parser: Parser, words: list[str]) -> Arguments:
-    if parser.actions:
-        # What follows `--` in `evidence run` belongs to another program.
-        cut = words.index("--") if words[:1] == ["run"] and "--" in words else len(words)
-        arguments = parser.parse_args(words[:cut], Arguments(command_line=words[cut + 1 :]))
-        if arguments.action is None:
-            raise ValidationError(
-                f"`{parser.prog}` needs an action", f"use one of: {', '.join(parser.actions)}"
-            )
-        return arguments
-    arguments, unplaced = parser.parse_known_args(words)
-    return parser.parse_intermixed_args(words) if unplaced else arguments
 
 
 def one_of(name: str, positional: str | None, option: str | None) -> str | None:

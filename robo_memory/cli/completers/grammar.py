@@ -3,9 +3,10 @@
 import argparse
 from collections.abc import Iterator
 
+from robo_memory.cli.argparsing import FullParser
 from robo_memory.cli.catalog import SUMMARIES
 from robo_memory.cli.commands.setup import CLIENTS
-from robo_memory.cli.parser import Parser, load
+from robo_memory.cli.parser import load
 from robo_memory.lean import NamedTuple
 from robo_memory.model.vocabulary import STATUS_AFTER, STATUSES, TYPES
 
@@ -61,11 +62,11 @@ def commands() -> list[Command]:
     options = [_HELP, Option(("--version",), "show the version")]
     found = [Command(PROGRAMS[0], options, SUMMARIES, [])]
     for name in SUMMARIES:
-        found += _commands_of(load(PROGRAMS[0], name)[1])
+        found += _commands_of(FullParser(load(PROGRAMS[0], name)[1]))
     return found
 
 
-def _commands_of(parser: Parser) -> Iterator[Command]:
+def _commands_of(parser: FullParser) -> Iterator[Command]:
     shown = [
         action
         for action in parser._actions
