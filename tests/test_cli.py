@@ -1,5 +1,6 @@
 """Output, errors, and stored text as data."""
 
+import json
 import os
 import pty
 import subprocess
@@ -112,3 +113,17 @@ def test_the_demo_runs_from_a_checkout_and_leaves_home_untouched(repo, home):
     output = repo.inside(PROJECT).run(ROCO[0], "-m", "robo_memory", "demo").stdout
     assert "commit blocked" in output and "healed" in output
     assert [path.name for path in home.iterdir()] == [".gitconfig"]
+
+
+def test_long_work_shows_its_progress_on_a_terminal_only(repo):
+    lines = "".join(json.dumps({"statement": f"fact {n}"}) + "\n" for n in range(120))
+    at_once = "from robo_memory.cli import progress; progress._QUIET_SECONDS = 0; sys.exit("
+    command = [*ROCO[:2], ROCO[2].replace("sys.exit(", at_once), "record", "--batch"]
+    assert repo.run(*command, stdin=lines).stderr == ""
+    ours, theirs = pty.openpty()
+    options = {"cwd": repo.root, "stdout": subprocess.DEVNULL, "stderr": theirs}
+    subprocess.run(command, input=lines.encode(), check=True, **options)
+    shown = os.read(ours, 65536)
+    for end in (ours, theirs):
+        os.close(end)
+    assert shown.startswith(b"\rChecking: 0 of 120") and shown.endswith(b"\r\x1b[K")

@@ -10,6 +10,7 @@ from robo_memory.mcp.jsonrpc import INTERNAL_ERROR, INVALID_PARAMS, METHOD_NOT_F
 from robo_memory.mcp.tool import Tool
 from robo_memory.model.types import Json
 from robo_memory.sdk.client import RoboCortex
+from robo_memory.sdk.lasting import Keeper, KeptCortex
 
 INSTRUCTIONS = """\
 This is the project's memory: what earlier agents and people learned, tied to the code it is about.
@@ -45,6 +46,7 @@ class Server:
         self._actor = actor or os.environ.get("ROBO_CORTEX_ACTOR")
         self._as_failure = as_failure
         self._greeted_by: str | None = None
+        self.keeper = Keeper()
 
     def handle(self, method: str, params: Json) -> Json:
         if method == "initialize":
@@ -116,7 +118,7 @@ class Server:
 
     def _cortex(self, params: Json, warnings: list[str], folder: str | None = None) -> RoboCortex:
         actor = self._actor or _agent(revisions.client_name(params) or self._greeted_by)
-        return RoboCortex(folder or self._folder, actor=actor, on_warning=warnings.append)
+        return KeptCortex(self.keeper, folder or self._folder, actor, warnings.append)
 
 
 def _agent(client: str | None) -> str:

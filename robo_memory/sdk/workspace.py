@@ -27,12 +27,29 @@ if TYPE_CHECKING:
     from robo_memory.drift.verdicts import Judge
 
 
+class Opener:
+    """Opens what an operation needs, and closes it afterwards."""
+
+    def open_repository(self, folder: str | None) -> Repository:
+        return Repository(folder)
+
+    def close_repository(self, repository: Repository, *, is_sound: bool) -> None:
+        repository.close()
+
+    def open_store(self, place: Place, warn: Callable[[str], None], patience: float) -> Store:
+        return Store(place, warn, patience)
+
+    def close_store(self, store: Store, *, is_sound: bool) -> None:
+        store.close()
+
+
 class Workspace:
     def __init__(
         self,
         folder: str | None,
         actor: str | None = None,
         on_warning: Callable[[str], None] | None = None,
+        opener: Opener | None = None,
     ) -> None:
         self.warnings: list[str] = []
         self.patience = PATIENCE_SECONDS
@@ -40,6 +57,7 @@ class Workspace:
         self._folder = folder
         self._actor = actor
         self._on_warning = on_warning
+        self._opener = opener or Opener()
         self._stores: dict[str, Store] = {}
         self._survey: Survey | None = None
 
@@ -53,9 +71,9 @@ class Workspace:
                 self.reader.save()
         finally:
             for store in self._stores.values():
-                store.close()
+                self._opener.close_store(store, is_sound=failure is None)
             if "repository" in opened:
-                self.repository.close()
+                self._opener.close_repository(self.repository, is_sound=failure is None)
 
     def afresh(self) -> Workspace:
         """Another, which has not looked at anything yet."""
@@ -79,7 +97,7 @@ class Workspace:
 
     @cached_property
     def repository(self) -> Repository:
-        return Repository(self._folder)
+        return self._opener.open_repository(self._folder)
 
     @cached_property
     def in_repository(self) -> bool:
@@ -152,7 +170,7 @@ class Workspace:
 
     def _open(self, place: Place) -> Store:
         try:
-            return Store(place, self.warn, self.patience)
+            return self._opener.open_store(place, self.warn, self.patience)
         except ForeignStoreError:
             from robo_memory.sdk.moving_in import move_in
 

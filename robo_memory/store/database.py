@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+# The package around it adds only adapters for dates, and takes longer to import.
+import _sqlite3 as sqlite3
 import json
 import os
-import sqlite3
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from robo_memory.errors import BusyError, DamagedStoreError, StoreError
 from robo_memory.lean import Any
@@ -27,6 +28,7 @@ class Database:
     def __init__(self, path: str, address: str, patience: float = PATIENCE_SECONDS) -> None:
         self.path = path
         self._patience = patience
+        self._is_unsettled = False
         try:
             self._connection = sqlite3.connect(
                 address, timeout=patience, isolation_level=None, uri=True
@@ -50,7 +52,15 @@ class Database:
         return Database(standing_for, ":memory:")
 
     def close(self) -> None:
+        self.settle()
         self._connection.close()
+
+    def settle(self) -> None:
+        """Bring the file itself up to date, as closing does only when nobody else has it open."""
+        if self._is_unsettled:
+            self._is_unsettled = False
+            with suppress(StoreError):
+                self.run("PRAGMA wal_checkpoint(PASSIVE)")
 
     def copy_into(self, other: Database) -> None:
         try:
@@ -118,6 +128,7 @@ class Database:
         try:
             yield
             self.run("COMMIT")
+            self._is_unsettled |= durable
         finally:
             if self.in_transaction:
                 self._connection.rollback()

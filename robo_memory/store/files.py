@@ -20,12 +20,19 @@ def can_write(path: str) -> bool:
 
 
 def prepare(path: str) -> None:
-    """Make the store's folder, hidden from git, and the store's file, private to its owner."""
+    """Make the store's folder, hidden from git, and the store's file, private to its owner.
+
+    Only one process at a time may do this.
+    """
     folder = os.path.dirname(path)
     os.makedirs(folder, exist_ok=True)
     if os.path.basename(folder) == FOLDER:
         _create(os.path.join(folder, ".gitignore"), _IGNORE_RULES, 0o644)
-    _create(path, b"", 0o600)
+    if not os.path.exists(path):
+        # A server that had the deleted database open still has these, and they describe that one.
+        for leftover in filter(os.path.exists, (f"{path}-wal", f"{path}-shm")):
+            os.unlink(leftover)
+        _create(path, b"", 0o600)
 
 
 def _create(path: str, content: bytes, mode: int) -> None:

@@ -40,7 +40,7 @@ class Store:
         warn: Callable[[str], None],
         patience: float = PATIENCE_SECONDS,
         *,
-        stand_in: Database | None = None,  # for a read-only file that is in another format
+        database: Database | None = None,  # kept open, or standing in for a file of another format
     ) -> None:
         self.scope, self.path, self.journal_path = place.scope, place.path, place.journal_path
         self.writable = bool(place.path) and files.can_write(place.path)
@@ -48,7 +48,7 @@ class Store:
         self._place, self._warn, self._patience = place, warn, patience
         self._journal = Journal(place.journal_path)
         with explaining_file_errors(self.path):
-            self._use(stand_in or self._connect(patience))
+            self._use(database or self._connect(patience))
             try:
                 self._bring_up_to_date()
             except BaseException:
@@ -64,6 +64,11 @@ class Store:
 
     def close(self) -> None:
         self._database.close()
+
+    def hand_over(self) -> Database:
+        """In place of closing: the connection, for the next `Store` at this place."""
+        self._database.settle()
+        return self._database
 
     @contextmanager
     def writing(self) -> Iterator[None]:
@@ -178,7 +183,8 @@ class Store:
                     schema.migrate(trial)
                 finally:
                     trial.close()
-                files.prepare(self.path)
+                with self._journal.locked(patience):
+                    files.prepare(self.path)
             return Database.for_writing(self.path, patience)
         if os.path.exists(self.path):
             return Database.for_reading(self.path, patience)

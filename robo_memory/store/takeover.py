@@ -31,7 +31,7 @@ def take_over(
     """Opening the store then refuses a database that was not robo-cortex's."""
     refuse_if_tracked(place)
     if not files.can_write(place.path):
-        return Store(place, warn, patience, stand_in=_in_memory(place, convert, patience))
+        return Store(place, warn, patience, database=_in_memory(place, convert, patience))
     with (
         explaining_file_errors(place.path),
         Journal(place.journal_path).locked(patience),

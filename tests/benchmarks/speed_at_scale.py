@@ -79,3 +79,19 @@ def report(box, memories, sentence, path_of, source_of):
     box.git("add", "-A")
     hook = seconds_for(box, "hooks", "check", check=False)
     print(f"hook on 5,000 new files and 10 anchored ones: {hook * 1000:.0f} ms")
+
+    def first_command_after(change):
+        took = seconds_for(box, "retrieve", words)
+        print(f"retrieve after {change}: {took * 1000:.0f} ms")
+
+    box.commit()
+    first_command_after("committing them")
+    for changed in (100, 1000):
+        box.git("switch", "-qc", f"distant-{changed}")
+        for number in range(100, 100 + min(changed, memories // 10)):
+            box.write(path_of(number), source_of(number, edit=changed))
+        box.git("rm", "-rq", "vendor")
+        box.commit()
+        first_command_after(f"a switch that changes 5,000 files and {changed} anchored ones")
+        box.git("switch", "-q", "main")
+        first_command_after("switching back")

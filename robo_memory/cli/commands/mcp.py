@@ -1,5 +1,6 @@
 from robo_memory.cli.console import Console, as_failure
 from robo_memory.cli.parser import Arguments, Parser
+from robo_memory.mcp.idling import releasing_when_idle
 from robo_memory.mcp.jsonrpc import serve
 from robo_memory.mcp.server import Server
 from robo_memory.mcp.stdio import take_streams
@@ -22,4 +23,8 @@ def add_arguments(parser: Parser) -> None:
 def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> None:
     tools = tools_of(arguments.tools or ())
     server = Server(tools, folder=arguments.repo, actor=arguments.actor, as_failure=as_failure)
-    serve(*take_streams(), server.handle)
+    handle = releasing_when_idle(server.handle, server.keeper.release)
+    try:
+        serve(*take_streams(), handle)
+    finally:
+        server.keeper.release()
