@@ -1,5 +1,7 @@
 """Which language a file name announces, and the scheme that its fingerprints carry."""
 
+from functools import lru_cache
+
 REVISION = 2  # caches of fingerprints are keyed on it
 
 # A change to what a reader considers the same needs a new scheme here, and a new REVISION.
@@ -24,6 +26,7 @@ _LANGUAGE_BY_SUFFIX = {
 }
 
 
+@lru_cache(maxsize=256)
 def language_of(path: str) -> str:
     """Two paths with the same answer give the same bytes the same fingerprint."""
     _, dot, suffix = path.rpartition(".")

@@ -35,6 +35,7 @@ class Source:
         self._language = language
         self._binary = b"\0" in data or data.startswith(_UTF16_BOMS)
         self._data = data if self._binary else data.removeprefix(_UTF8_BOM).replace(b"\r\n", b"\n")
+        self._found: dict[str, Fragment | None] = {}
 
     @cached_property
     def lines(self) -> list[str]:
@@ -54,13 +55,9 @@ class Source:
 
     def find(self, name: str) -> Fragment | None:
         """The symbol, key or section that `names` lists under exactly this name."""
-        try:
-            part = None if self._outline is None else self._outline.part(name)
-        except _DECLINED:
-            return None
-        if part is None:
-            return None
-        return Fragment(self._fingerprint_of(part.code), *part.spans[0], False, part.spans)
+        if name not in self._found:
+            self._found[name] = self._named(name)
+        return self._found[name]
 
     def span(self, first: int, last: int) -> Fragment | None:
         """A range, less the lines without code at its ends. None if the file is too short."""
@@ -122,6 +119,15 @@ class Source:
     @property
     def _lines_scheme(self) -> str:
         return f"{scheme_of(self._language)}-lines"
+
+    def _named(self, name: str) -> Fragment | None:
+        try:
+            part = None if self._outline is None else self._outline.part(name)
+        except _DECLINED:
+            return None
+        if part is None:
+            return None
+        return Fragment(self._fingerprint_of(part.code), *part.spans[0], False, part.spans)
 
     def _fingerprint_of(self, code: str) -> str:
         return _fingerprint(scheme_of(self._language), code.encode(errors="surrogatepass"))

@@ -1,3 +1,6 @@
+import ast
+import gc
+
 import pytest
 
 from robo_memory.syntax.source import read_source
@@ -152,3 +155,13 @@ def test_newer_syntax_keeps_its_names_and_lines():
 def test_what_does_not_parse_has_no_outline(path, data):
     found = read_source(path, data)
     assert (found.has_outline, found.names(), found.find("f")) == (False, [], None)
+
+
+def test_a_syntax_tree_is_freed_without_the_cycle_collector():
+    gc.disable()
+    try:
+        assert read_source("a.py", b"def short_lived(): pass\n").find("short_lived")
+        functions = [each for each in gc.get_objects() if type(each) is ast.FunctionDef]
+    finally:
+        gc.enable()
+    assert "short_lived" not in [each.name for each in functions]

@@ -42,27 +42,31 @@ class Binding(NamedTuple):
 def bindings_of(module: ast.Module) -> dict[str, list[Binding]]:
     """By dotted name, in the order of the file."""
     bindings: dict[str, list[Binding]] = {}
-
-    def collect(block: list[ast.stmt], owner: str, guards: tuple[Guard, ...]) -> None:
-        for statement in block:
-            binding = Binding(statement, owner, guards)
-            if isinstance(statement, _DEFINITIONS):
-                name = owner + plain_name(statement.name)
-                bindings.setdefault(name, []).append(binding)
-                if isinstance(statement, ast.ClassDef):
-                    collect(statement.body, f"{name}.", guards)
-                continue
-            for name in dict.fromkeys(_assigned(statement)):
-                bindings.setdefault(owner + name, []).append(binding)
-            for name in _altered(statement):
-                # Lower-case objects are state, such as an app that collects its routes.
-                if name.isupper() and owner + name in bindings:
-                    bindings[owner + name].append(binding)
-            for guard, inner in _branches(statement):
-                collect(inner, owner, (*guards, guard))
-
-    collect(module.body, "", ())
+    _collect(bindings, module.body, "", ())
     return bindings
+
+
+# As a closure it would refer to itself, and a command, which collects no cycles, would never free
+# a syntax tree.
+def _collect(
+    bindings: dict[str, list[Binding]], block: list[ast.stmt], owner: str, guards: tuple[Guard, ...]
+) -> None:
+    for statement in block:
+        binding = Binding(statement, owner, guards)
+        if isinstance(statement, _DEFINITIONS):
+            name = owner + plain_name(statement.name)
+            bindings.setdefault(name, []).append(binding)
+            if isinstance(statement, ast.ClassDef):
+                _collect(bindings, statement.body, f"{name}.", guards)
+            continue
+        for name in dict.fromkeys(_assigned(statement)):
+            bindings.setdefault(owner + name, []).append(binding)
+        for name in _altered(statement):
+            # Lower-case objects are state, such as an app that collects its routes.
+            if name.isupper() and owner + name in bindings:
+                bindings[owner + name].append(binding)
+        for guard, inner in _branches(statement):
+            _collect(bindings, inner, owner, (*guards, guard))
 
 
 def _targets(statement: ast.stmt) -> Iterator[ast.expr]:

@@ -15,7 +15,8 @@ class PythonOutline:
         self._constants = {
             name
             for name, bindings in self._bindings.items()
-            if any(binding.is_constant for binding in bindings)
+            for binding in bindings
+            if binding.is_constant
         }
         self._constant_words = {name.rpartition(".")[2] for name in self._constants}
         self._codes: dict[str, str] = {}
@@ -39,6 +40,8 @@ class PythonOutline:
         return self._codes[name]
 
     def _constants_behind(self, name: str) -> set[str]:
+        if not self._constants_read_by(name):
+            return set()
         found = {name}
         pending = [name]
         while pending:
