@@ -13,7 +13,7 @@ if TYPE_CHECKING or sys.version_info >= (3, 14):
     from functools import cached_property
     from typing import IO, Any, BinaryIO, Literal, NamedTuple, NoReturn, Protocol, TextIO, TypeVar
 else:
-    from operator import itemgetter
+    from collections import _tuplegetter
 
     class _Unchecked:
         def __class_getitem__(cls, _):
@@ -32,11 +32,16 @@ else:
 
         def __new__(cls, /, *values, **named):
             if named or len(values) != len(cls._fields):
-                rest = cls._fields[len(values) :]
-                given = cls._field_defaults | named
-                if len(values) > len(cls._fields) or not named.keys() <= {*rest} <= given.keys():
+                rest, defaults = cls._fields[len(values) :], cls._field_defaults
+                values += tuple(
+                    [
+                        named.pop(field) if field in named else defaults[field]
+                        for field in rest
+                        if field in named or field in defaults
+                    ]
+                )
+                if named or len(values) != len(cls._fields):
                     raise TypeError(f"{cls.__name__} takes {', '.join(cls._fields)}")
-                values += tuple(map(given.get, rest))
             return tuple.__new__(cls, values)
 
         @classmethod
@@ -47,7 +52,10 @@ else:
             return dict(zip(self._fields, self, strict=True))
 
         def _replace(self, /, **changes):
-            return type(self)(*(self._asdict() | changes).values())
+            changed = tuple.__new__(type(self), map(changes.pop, self._fields, self))
+            if changes:
+                raise TypeError(f"{type(self).__name__} takes {', '.join(self._fields)}")
+            return changed
 
         def __getnewargs__(self):
             return tuple(self)
@@ -58,7 +66,7 @@ else:
                 return super().__new__(cls, name, bases, body)
             fields = tuple(body["__annotations__"])
             defaults = {field: body[field] for field in fields if field in body}
-            getters = {field: property(itemgetter(place)) for place, field in enumerate(fields)}
+            getters = {field: _tuplegetter(place, None) for place, field in enumerate(fields)}
             about = {"__slots__": (), "_fields": fields, "_field_defaults": defaults}
             about["__match_args__"] = fields
             return type(name, (_Fields,), body | getters | about)
