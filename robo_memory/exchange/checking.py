@@ -75,13 +75,17 @@ def _gather_text(value: Any, texts: list[str], levels: int) -> None:
 def _recorded(payload: Json, scope: str) -> None:
     if payload["scope"] != scope:
         raise ValidationError(f"the memory's scope is not {scope}", _REMEDY)
-    fields.required_text("statement", payload.get("statement"))
-    _edited(payload, scope)
+    statement = fields.required_text("statement", payload.get("statement"))
+    others = fields.checked(payload | {"statement": None})
+    _as_tidied(payload, others | {"statement": statement}, scope)
     fields.check_scope_rules(scope, payload.get("assumptions"), bool(payload.get("anchors")))
 
 
 def _edited(payload: Json, scope: str) -> None:
-    tidy = fields.checked(payload)
+    _as_tidied(payload, fields.checked(payload), scope)
+
+
+def _as_tidied(payload: Json, tidy: Json, scope: str) -> None:
     for name in payload.keys() & fields.EDITABLE:
         is_cleared = payload[name] is None and name in ("why_it_matters", "details")
         is_tidy = name in tidy and (type(tidy[name]), tidy[name]) == (

@@ -9,10 +9,10 @@ from robo_memory.exchange.drafts import UNKNOWN_ACTOR, Draft, Namer, Usage
 from robo_memory.exchange.lines import MORE_FIELDS, ROBO_CORTEX_KEYS, VERSION, VERSION_KEY
 from robo_memory.lean import NamedTuple
 from robo_memory.model import fields, secrets
-from robo_memory.model.decoding import Line, decode, json_lines
+from robo_memory.model.decoding import Line, decode, each_json_line
 from robo_memory.model.events import IMPORTED, Event
-from robo_memory.model.fold import fold
-from robo_memory.model.types import Json, Memory
+from robo_memory.model.fold import summary
+from robo_memory.model.types import Json
 from robo_memory.model.vocabulary import FIRST_NUMBER, SCOPES, STATUSES
 
 FORMER_ID = "former_id"  # the id that a line had before a merge gave it another
@@ -45,7 +45,7 @@ class Reading(NamedTuple):
 
 def read_export(data: bytes, name: str, warn: Callable[[str], None]) -> Reading:
     reader, reading = _Reader(name, warn), Reading([], [])
-    for line in json_lines(decode(data, name)):
+    for line in each_json_line(decode(data, name)):
         try:
             reading.arrivals.append(reader.arrival(line))
         except ValidationError as error:
@@ -71,10 +71,10 @@ class _Reader:
 
     def _history(self, line: int, given: Json, scope: str) -> History:
         events, number = _events(given, scope), _number(given.get("id"), scope)
-        state = fold(events)
-        if state is None:
+        held = summary(events)
+        if held is None:
             raise ValidationError("its history lacks the event that recorded it", _AS_NEW)
-        if edited := _edited_by_hand(given, state.memory):
+        if edited := _edited_by_hand(given, held):
             self._warn(
                 f"{self._name}, line {line}: its history was used, and gives another"
                 f" {', '.join(edited)}; change a memory with `roco edit` or `roco status`"
@@ -84,7 +84,7 @@ class _Reader:
             event._replace(number=number if event.kind == "recorded" else numbers.get(event.id))
             for event in events
         ]
-        return History(state.memory.uid, scope, number, numbered, _usage(given))
+        return History(events[0].uid, scope, number, numbered, _usage(given))
 
     def _draft(self, given: Json, scope: str) -> Draft:
         if not given.get("statement"):
@@ -142,11 +142,10 @@ def _event(given: object, scope: str) -> Event:
         return checked_event(given | {"at": at, "clock": clock}, scope, IMPORTED)
 
 
-def _edited_by_hand(given: Json, memory: Memory) -> list[str]:
+def _edited_by_hand(given: Json, held: Json) -> list[str]:
     def loosely(value: object) -> str:
         return str(value or "").strip().lower()
 
-    held = memory._asdict() | {"status": memory.standing}
     return [
         key for key in _FROM_HISTORY if key in given and loosely(given[key]) != loosely(held[key])
     ]

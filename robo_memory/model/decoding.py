@@ -4,7 +4,6 @@ import codecs
 import json
 import os
 from collections.abc import Iterator
-from itertools import islice
 
 from robo_memory.errors import ValidationError
 from robo_memory.lean import BinaryIO, NamedTuple
@@ -68,15 +67,22 @@ def _encoding_of(data: bytes) -> str:
 
 def json_lines(text: str) -> list[Line]:
     """JSON objects, one to a line, indented over several, or in an array."""
-    lines = list(islice(_records(text), _MOST_RECORDS + 1))
-    if len(lines) > _MOST_RECORDS:
-        raise ValidationError(f"there are more than {_MOST_RECORDS} records", "split the input")
-    return lines
+    return list(each_json_line(text))
+
+
+def each_json_line(text: str) -> Iterator[Line]:
+    """One at a time, since a decoded record takes several times the memory of its text."""
+    for count, line in enumerate(_records(text), 1):
+        if count > _MOST_RECORDS:
+            raise ValidationError(f"there are more than {_MOST_RECORDS} records", "split the input")
+        yield line
 
 
 def _records(text: str) -> Iterator[Line]:
     position, number, counted = 0, 1, 0
-    text, decoder = text + "\n", json.JSONDecoder()
+    decoder = json.JSONDecoder()
+    if not text.endswith("\n"):
+        text += "\n"
     while position < len(text):
         # A BOM in the middle is what joining two saved files leaves.
         if text[position] in " \t\n,[]\ufeff":

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from operator import itemgetter
 
 from robo_memory.lean import Any, NamedTuple
 from robo_memory.model.times import now
@@ -11,6 +12,7 @@ LOCAL, SHARED, IMPORTED = "local", "shared", "imported"  # origins
 FORGOTTEN = "forgotten"  # the kind of a tombstone, which never leaves its store
 LAST_CLOCK = 2**53 - 1  # the largest whole number that every JSON reader keeps exact
 _TRAVELLING = ("id", "uid", "kind", "actor", "at", "clock", "parents", "reason", "payload")
+_travelling = itemgetter(*_TRAVELLING)
 
 
 class Event(NamedTuple):
@@ -29,15 +31,19 @@ class Event(NamedTuple):
     number: int | None = None  # of the memory or evidence that the event creates
 
     def to_json(self) -> Json:
-        fields = dict(zip(_TRAVELLING, self, strict=False))
-        return fields | {"parents": list(self.parents)} | self.extra
+        fields: Json = dict(zip(_TRAVELLING, self, strict=False))
+        fields["parents"] = list(self.parents)
+        fields.update(self.extra)
+        return fields
 
     @staticmethod
     def from_json(fields: Mapping[str, Any], origin: str, number: int | None = None) -> "Event":
-        known = {name: fields[name] for name in _TRAVELLING}
-        known["parents"] = tuple(known["parents"])
-        extra = {name: value for name, value in fields.items() if name not in known}
-        return Event(**known, extra=extra, origin=origin, number=number)
+        key, uid, kind, actor, at, clock, parents, reason, payload = _travelling(fields)
+        names = fields if len(fields) > len(_TRAVELLING) else ()
+        extra = {name: fields[name] for name in names if name not in _TRAVELLING}
+        return Event(
+            key, uid, kind, actor, at, clock, tuple(parents), reason, payload, extra, origin, number
+        )
 
 
 def in_order(events: Sequence[Event]) -> list[Event]:
@@ -59,15 +65,9 @@ def next_event(
 ) -> Event:
     """A new event that follows all of `history`."""
     followed = {parent for event in history for parent in event.parents}
+    parents = tuple(sorted([event.id for event in history if event.id not in followed]))
+    clock = min(LAST_CLOCK, 1 + max([event.clock for event in history], default=0))
+    key = os.urandom(12).hex()
     return Event(
-        id=os.urandom(12).hex(),
-        uid=uid,
-        kind=kind,
-        actor=actor,
-        at=now(),
-        clock=min(LAST_CLOCK, 1 + max((event.clock for event in history), default=0)),
-        parents=tuple(sorted(event.id for event in history if event.id not in followed)),
-        reason=reason,
-        payload=payload or {},
-        extra={},
+        key, uid, kind, actor, now(), clock, parents, reason, payload or {}, {}, LOCAL, None
     )

@@ -39,6 +39,14 @@ def fold(events: Sequence[Event]) -> State | None:
     return State(memory, anchors, evidence, _links(history))
 
 
+def summary(events: Sequence[Event]) -> Json | None:
+    """The editable fields and the `status` that `fold` would give, for less work."""
+    history = _History(events)
+    if not (births := history.of_kind("recorded")):
+        return None
+    return _fields(history, births[0])[0] | {"status": _standing(history)[0]}
+
+
 def rival_edits(events: Sequence[Event], field: str) -> list[Event]:
     """The edits of a field that no later edit of it has seen."""
     history = _History(events)
@@ -52,13 +60,17 @@ class _History:
         # Each event's ancestors, as a set of bits over positions in the order.
         self._bit: dict[str, int] = {}
         self._ancestors: dict[str, int] = {}
+        self._kinds: set[str] = set()
         for position, event in enumerate(self.events):
             ancestors = 0
             for parent in event.parents:
                 ancestors |= self._bit.get(parent, 0) | self._ancestors.get(parent, 0)
             self._bit[event.id], self._ancestors[event.id] = 1 << position, ancestors
+            self._kinds.add(event.kind)
 
     def of_kind(self, *kinds: str) -> list[Event]:
+        if self._kinds.isdisjoint(kinds):
+            return []
         return [event for event in self.events if event.kind in kinds]
 
     def knew_of(self, later: Event, earlier: Event) -> bool:

@@ -6,13 +6,13 @@ from robo_memory.model.types import Evidence
 from robo_memory.model.vocabulary import EVIDENCE_WEIGHT, UNSUPPORTING
 
 _STEP = 0.05
+_WEAKEST = min(EVIDENCE_WEIGHT.values())
 
 
 def strength(evidence: Iterable[Evidence]) -> float:
     """The best item's weight and a step for each other, stopping short of the next better kind."""
-    weakest = min(EVIDENCE_WEIGHT.values())
     weights = [
-        EVIDENCE_WEIGHT.get(item.kind, weakest)
+        EVIDENCE_WEIGHT.get(item.kind, _WEAKEST)
         for item in evidence
         if item.status not in UNSUPPORTING
     ]

@@ -26,8 +26,9 @@ class Target(NamedTuple):
         return self.kind in ("directory", "glob")
 
     def to_json(self) -> Json:
-        found = {"kind": self.kind, "path": self.path}
-        return found | {"selector": self.selector} if self.selector else found
+        if self.selector:
+            return {"kind": self.kind, "path": self.path, "selector": self.selector}
+        return {"kind": self.kind, "path": self.path}
 
     @staticmethod
     def from_json(fields: Mapping[str, Any]) -> "Target":
