@@ -39,6 +39,20 @@ def stems(text: str) -> set[str]:
     return set(terms(text))
 
 
+def indexed(text: str) -> tuple[list[str], list[str], list[str]]:
+    """Its `terms`, `joined_names` and `stop_words`, the last with repeats and in no order.
+
+    None of them reaches across white space, and most of what stands between spaces recurs.
+    """
+    found: tuple[list[str], list[str], list[str]] = [], [], []
+    own, joined, stopped = found
+    for more_own, more_joined, more_stopped in map(_indexed_chunk, text.split()):
+        own += more_own
+        joined += more_joined
+        stopped += more_stopped
+    return found
+
+
 def stop_words(text: str) -> list[str]:
     return sorted(STOP_WORDS.intersection(_TOKEN.findall(text.lower())))
 
@@ -70,6 +84,11 @@ def parts_of(token: str) -> list[str]:
 def whole_of(parts: list[str]) -> str | None:
     """An identifier without its separators, so that `get_user` and `getUser` are one."""
     return whole if len(parts) > 1 and (whole := "".join(parts)).isascii() else None
+
+
+@lru_cache(maxsize=1 << 15)
+def _indexed_chunk(chunk: str) -> tuple[tuple[str, ...], ...]:
+    return tuple(terms(chunk)), tuple(joined_names(chunk)), tuple(stop_words(chunk))
 
 
 @lru_cache(maxsize=1 << 15)

@@ -27,10 +27,10 @@ def _row(state: State) -> tuple[int, str, str]:
     memory, statement = state.memory, state.memory.statement
     labels = (anchor.target.label for anchor in state.anchors)
     beside = " ".join(filter(None, (memory.why_it_matters, *memory.tags, memory.details, *labels)))
-    stated, context = words.terms(statement), words.terms(beside)
-    everything = f"{statement} {beside}"
-    context += [*words.joined_names(everything), *words.stop_words(everything)]
-    if not everything.isascii():
+    stated, stated_names, stated_stops = words.indexed(statement)
+    context, names, stops = words.indexed(beside)
+    context += stated_names + names + sorted(stated_stops + stops)
+    if not (statement.isascii() and beside.isascii()):
         context += filter(words.is_unspaced, "".join(stated + context))
     if memory.standing not in LIVE:
         context.append(_RETIRED)
