@@ -70,6 +70,7 @@ class SharedFolder:
                     return
                 self.warn_of_problems(files)
                 self._note_taken_in(tree)
+                self._read.clear()  # In a fresh clone, this is every shared event.
         if hint and versions.head and not self.is_taken_in(versions.head):
             if self.news(self.files_of({versions.head})):
                 self._warn(_SYNC_HINT)

@@ -15,6 +15,7 @@ from robo_memory.store.database import busy
 _FORMAT = 1
 _CHECKSUM = b', "crc": "%08x"}\n'
 _CHECKSUM_LENGTH = len(_CHECKSUM % 0)
+_as_json = json.JSONEncoder(check_circular=False).encode
 
 
 class Reading(NamedTuple):
@@ -57,8 +58,8 @@ class Journal:
 
     def append(self, events: Sequence[Event]) -> None:
         """Add events that must be read back all together or not at all."""
-        with open(self.path, "ab") as file:
-            file.write(b"".join(_line(event, event is events[-1]) for event in events))
+        with open(self.path, "ab", buffering=1 << 20) as file:
+            file.writelines(_line(event, event is events[-1]) for event in events)
             file.flush()
             os.fsync(file.fileno())
 
@@ -117,7 +118,7 @@ def _line(event: Event, ends_write: bool) -> bytes:
         record["number"] = event.number
     if ends_write:
         record["end"] = True
-    return _checksummed(json.dumps(record).encode().removesuffix(b"}"))
+    return _checksummed(_as_json(record).encode().removesuffix(b"}"))
 
 
 def _checksummed(start: bytes) -> bytes:

@@ -7,6 +7,7 @@ from robo_memory.model.events import FORGOTTEN, LOCAL, Event
 from robo_memory.store.database import LIST, Database, Row, listed
 
 _COLUMNS = ", ".join(Event._fields)
+_INSERT = f"INSERT INTO event ({_COLUMNS}) VALUES ({', '.join('?' * len(Event._fields))})"
 
 
 class Log:
@@ -19,6 +20,9 @@ class Log:
 
     def since(self, seq: int) -> list[Event]:
         return self._select("seq > ?", seq)
+
+    def ids_since(self, seq: int) -> list[str]:
+        return self._database.column("SELECT id FROM event WHERE seq > ? ORDER BY seq", seq)
 
     def histories(self, uids: Iterable[str]) -> dict[str, list[Event]]:
         histories: dict[str, list[Event]] = {uid: [] for uid in uids}
@@ -70,7 +74,7 @@ class Log:
         }
         numbered |= {key: event for key, event in unseen.items() if event.kind == FORGOTTEN}
         added = [numbered.get(key) or event._replace(number=None) for key, event in unseen.items()]
-        self._database.insert(f"event ({_COLUMNS})", [_row(event) for event in added])
+        self._database.run_many(_INSERT, map(_row, added))
         return added
 
     def _first_births(self, events: Iterable[Event]) -> list[Event]:
@@ -110,7 +114,7 @@ class Log:
         return [_event(row) for row in self._database.rows(query, parameter)]
 
 
-_readable_json = json.JSONEncoder(ensure_ascii=False).encode
+_readable_json = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
 
 def _row(event: Event) -> Row:
@@ -121,5 +125,6 @@ def _row(event: Event) -> Row:
 
 def _event(row: Row) -> Event:
     parents, reason, payload, extra = row[6:10]
-    decoded = tuple(parents.split()), reason, json.loads(payload), json.loads(extra or "{}")
+    unknown = json.loads(extra) if extra else {}
+    decoded = tuple(parents.split()), reason, json.loads(payload), unknown
     return Event._make((*row[:6], *decoded, *row[10:]))

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Sequence
+from itertools import islice
 
 from robo_memory.model.events import Event
 from robo_memory.model.fold import fold
@@ -10,6 +11,7 @@ from robo_memory.model.types import Memory, State
 from robo_memory.store import text_index
 from robo_memory.store.database import LIST, Database, Row, listed
 
+_AT_ONCE = 500  # bounds the memory that states and their rows take
 _KEY_OF = {
     "memory": "id",
     "memory_text": "rowid",
@@ -22,7 +24,12 @@ _KEY_OF = {
 
 def project(database: Database, histories: Sequence[Sequence[Event]]) -> None:
     """Replace the rows of the memories whose whole histories are given."""
-    states = [state for history in counting("Storing", histories) if (state := fold(history))]
+    folded = filter(None, map(fold, counting("Storing", histories)))
+    while states := list(islice(folded, _AT_ONCE)):
+        _replace(database, states)
+
+
+def _replace(database: Database, states: Sequence[State]) -> None:
     known = database.column(
         f"SELECT id FROM memory WHERE id IN {LIST}", listed(state.memory.id for state in states)
     )
@@ -63,7 +70,7 @@ def _rows(states: Sequence[State]) -> dict[str, list[Row]]:
 
 
 def _memory_row(memory: Memory) -> Row:
-    return tuple(",".join(value) if type(value) is tuple else value for value in memory)
+    return tuple([",".join(value) if type(value) is tuple else value for value in memory])
 
 
 def _evidence_rows(state: State) -> Iterable[Row]:

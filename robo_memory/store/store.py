@@ -20,6 +20,9 @@ from robo_memory.store.memories import Memories
 from robo_memory.store.shared import SharedFiles
 from robo_memory.store.text_index import TextIndex
 
+# With SQLite's default of 2 MB, a large write would spill the same index pages again and again.
+_MOST_CACHED_KIB = 64 * 1024
+
 
 class Place(NamedTuple):
     scope: str
@@ -47,6 +50,7 @@ class Store:
         self._is_in_memory = False
         self._place, self._warn, self._patience = place, warn, patience
         self._journal = Journal(place.journal_path)
+        self._last_added: list[Event] = []
         with explaining_file_errors(self.path):
             self._use(database or self._connect(patience))
             try:
@@ -76,7 +80,8 @@ class Store:
         if not self.writable:
             raise read_only(self.path)
         with explaining_file_errors(self.path), self._journal.locked(self._patience):
-            size = None
+            size, self._last_added = None, []
+            self._database.run(f"PRAGMA cache_size = -{_MOST_CACHED_KIB}")
             try:
                 with self._database.transaction():
                     self._reconcile()
@@ -105,7 +110,7 @@ class Store:
             erase(self._database, tombstones)
         events = [each for each in events if each.uid not in graves and each.uid not in tombstones]
         histories = self.log.histories({event.uid for event in events})
-        added = self.log.add(events)
+        added = self._last_added = self.log.add(events)
         for event in added:
             histories[event.uid].append(event)
         project(self._database, [histories[uid] for uid in {each.uid: None for each in added}])
@@ -255,7 +260,7 @@ class Store:
         self._note_journal(self.log.last_seq())
 
     def _extend_journal(self) -> None:
-        if not (unjournaled := self.log.since(self._noted("journal_seq") or 0)):
+        if not (unjournaled := self._events_since(self._noted("journal_seq") or 0)):
             return
         # Agents' sandboxes often protect .git. The next write outside one catches up.
         if files.can_write(self._journal.path):
@@ -263,6 +268,12 @@ class Store:
             self._note_journal(self.log.last_seq())
         else:
             self._warn(f"{self._journal.path} is read-only, so this change has no second copy yet")
+
+    def _events_since(self, seq: int) -> list[Event]:
+        """Mostly they were added just now, and need not be read back."""
+        at_hand, self._last_added = self._last_added, []
+        is_all = self.log.ids_since(seq) == [event.id for event in at_hand]
+        return at_hand if is_all else self.log.since(seq)
 
     def _noted(self, key: str) -> Any:
         return self._database.value("SELECT value FROM meta WHERE key = ?", key)
