@@ -43,7 +43,7 @@ class Reader:
         self.repository = repository
         self._store = store
         self._sources: dict[tuple[str, str], Source | None] = {}
-        self._known: dict[tuple[str, str, str], Row] = {}
+        self._known: dict[tuple[str, str], dict[str, Row]] = {}
         self._unsaved: list[Row] = []
         self._words: dict[str, frozenset[int]] = {}
         self._listings: dict[tuple[Target, Snapshot], tuple[str, dict[str, Entry]]] = {}
@@ -86,15 +86,16 @@ class Reader:
     def _cached(self, target: Target, entry: Entry, question: str, find: _Finder) -> Code | None:
         if entry.mode in (SYMLINK, SUBMODULE):
             return _opaque(target, entry.blob)
-        key = entry.blob, f"{language_of(target.path)}/{METHOD}", question
+        key = entry.blob, f"{language_of(target.path)}/{METHOD}"
         if key not in self._known:
-            if (row := self._store.local.fingerprint(*key)) is None:
-                if (source := self.source(target.path, entry.blob)) is None:
-                    return _opaque(target, entry.blob)
-                row = _row(find(source, target))
-                self._unsaved.append(key + row)
-            self._known[key] = row
-        fingerprint, spans, blank = self._known[key]
+            self._known[key] = self._store.local.fingerprints(*key)
+        answers = self._known[key]
+        if question not in answers:
+            if (source := self.source(target.path, entry.blob)) is None:
+                return _opaque(target, entry.blob)
+            answers[question] = _row(find(source, target))
+            self._unsaved.append((*key, question, *answers[question]))
+        fingerprint, spans, blank = answers[question]
         if fingerprint is None:
             return None
         numbers = list(map(int, spans.split()))

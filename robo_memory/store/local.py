@@ -88,9 +88,10 @@ class Local:
         ]
         self._database.insert("excerpt", rows, "INSERT OR IGNORE")
 
-    def fingerprint(self, blob: str, method: str, part: str) -> Row | None:
-        query = "SELECT fingerprint, spans, blank FROM fingerprint WHERE (blob, method, part) ="
-        return next(iter(self._database.rows(f"{query} (?, ?, ?)", blob, method, part)), None)
+    def fingerprints(self, blob: str, method: str) -> dict[str, Row]:
+        """What is known of a blob, by part."""
+        query = "SELECT part, fingerprint, spans, blank FROM fingerprint WHERE (blob, method) ="
+        return {row[0]: row[1:] for row in self._database.rows(f"{query} (?, ?)", blob, method)}
 
     def keep_fingerprints(self, rows: Sequence[Row]) -> None:
         self._database.insert("fingerprint", rows, "INSERT OR IGNORE")
