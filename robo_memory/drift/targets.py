@@ -15,24 +15,44 @@ from robo_memory.model.types import Target
 _MOST_CHARACTERS = 4096
 
 
+class TargetParser:
+    """Looks each path up once, however many of its parts are named."""
+
+    def __init__(self, repository: Repository) -> None:
+        self._repository = repository
+        self._files: dict[str, str | None] = {}
+
+    def parse(self, text: str) -> Target:
+        """What git knows wins over notation, so a file named `[id].tsx` or `a:1` is just a file."""
+        repository = self._repository
+        readings = list(_readings(text))
+        for kind, written, selector in readings:
+            if written not in self._files:
+                self._files[written] = _known_file(written, repository)
+            if path := self._files[written]:
+                return Target(kind, path, selector)
+        for path in spellings_of(text, repository):
+            for target in [_directory(path), *[Target("glob", path)] * _is_glob(path)]:
+                if files_of(target, repository.index):
+                    return target
+        raise _unknown_to_git(spellings_of(readings[-1].path, repository)[0], repository)
+
+
 def parse_target(text: str, repository: Repository) -> Target:
-    """What git knows wins over notation, so a file named `[id].tsx` or `a:1` is just a file."""
-    readings = list(_readings(text))
-    for reading in readings:
-        for path in spellings_of(reading.path, repository):
-            if path.startswith(f"{SHARED_FOLDER}/"):
-                raise AnchorError(f"{path} holds memories", "use `roco link` to refer to one")
-            if repository.head.entry(path) or repository.index.entry(path):
-                return reading._replace(path=path)
+    return TargetParser(repository).parse(text)
+
+
+def _known_file(text: str, repository: Repository) -> str | None:
     for path in spellings_of(text, repository):
-        for target in [_directory(path), *[Target("glob", path)] * _is_glob(path)]:
-            if files_of(target, repository.index):
-                return target
-    raise _unknown_to_git(spellings_of(readings[-1].path, repository)[0], repository)
+        if path.startswith(f"{SHARED_FOLDER}/"):
+            raise AnchorError(f"{path} holds memories", "use `roco link` to refer to one")
+        if repository.head.entry(path) or repository.index.entry(path):
+            return path
+    return None
 
 
 def _readings(text: str) -> Iterator[Target]:
-    yield Target("file", text)
+    yield Target("file", text, "")
     path, _, name = text.partition("::")
     if path and name.strip():
         yield Target("symbol", path, name.strip())

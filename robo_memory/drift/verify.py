@@ -71,9 +71,12 @@ class Verifier:
         return code if code and not self._is_committed(code) else None
 
     def _is_committed(self, code: Code) -> bool:
+        head = self._repository.head
+        if code.target.kind != "lines" and self._reader.blob(code.target, head) == code.blob:
+            return True
         version = Version(code.target, code.fingerprint, code.blob, None, False)
         anchor = Anchor("", code.target, (version,))
-        return sight_at(self._reader, anchor, code.target, self._repository.head).state == HOLDS
+        return sight_at(self._reader, anchor, code.target, head).state == HOLDS
 
     def _version(self, code: Code) -> Version:
         if code.spans and code.blob not in self._excerpts:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
 from robo_memory.drift.parts import narrower
-from robo_memory.drift.targets import parse_target
+from robo_memory.drift.targets import TargetParser
 from robo_memory.drift.verify import Verifier
 from robo_memory.errors import AmbiguousIdError, NotFoundError, ValidationError
 from robo_memory.lean import Any, cached_property
@@ -94,7 +94,7 @@ class _Recorder:
     def __init__(self, workspace: Workspace, scope: str) -> None:
         self._workspace = workspace
         self._scope = scope
-        self._anchors: dict[Target, Json] = {}
+        self._anchors: dict[Target, Anchor] = {}
         self._targets: dict[str, Target] = {}
 
     @cached_property
@@ -106,6 +106,10 @@ class _Recorder:
     def _verifier(self) -> Verifier:
         store = self.store
         return Verifier(self._workspace.reader, store)
+
+    @cached_property
+    def _parser(self) -> TargetParser:
+        return TargetParser(self._workspace.repository)
 
     def prepare_anchors(self, lines: Sequence[Line]) -> None:
         """In the order of their paths, so that each file is parsed once."""
@@ -133,7 +137,7 @@ class _Recorder:
         source = given.get("lesson_from")
         source = None if source is None else find_beside(self._workspace, self._scope, source)
         payload = {name: value for name, value in values.items() if value}
-        anchors = {Target.from_json(each): each for each in map(self._anchor, targets)}
+        anchors = {each.target: each.to_json() for each in map(self._anchor, targets)}
         payload |= {"scope": self._scope, "anchors": list(anchors.values())}
         birth = next_event(new_uid(), [], "recorded", actor, None, payload)
         if source is None:
@@ -150,10 +154,10 @@ class _Recorder:
 
     def _target(self, text: str) -> Target:
         if text not in self._targets:
-            self._targets[text] = parse_target(text, self._workspace.repository)
+            self._targets[text] = self._parser.parse(text)
         return self._targets[text]
 
-    def _anchor(self, target: Target) -> Json:
+    def _anchor(self, target: Target) -> Anchor:
         if target not in self._anchors:
-            self._anchors[target] = self._verifier.anchor(target).to_json()
+            self._anchors[target] = self._verifier.anchor(target)
         return self._anchors[target]
