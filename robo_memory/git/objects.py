@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Iterable
 
 from robo_memory.errors import GitError
 from robo_memory.git.discovery import OBJECTS
@@ -12,6 +13,8 @@ from robo_memory.lean import NamedTuple
 
 FOLDER, FILE, SYMLINK, SUBMODULE = "40000", "100644", "120000", "160000"
 _MOST_FOLDERS_KEPT = 2000
+# The requests must fit into a pipe, or git and we could each wait for the other to read.
+_MOST_ASKED_AT_ONCE = 50
 
 
 class Entry(NamedTuple):
@@ -50,6 +53,8 @@ class Objects:
         self._reader: Child | None = None
         self._folders: dict[str, Folder] = {}
         self._at_hand: dict[str, bytes] = {}
+        self._runs: dict[str, list[str]] = {}  # by their first id
+        self._unanswered: list[str] = []
 
     def start(self) -> Child:
         self._reader = self._reader or self._git.converse(*OBJECTS)
@@ -58,7 +63,7 @@ class Objects:
     def close(self) -> None:
         if self._reader:
             self._reader.finish()
-            self._reader = None
+            self._reader, self._unanswered = None, []
 
     def tidy(self) -> None:
         """Between the operations of a lasting process, which must not grow."""
@@ -72,6 +77,13 @@ class Objects:
             return self._at_hand[object_id]
         found = self._fetch(object_id) if is_object_id(object_id) else None
         return found.content if found else None
+
+    def expect(self, object_ids: Iterable[str]) -> None:
+        """These will be read in this order, so git can fetch the next while we work on one."""
+        lacking = (key for key in dict.fromkeys(object_ids) if key not in self._at_hand)
+        ids = list(filter(is_object_id, lacking))
+        starts = range(0, len(ids), _MOST_ASKED_AT_ONCE)
+        self._runs = {ids[start]: ids[start : start + _MOST_ASKED_AT_ONCE] for start in starts}
 
     def lend(self, blob: str, content: bytes) -> None:
         """Make a file on disk readable by its id, without writing it into the repository."""
@@ -102,12 +114,22 @@ class Objects:
 
     def _fetch(self, name: str) -> _Object | None:
         reader = self.start()
-        header = reader.ask(os.fsencode(name)).split()
-        if len(header) != 3 or not header[2].isdigit():
-            return None
-        content = reader.replies.read(int(header[2]))
-        reader.replies.read(1)
-        return _Object(header[0].decode(), header[1].decode(), content)
+        if name not in self._unanswered:
+            run = self._runs.pop(name, [name])
+            reader.tell(os.fsencode("\n".join(run)))
+            self._unanswered += run
+        while self._unanswered.pop(0) != name:
+            _next_object(reader)
+        return _next_object(reader)
+
+
+def _next_object(reader: Child) -> _Object | None:
+    header = reader.hear().split()
+    if len(header) != 3 or not header[2].isdigit():
+        return None
+    content = reader.replies.read(int(header[2]))
+    reader.replies.read(1)
+    return _Object(header[0].decode(), header[1].decode(), content)
 
 
 def is_object_id(text: str) -> bool:

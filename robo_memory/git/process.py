@@ -107,13 +107,17 @@ class Child:
 
     def ask(self, request: bytes) -> bytes:
         """Send one line and return the first line of the reply."""
-        try:
+        self.tell(request)
+        return self.hear()
+
+    def tell(self, request: bytes) -> None:
+        # If git has stopped, `hear` says so.
+        with suppress(BrokenPipeError):
             self.requests.write(request + b"\n")
             self.requests.flush()
-            reply = self.replies.readline()
-        except BrokenPipeError:
-            reply = b""
-        if not reply:
+
+    def hear(self) -> bytes:
+        if not (reply := self.replies.readline()):
             raise GitError("git stopped while reading this repository", "run `git fsck`")
         return reply.rstrip(b"\n")
 
