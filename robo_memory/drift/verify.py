@@ -1,6 +1,7 @@
 """Takes the fingerprints that a person vouches for when they record or confirm."""
 
 import os
+from collections.abc import Iterable
 
 from robo_memory.drift.reader import Code, Reader
 from robo_memory.drift.sighting import HOLDS, MISSING, sight, sight_at
@@ -19,6 +20,12 @@ class Verifier:
         self._repository = reader.repository
         self._store = store
         self._excerpts: dict[str, str] = {}
+
+    def expect(self, targets: Iterable[Target]) -> None:
+        """These will be anchored, in this order."""
+        disk = self._repository.disk
+        entries = (disk.entry(target.path) for target in targets if not target.spans_files)
+        self._repository.objects.expect(entry.blob for entry in entries if entry)
 
     def anchor(self, target: Target, *, staged_too: bool = False) -> Anchor:
         """A new anchor on the code as it is on disk."""

@@ -168,6 +168,7 @@ class SharedFolder:
         shared = self._store.shared
         known = shared.known(blob for blob, _ in files).intersection(files)
         unread = [file for file in files if file not in known and file not in self._read]
+        self._repository.objects.expect(blob for blob, _ in unread)
         if sound := [
             file
             for file in counting("Reading shared files", unread)

@@ -117,9 +117,15 @@ class _Recorder:
         for line in lines:
             with suppress(ValidationError):
                 texts.update(fields.text_list("paths", line.fields().get("paths")))
-        for text in counting("Fingerprinting", sorted(texts)):
+        targets = []
+        for text in sorted(texts):
             with suppress(ValidationError):
-                self._anchor(self._target(text))
+                targets.append(self._target(text))
+        if targets:
+            self._verifier.expect(targets)
+        for target in counting("Fingerprinting", targets):
+            with suppress(ValidationError):
+                self._anchor(target)
 
     def events_for(self, given: Mapping[str, Any]) -> list[Event]:
         values = fields.DEFAULTS | fields.checked(
