@@ -5,6 +5,7 @@ import random
 import pytest
 
 from robo_memory import RoboCortex
+from robo_memory.model import words
 from robo_memory.model.stemming import stem
 
 NOTES = [
@@ -117,3 +118,10 @@ def test_counts_are_true_when_common_words_are_not_listed(cortex, monkeypatch):
     assert cortex.search(task)["total"] == cortex.search(task, type="lesson")["total"] == 32
     found = cortex.retrieve(task, exclude=[20])
     assert (statements(found)[0], found["meta"]["matched"]) == (NOTES[0], 31)
+
+
+def test_a_text_is_indexed_as_a_query_is_read():
+    for text in [*NOTES, "\u00a0".join(NOTES), "C# #x\tthe \u0301e \ufb01le\u3000\u00a8a The"]:
+        terms, names, stop_words = words.indexed(text)
+        assert (terms, names) == (words.terms(text), list(words.joined_names(text)))
+        assert sorted(set(stop_words)) == words.stop_words(text)
