@@ -68,6 +68,7 @@ class Objects:
     def tidy(self) -> None:
         """Between the operations of a lasting process, which must not grow."""
         self._at_hand.clear()
+        self._runs.clear()
         if len(self._folders) > _MOST_FOLDERS_KEPT:
             self._folders.clear()
 
@@ -80,8 +81,8 @@ class Objects:
 
     def expect(self, object_ids: Iterable[str]) -> None:
         """These will be read in this order, so git can fetch the next while we work on one."""
-        lacking = (key for key in dict.fromkeys(object_ids) if key not in self._at_hand)
-        ids = list(filter(is_object_id, lacking))
+        lacking = (key for key in object_ids if not (key in self._at_hand or key in self._folders))
+        ids = list(filter(is_object_id, dict.fromkeys(lacking)))
         starts = range(0, len(ids), _MOST_ASKED_AT_ONCE)
         self._runs = {ids[start]: ids[start : start + _MOST_ASKED_AT_ONCE] for start in starts}
 

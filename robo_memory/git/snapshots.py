@@ -46,6 +46,12 @@ class Tree(Snapshot):
         found = self._walk(folder.rstrip("/")) if folder else Entry(FOLDER, self.id)
         return found.blob if found and found.mode == FOLDER else None
 
+    def entries(self, paths: Collection[str]) -> dict[str, Entry | None]:
+        """Quicker than one by one, since git is asked for all their folders at once."""
+        folders = [self.folder_id(path.rpartition("/")[0]) for path in paths]
+        self._objects.expect(filter(None, folders))
+        return {path: self.entry(path) for path in paths}
+
     def files(self, folder: str = "") -> dict[str, Entry]:
         return {
             path: entry
@@ -164,9 +170,8 @@ class Disk(_Overlay):
         staged = self._index.changes_since(head)
         doubtful = [
             f":(literal){path}"
-            for path in paths
-            if path in staged
-            or not ((entry := head.entry(path)) and self._plainly_matches(path, entry))
+            for path, entry in head.entries(paths).items()
+            if path in staged or not (entry and self._plainly_matches(path, entry))
         ]
         if not doubtful:
             return set()

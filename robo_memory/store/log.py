@@ -90,13 +90,10 @@ class Log:
     def _numbered(self, kind: str, events: list[Event]) -> Iterable[Event]:
         """An event keeps the number that it asks for, if that is free."""
         wanted = [event.number for event in events if event.number is not None]
-        numbers = "FROM event WHERE kind = ? AND number IS NOT NULL"
-        taken = set(
-            self._database.column(
-                f"SELECT number {numbers} AND number IN {LIST}", kind, listed(wanted)
-            )
-        )
-        highest = self._database.value(f"SELECT max(number) {numbers}", kind) or 0
+        among = f"SELECT number FROM event WHERE kind = ? AND number IN {LIST}"
+        taken = set(self._database.column(among, kind, listed(wanted)) if wanted else ())
+        latest = "SELECT max(number) FROM event WHERE kind = ? AND number IS NOT NULL"
+        highest = self._database.value(latest, kind) or 0
         if kind == "recorded":
             # A forgotten memory's number is never given to another.
             taken.update(each.number for each in self.tombstones())
