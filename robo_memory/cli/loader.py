@@ -10,18 +10,21 @@ import marshal
 import os
 import sys
 from _frozen_importlib import ModuleSpec
-from _frozen_importlib_external import MAGIC_NUMBER, cache_from_source
+from _frozen_importlib_external import MAGIC_NUMBER
 from types import ModuleType
 
 import robo_memory
 
 _PREFIX = f"{robo_memory.__name__}."
 _READING = os.O_RDONLY | getattr(os, "O_BINARY", 0)
+_ROOT = robo_memory.__path__[0]
+_SUFFIX = f".{sys.implementation.cache_tag}.pyc"
 _HEADER_BYTES = 16
+_MOST_BYTES = 64 * 1024
 
 
 def install() -> None:
-    if not isinstance(sys.meta_path[0], _Loader):
+    if not (sys.flags.optimize or isinstance(sys.meta_path[0], _Loader)):
         sys.meta_path.insert(0, _Loader())
 
 
@@ -29,11 +32,12 @@ class _Loader:
     def find_spec(self, name: str, folders: object, target: object = None) -> ModuleSpec | None:
         if not name.startswith(_PREFIX):
             return None
-        place = robo_memory.__path__[0] + name[len(_PREFIX) - 1 :].replace(".", os.sep)
-        for source in (f"{place}.py", f"{place}{os.sep}__init__.py"):
-            if compiled := _compiled(source):
-                spec = ModuleSpec(name, self, origin=source, loader_state=compiled)  # type: ignore[arg-type]
-                spec.submodule_search_locations = None if source == f"{place}.py" else [place]
+        place = _ROOT + name[len(_PREFIX) - 1 :].replace(".", os.sep)
+        for folder, stem in (place.rsplit(os.sep, 1), (place, "__init__")):
+            if compiled := _compiled(folder, stem):
+                origin = f"{folder}{os.sep}{stem}.py"
+                spec = ModuleSpec(name, self, origin=origin, loader_state=compiled)  # type: ignore[arg-type]
+                spec.submodule_search_locations = [place] if folder == place else None
                 return spec
         return None
 
@@ -48,17 +52,19 @@ class _Loader:
         exec(marshal.loads(compiled), vars(module))
 
 
-def _compiled(source: str) -> bytes | None:
+def _compiled(folder: str, stem: str) -> bytes | None:
     try:
-        facts = os.stat(source)
-        descriptor = os.open(cache_from_source(source), _READING)
+        descriptor = os.open(f"{folder}{os.sep}__pycache__{os.sep}{stem}{_SUFFIX}", _READING)
     except OSError:
         return None
     try:
-        content = os.read(descriptor, os.fstat(descriptor).st_size)
+        content = os.read(descriptor, _MOST_BYTES)
+        source = os.stat(f"{folder}{os.sep}{stem}.py")
+    except OSError:
+        return None
     finally:
         os.close(descriptor)
-    # PEP 552: the magic number, no flags, then the source's time and size.
-    numbers = (0, int(facts.st_mtime), facts.st_size)
-    header = MAGIC_NUMBER + b"".join((each % 2**32).to_bytes(4, "little") for each in numbers)
-    return content[_HEADER_BYTES:] if content.startswith(header) else None
+    # PEP 552: the magic number, then no flags, the source's time and its size, in four bytes each.
+    facts = (int(source.st_mtime) % 2**32) << 32 | (source.st_size % 2**32) << 64
+    is_good = content.startswith(MAGIC_NUMBER + facts.to_bytes(12, "little"))
+    return content[_HEADER_BYTES:] if is_good and len(content) < _MOST_BYTES else None

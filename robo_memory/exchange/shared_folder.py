@@ -27,9 +27,10 @@ class Versions:
     """The tree ids of the folder on the default branch, which is trusted, and at HEAD."""
 
     def __init__(self, repository: Repository) -> None:
-        found = (version_at(repository, ref) for ref in default_branch_refs(repository))
-        self.trusted = set(filter(None, found))
-        self.head = version_at(repository, repository.head.id)
+        revisions = [*default_branch_refs(repository), repository.head.id]
+        repository.objects.expect_names([f"{each}:{FOLDER}" for each in revisions])
+        *trusted, self.head = (version_at(repository, each) for each in revisions)
+        self.trusted = set(filter(None, trusted))
 
     def __bool__(self) -> bool:
         return bool(self.trusted or self.head)

@@ -10,18 +10,16 @@ _ORIGIN = "refs/remotes/origin/"
 
 def default_branch_refs(repository: Repository) -> list[str]:
     """The refs, which need not all exist, of the branch that `origin/HEAD` names."""
-    name = _origin_head(repository) or next(
-        (
-            name
-            for prefix in (_ORIGIN, "refs/heads/")
-            for name in _USUAL_NAMES
-            if repository.objects.named(prefix + name)
-        ),
-        None,
-    )
+    name = _origin_head(repository) or _usual_name(repository)
     if name is None:
         return []
     return [f"refs/heads/{name}", _upstream(repository, name) or _ORIGIN + name]
+
+
+def _usual_name(repository: Repository) -> str | None:
+    refs = {prefix + name: name for prefix in (_ORIGIN, "refs/heads/") for name in _USUAL_NAMES}
+    repository.objects.expect_names(list(refs))
+    return next((name for ref, name in refs.items() if repository.objects.named(ref)), None)
 
 
 def _origin_head(repository: Repository) -> str | None:

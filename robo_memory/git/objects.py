@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from robo_memory.errors import GitError
 from robo_memory.git.discovery import OBJECTS
@@ -85,6 +85,11 @@ class Objects:
         ids = list(filter(is_object_id, dict.fromkeys(lacking)))
         starts = range(0, len(ids), _MOST_ASKED_AT_ONCE)
         self._runs = {ids[start]: ids[start : start + _MOST_ASKED_AT_ONCE] for start in starts}
+
+    def expect_names(self, names: Sequence[str]) -> None:
+        """The same for a few of our own expressions."""
+        if names:
+            self._runs[names[0]] = list(names)
 
     def lend(self, blob: str, content: bytes) -> None:
         """Make a file on disk readable by its id, without writing it into the repository."""

@@ -7,7 +7,6 @@ commonest terms are only counted.
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from heapq import nlargest
 from itertools import accumulate
 
 from robo_memory.recall import guesses, query
@@ -87,7 +86,7 @@ class Search:
     def best(self, store: Store, rough: Mapping[int, float], count: int) -> dict[int, float]:
         """The best of these matches, in order, with their full scores. Of equals, the newest."""
         wanted = max(_LEAST_READ, count + _LEAST_READ // 2)
-        cut = min(nlargest(wanted, rough.values()), default=0.0)
+        cut = min(sorted(rough.values())[-wanted:], default=0.0)
         leaders = [(score, key) for key, score in rough.items() if score >= cut]
         leaders.sort(reverse=True)
         scores = self.scores(store, (key for _, key in leaders[: wanted + _MOST_TIES_READ]))

@@ -1,7 +1,6 @@
 """Gathers what one store has to offer for a task."""
 
 from collections.abc import Collection, Iterable, Mapping
-from heapq import nlargest
 
 from robo_memory.model.types import Json, Memory
 from robo_memory.model.vocabulary import LIVE
@@ -58,11 +57,9 @@ class Gathering:
         for key in self._exclude:
             live.pop(key, None)
         count = max(count, _LEAST_GLOBAL) if self.store.scope == "global" else count
-        nearest = nlargest(
-            max(count, _LEAST_ON_PATH), placed, key=lambda k: (live.get(k, 0.0), on_path[k], k)
-        )
+        nearest = sorted(placed, key=lambda k: (live.get(k, 0.0), on_path[k], k), reverse=True)
         scores = self._best(live, count)
-        scores |= self._search.scores(self.store, nearest)
+        scores |= self._search.scores(self.store, nearest[: max(count, _LEAST_ON_PATH)])
         for candidate in self.bring(scores):
             candidate.text_score = scores[candidate.memory.id]
             candidate.path_overlap = on_path.get(candidate.memory.id, 0.0)

@@ -4,8 +4,9 @@
 
 The floor is the least that a Python tool of this kind can cost: the interpreter, importing
 argparse, json, sqlite3 and subprocess, and one `git rev-parse`. Commands run in turn, so noise
-falls on all alike; each figure is a median. The repository has one file for every five
-memories, and words follow a Zipf distribution. Anchors are whole files, which every peer has.
+falls on all alike; each figure is a median, and `x floor` that of each run's ratio to the floor
+that was timed right after it. The repository has one file for every five memories, and words
+follow a Zipf distribution. Anchors are whole files, which every peer has.
 `--everything` uses symbol anchors and 2,000 shared files, and adds what only roco can do.
 """
 
@@ -50,7 +51,7 @@ def source_of(number: int, edit: int = 0) -> str:
 
 def fill(box: Sandbox, memories: int, symbols: bool) -> float:
     """Build the repository and its store; return the seconds that recording took."""
-    rng, files = random.Random(0), max(20, memories // 5)
+    rng, files = random.Random(0), max(200, memories // 5)
     for number in range(files):
         box.write(path_of(number), source_of(number))
     box.commit()
@@ -82,8 +83,9 @@ def one_round(box: Sandbox, number: int, everything: bool) -> Iterator[tuple[str
     box.write("unlinked.txt", f"{number}\n")
     box.git("add", "unlinked.txt")
     yield "hook, passing", timed("hooks", "check")
-    box.write(path_of(number), source_of(number, edit=1))
-    box.git("add", path_of(number))
+    # The files below 20 are left for `record`.
+    box.write(edited := path_of(30 + number), source_of(30 + number, edit=1))
+    box.git("add", edited)
     yield "hook, blocking", timed("hooks", "check", exits=1)
     box.commit()
     hit = '"statement"'
@@ -129,23 +131,24 @@ def measure(
     with ExitStack() as stack:
         boxes = {name: stack.enter_context(sandbox(binary)) for name, binary in binaries.items()}
         for name, box in boxes.items():
-            samples["record --batch"][name].append(fill(box, memories, everything))
+            rate = memories / fill(box, memories, everything)
+            samples["record --batch"][f"{name}, a second"].append(rate)
             if everything:
                 speed_at_scale.share_in_many_files(box)
             box.roco("affected")
         for number in range(rounds):
             for name, box in boxes.items():
                 for command, seconds in one_round(box, number, everything):
-                    samples[command][name].append(seconds)
                     start = time.perf_counter()
                     box.run(python, "-c", FLOOR)
-                    samples[command]["floor"].append(time.perf_counter() - start)
+                    floor = time.perf_counter() - start
+                    samples[command][f"{name}, x floor"].append(seconds / floor)
+                    samples[command][f"{name}, ms"].append(seconds * 1000)
+                    samples[command]["floor, ms"].append(floor * 1000)
         if everything:
             speed_at_scale.report(boxes["product"], memories, sentence, path_of, source_of)
     return {
-        command: {
-            name: round(statistics.median(times) * 1000, 1) for name, times in by_tool.items()
-        }
+        command: {name: round(statistics.median(values), 2) for name, values in by_tool.items()}
         for command, by_tool in samples.items()
     }
 
@@ -155,7 +158,7 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
     parser.add_argument("--memories", type=int, default=10_000)
-    parser.add_argument("--rounds", type=int, default=9, choices=range(1, 19), metavar="1..18")
+    parser.add_argument("--rounds", type=int, default=41, choices=range(1, 71), metavar="1..70")
     parser.add_argument("--roco", default="roco")
     parser.add_argument("--peer", help="a second binary with the same commands")
     parser.add_argument("--everything", action="store_true")
@@ -165,10 +168,10 @@ def main() -> None:
     args = parser.parse_args()
     binaries = {"product": args.roco} | ({"peer": args.peer} if args.peer else {})
     python = args.python or interpreter_of(args.roco)
-    for command, milliseconds in measure(
+    for command, figures in measure(
         binaries, python, args.memories, args.rounds, args.everything
     ).items():
-        print(f"{command:20} ms {json.dumps(milliseconds)}")
+        print(f"{command:20} {json.dumps(figures)}")
 
 
 if __name__ == "__main__":
