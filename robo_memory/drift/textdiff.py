@@ -1,6 +1,7 @@
 """Compares two lists of lines, in time that stays linear for large ones."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 Edit = tuple[str, int, int, int, int]  # as difflib's opcodes
 
@@ -10,6 +11,12 @@ GAP = "..."
 
 
 def edits(old: Sequence[str], new: Sequence[str]) -> list[Edit]:
+    return _edits(tuple(old), tuple(new))
+
+
+# Several memories are often anchored to the same code.
+@lru_cache(maxsize=8)
+def _edits(old: tuple[str, ...], new: tuple[str, ...]) -> list[Edit]:
     shorter = min(len(old), len(new))
     start = next((n for n in range(shorter) if old[n] != new[n]), shorter)
     tail = next((n for n in range(shorter - start) if old[-1 - n] != new[-1 - n]), shorter - start)

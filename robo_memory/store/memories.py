@@ -46,7 +46,7 @@ class Memories:
         self._database = database
 
     def count(self) -> int:
-        return int(self._database.value("SELECT count(*) FROM memory"))
+        return int(self._database.value("SELECT memories FROM tally"))
 
     def get(self, ids: Iterable[int]) -> dict[int, Memory]:
         return {memory.id: memory for memory in self._select(f"id IN {LIST}", listed(ids))}

@@ -38,9 +38,12 @@ def _replace(database: Database, states: Sequence[State]) -> None:
     for table, rows in _rows(states).items():
         database.insert(table, rows)
     text_index.add(database, states)
+    database.run("UPDATE tally SET memories = memories + ?", len(states))
 
 
 def remove(database: Database, memory_ids: Sequence[int]) -> None:
+    """Each of them is there."""
+    database.run("UPDATE tally SET memories = memories - ?", len(memory_ids))
     for table, key in _KEY_OF.items():
         database.run(f"DELETE FROM {table} WHERE {key} IN {LIST}", listed(memory_ids))
 
@@ -56,7 +59,9 @@ def is_current(database: Database, histories: Iterable[Sequence[Event]]) -> bool
     return all(
         set(database.rows(f"SELECT * FROM {table}")) == set(rows)
         for table, rows in _rows(states).items()
-    ) and len(states) == database.value("SELECT count(*) FROM memory_text")
+    ) and database.rows("SELECT count(*), (SELECT memories FROM tally) FROM memory_text") == [
+        (len(states), len(states))
+    ]
 
 
 def _rows(states: Sequence[State]) -> dict[str, list[Row]]:

@@ -7,7 +7,7 @@ from robo_memory.store.database import Database
 
 APPLICATION_ID = int.from_bytes(b"roco")
 # Version N is reached by running schema_N.sql. robo-cortex has used the numbers below 10.
-VERSIONS = (10,)
+VERSIONS = (10, 11)
 
 
 def current_version() -> int:
