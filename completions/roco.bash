@@ -3,7 +3,7 @@
 _roco_describe() {
     case $1 in
         roco)
-            subcommands='init record edit status link forget evidence retrieve search show list brief affected review hooks share sync export import merge backup restore setup doctor mcp completion demo'
+            subcommands='init record edit status link forget evidence outcome retrieve search show list brief affected review hooks tidy compact grant share sync export import merge backup restore session task setup doctor mcp completion demo'
             options='--help --version'
             with_values='' ;;
         'roco init')
@@ -12,40 +12,44 @@ _roco_describe() {
             with_values=--repo ;;
         'roco record')
             subcommands=''
-            options='--path --statement --type --confidence --why --assumptions --tag --importance --details --private --no-private --scope --lesson-from --batch --add-path --remove-path --update-path --old-path --new-path --reason --actor --allow-secret --repo --json --help'
-            with_values='--path --statement --type --confidence --why --assumptions --tag --importance --details --scope --lesson-from --add-path --remove-path --old-path --new-path --reason --actor --repo' ;;
+            options='--path --statement --type --confidence --why --assumptions --tag --importance --details --private --no-private --scope --lesson-from --ttl --batch --add-path --remove-path --update-path --old-path --new-path --reason --expected-revision --actor --operation-id --allow-secret --repo --json --help'
+            with_values='--path --statement --type --confidence --why --assumptions --tag --importance --details --scope --lesson-from --ttl --add-path --remove-path --old-path --new-path --reason --expected-revision --actor --operation-id --repo' ;;
         'roco edit')
             subcommands=''
-            options='--statement --type --confidence --why --assumptions --tag --importance --details --private --no-private --reason --scope --actor --allow-secret --repo --json --help'
-            with_values='--statement --type --confidence --why --assumptions --tag --importance --details --reason --scope --actor --repo' ;;
+            options='--statement --type --confidence --why --assumptions --tag --importance --details --private --no-private --reason --expected-revision --scope --actor --operation-id --allow-secret --repo --json --help'
+            with_values='--statement --type --confidence --why --assumptions --tag --importance --details --reason --expected-revision --scope --actor --operation-id --repo' ;;
         'roco status')
             subcommands=''
-            options='--reason --supersedes --by --at --batch --scope --actor --allow-secret --repo --json --help'
-            with_values='--reason --supersedes --by --at --scope --actor --repo' ;;
+            options='--reason --supersedes --by --at --batch --expected-revision --scope --actor --operation-id --allow-secret --repo --json --help'
+            with_values='--reason --supersedes --by --at --expected-revision --scope --actor --operation-id --repo' ;;
         'roco link')
             subcommands=''
-            options='--remove --scope --actor --allow-secret --repo --json --help'
-            with_values='--scope --actor --repo' ;;
+            options='--remove --scope --actor --operation-id --allow-secret --repo --json --help'
+            with_values='--scope --actor --operation-id --repo' ;;
         'roco forget')
             subcommands=''
-            options='--reason --yes --scope --actor --allow-secret --repo --json --help'
-            with_values='--reason --scope --actor --repo' ;;
+            options='--reason --yes --scope --actor --operation-id --allow-secret --repo --json --help'
+            with_values='--reason --scope --actor --operation-id --repo' ;;
         'roco evidence')
             subcommands='add run verify'
             options=--help
             with_values='' ;;
         'roco evidence add')
             subcommands=''
-            options='--kind --description --command --expected --ref --cold-storage-content --scope --actor --allow-secret --repo --json --help'
-            with_values='--kind --description --command --expected --ref --cold-storage-content --scope --actor --repo' ;;
+            options='--kind --description --command --expected --ref --cold-storage-content --scope --actor --operation-id --allow-secret --repo --json --help'
+            with_values='--kind --description --command --expected --ref --cold-storage-content --scope --actor --operation-id --repo' ;;
         'roco evidence run')
             subcommands=''
-            options='--description --timeout --scope --actor --allow-secret --repo --json --help'
-            with_values='--description --timeout --scope --actor --repo' ;;
+            options='--description --timeout --scope --actor --operation-id --allow-secret --repo --json --help'
+            with_values='--description --timeout --scope --actor --operation-id --repo' ;;
         'roco evidence verify')
             subcommands=''
-            options='--scope --repo --json --help'
-            with_values='--scope --repo' ;;
+            options='--scope --actor --operation-id --allow-secret --repo --json --help'
+            with_values='--scope --actor --operation-id --repo' ;;
+        'roco outcome')
+            subcommands=''
+            options='--reason --scope --actor --operation-id --allow-secret --repo --json --help'
+            with_values='--reason --scope --actor --operation-id --repo' ;;
         'roco retrieve')
             subcommands=''
             options='--task --path --budget-items --budget-tokens --compact --strict --explain --repo --json --help'
@@ -94,22 +98,34 @@ _roco_describe() {
             subcommands=''
             options='--post-commit --repo --help'
             with_values=--repo ;;
+        'roco tidy')
+            subcommands=''
+            options='--apply --reason --limit --scope --actor --operation-id --allow-secret --repo --json --help'
+            with_values='--apply --reason --limit --scope --actor --operation-id --repo' ;;
+        'roco compact')
+            subcommands=''
+            options='--statement --type --why --assumptions --details --reason --scope --actor --operation-id --allow-secret --repo --json --help'
+            with_values='--statement --type --why --assumptions --details --reason --scope --actor --operation-id --repo' ;;
+        'roco grant')
+            subcommands=''
+            options='--revision --ttl --yes --actor --operation-id --allow-secret --repo --json --help'
+            with_values='--revision --ttl --actor --operation-id --repo' ;;
         'roco share')
             subcommands=''
-            options='--fold --repo --json --help'
-            with_values=--repo ;;
+            options='--fold --operation-id --repo --json --help'
+            with_values='--operation-id --repo' ;;
         'roco sync')
             subcommands=''
-            options='--repo --json --help'
-            with_values=--repo ;;
+            options='--operation-id --repo --json --help'
+            with_values='--operation-id --repo' ;;
         'roco export')
             subcommands=''
             options='--output -o --format --scope --repo --json --help'
             with_values='--output -o --format --scope --repo' ;;
         'roco import')
             subcommands=''
-            options='--dry-run --allow-secret --repo --json --help'
-            with_values=--repo ;;
+            options='--dry-run --allow-secret --operation-id --repo --json --help'
+            with_values='--operation-id --repo' ;;
         'roco merge')
             subcommands=''
             options='--output -o --by-id --json --help'
@@ -120,8 +136,100 @@ _roco_describe() {
             with_values='--scope --repo' ;;
         'roco restore')
             subcommands=''
-            options='--yes --scope --repo --json --help'
-            with_values='--scope --repo' ;;
+            options='--yes --scope --operation-id --repo --json --help'
+            with_values='--scope --operation-id --repo' ;;
+        'roco session')
+            subcommands='start put get resume checkpoint end list'
+            options=--help
+            with_values='' ;;
+        'roco session start')
+            subcommands=''
+            options='--actor --operation-id --allow-secret --repo --json --help'
+            with_values='--actor --operation-id --repo' ;;
+        'roco session put')
+            subcommands=''
+            options='--text --kind --expected-revision --task --token --batch --session --actor --operation-id --allow-secret --repo --json --help'
+            with_values='--text --kind --expected-revision --task --token --session --actor --operation-id --repo' ;;
+        'roco session get')
+            subcommands=''
+            options='--revision --session --actor --repo --json --help'
+            with_values='--revision --session --actor --repo' ;;
+        'roco session resume')
+            subcommands=''
+            options='--cursor --page-size --session --actor --repo --json --help'
+            with_values='--cursor --page-size --session --actor --repo' ;;
+        'roco session checkpoint')
+            subcommands=''
+            options='--session --actor --operation-id --allow-secret --repo --json --help'
+            with_values='--session --actor --operation-id --repo' ;;
+        'roco session end')
+            subcommands=''
+            options='--summary --session --actor --operation-id --allow-secret --repo --json --help'
+            with_values='--summary --session --actor --operation-id --repo' ;;
+        'roco session list')
+            subcommands=''
+            options='--all --repo --json --help'
+            with_values=--repo ;;
+        'roco task')
+            subcommands='add list ready show claim renew evidence run done block release reopen cancel edit'
+            options=--help
+            with_values='' ;;
+        'roco task add')
+            subcommands=''
+            options='--key --parent --depends-on --details --cite --path --session --actor --operation-id --allow-secret --repo --json --help'
+            with_values='--key --parent --depends-on --details --cite --path --session --actor --operation-id --repo' ;;
+        'roco task list')
+            subcommands=''
+            options='--status --all --session --repo --json --help'
+            with_values='--status --session --repo' ;;
+        'roco task ready')
+            subcommands=''
+            options='--session --repo --json --help'
+            with_values='--session --repo' ;;
+        'roco task show')
+            subcommands=''
+            options='--repo --json --help'
+            with_values=--repo ;;
+        'roco task claim')
+            subcommands=''
+            options='--lease --session --expected-revision --actor --operation-id --allow-secret --repo --json --help'
+            with_values='--lease --session --expected-revision --actor --operation-id --repo' ;;
+        'roco task renew')
+            subcommands=''
+            options='--token --lease --actor --operation-id --allow-secret --repo --json --help'
+            with_values='--token --lease --actor --operation-id --repo' ;;
+        'roco task evidence')
+            subcommands=''
+            options='--token --kind --description --command --expected --ref --actor --operation-id --allow-secret --repo --json --help'
+            with_values='--token --kind --description --command --expected --ref --actor --operation-id --repo' ;;
+        'roco task run')
+            subcommands=''
+            options='--token --description --timeout --actor --operation-id --allow-secret --repo --json --help'
+            with_values='--token --description --timeout --actor --operation-id --repo' ;;
+        'roco task done')
+            subcommands=''
+            options='--token --summary --expected-revision --actor --operation-id --allow-secret --repo --json --help'
+            with_values='--token --summary --expected-revision --actor --operation-id --repo' ;;
+        'roco task block')
+            subcommands=''
+            options='--token --reason --expected-revision --actor --operation-id --allow-secret --repo --json --help'
+            with_values='--token --reason --expected-revision --actor --operation-id --repo' ;;
+        'roco task release')
+            subcommands=''
+            options='--token --reason --expected-revision --actor --operation-id --allow-secret --repo --json --help'
+            with_values='--token --reason --expected-revision --actor --operation-id --repo' ;;
+        'roco task reopen')
+            subcommands=''
+            options='--reason --expected-revision --actor --operation-id --allow-secret --repo --json --help'
+            with_values='--reason --expected-revision --actor --operation-id --repo' ;;
+        'roco task cancel')
+            subcommands=''
+            options='--reason --expected-revision --actor --operation-id --allow-secret --repo --json --help'
+            with_values='--reason --expected-revision --actor --operation-id --repo' ;;
+        'roco task edit')
+            subcommands=''
+            options='--title --details --cite --path --expected-revision --actor --operation-id --allow-secret --repo --json --help'
+            with_values='--title --details --cite --path --expected-revision --actor --operation-id --repo' ;;
         'roco setup')
             subcommands=''
             options='--remove -y --yes --dry-run --repo --json --help'
@@ -147,7 +255,7 @@ _roco_describe() {
 
 _roco_values() {
     case $1 in
-        'roco #0') _roco_offer 'init record edit status link forget evidence retrieve search show list brief affected review hooks share sync export import merge backup restore setup doctor mcp completion demo' ;;
+        'roco #0') _roco_offer 'init record edit status link forget evidence outcome retrieve search show list brief affected review hooks tidy compact grant share sync export import merge backup restore session task setup doctor mcp completion demo' ;;
         'roco init --repo') compopt -o dirnames 2>/dev/null ;;
         'roco record --path') compopt -o default 2>/dev/null ;;
         'roco record --type') _roco_offer 'fact decision convention hypothesis experiment lesson open_question goal observation project note session_summary' ;;
@@ -179,17 +287,20 @@ _roco_values() {
         'roco evidence run --repo') compopt -o dirnames 2>/dev/null ;;
         'roco evidence verify --scope') _roco_offer 'repo global' ;;
         'roco evidence verify --repo') compopt -o dirnames 2>/dev/null ;;
+        'roco outcome --scope') _roco_offer 'repo global' ;;
+        'roco outcome --repo') compopt -o dirnames 2>/dev/null ;;
+        'roco outcome #1') _roco_offer 'success partial failure contradicted stale' ;;
         'roco retrieve --path') compopt -o default 2>/dev/null ;;
         'roco retrieve --repo') compopt -o dirnames 2>/dev/null ;;
         'roco search --scope') _roco_offer 'repo global' ;;
         'roco search --type') _roco_offer 'fact decision convention hypothesis experiment lesson open_question goal observation project note session_summary' ;;
-        'roco search --status') _roco_offer 'provisional active needs_review superseded invalidated abandoned archived' ;;
+        'roco search --status') _roco_offer 'provisional active needs_review superseded invalidated abandoned archived expired' ;;
         'roco search --repo') compopt -o dirnames 2>/dev/null ;;
         'roco show --scope') _roco_offer 'repo global' ;;
         'roco show --repo') compopt -o dirnames 2>/dev/null ;;
         'roco list --scope') _roco_offer 'repo global' ;;
         'roco list --type') _roco_offer 'fact decision convention hypothesis experiment lesson open_question goal observation project note session_summary' ;;
-        'roco list --status') _roco_offer 'provisional active needs_review superseded invalidated abandoned archived' ;;
+        'roco list --status') _roco_offer 'provisional active needs_review superseded invalidated abandoned archived expired' ;;
         'roco list --path') compopt -o default 2>/dev/null ;;
         'roco list --repo') compopt -o dirnames 2>/dev/null ;;
         'roco brief --repo') compopt -o dirnames 2>/dev/null ;;
@@ -201,6 +312,14 @@ _roco_values() {
         'roco hooks uninstall --repo') compopt -o dirnames 2>/dev/null ;;
         'roco hooks status --repo') compopt -o dirnames 2>/dev/null ;;
         'roco hooks check --repo') compopt -o dirnames 2>/dev/null ;;
+        'roco tidy --apply') _roco_offer 'duplicate contradiction provisional unused expired' ;;
+        'roco tidy --scope') _roco_offer 'repo global' ;;
+        'roco tidy --repo') compopt -o dirnames 2>/dev/null ;;
+        'roco compact --type') _roco_offer 'fact decision convention hypothesis experiment lesson open_question goal observation project note session_summary' ;;
+        'roco compact --scope') _roco_offer 'repo global' ;;
+        'roco compact --repo') compopt -o dirnames 2>/dev/null ;;
+        'roco grant --repo') compopt -o dirnames 2>/dev/null ;;
+        'roco grant #1') _roco_offer 'edit reanchor link import forget activate supersede invalidate abandon archive' ;;
         'roco share --repo') compopt -o dirnames 2>/dev/null ;;
         'roco sync --repo') compopt -o dirnames 2>/dev/null ;;
         'roco export --output' | 'roco export -o') compopt -o default 2>/dev/null ;;
@@ -217,10 +336,38 @@ _roco_values() {
         'roco restore --scope') _roco_offer 'repo global' ;;
         'roco restore --repo') compopt -o dirnames 2>/dev/null ;;
         'roco restore #0') compopt -o default 2>/dev/null ;;
+        'roco session #0') _roco_offer 'start put get resume checkpoint end list' ;;
+        'roco session start --repo') compopt -o dirnames 2>/dev/null ;;
+        'roco session put --kind') _roco_offer 'context plan decision finding handoff output' ;;
+        'roco session put --repo') compopt -o dirnames 2>/dev/null ;;
+        'roco session get --repo') compopt -o dirnames 2>/dev/null ;;
+        'roco session resume --repo') compopt -o dirnames 2>/dev/null ;;
+        'roco session checkpoint --repo') compopt -o dirnames 2>/dev/null ;;
+        'roco session end --repo') compopt -o dirnames 2>/dev/null ;;
+        'roco session list --repo') compopt -o dirnames 2>/dev/null ;;
+        'roco task #0') _roco_offer 'add list ready show claim renew evidence run done block release reopen cancel edit' ;;
+        'roco task add --path') compopt -o default 2>/dev/null ;;
+        'roco task add --repo') compopt -o dirnames 2>/dev/null ;;
+        'roco task list --status') _roco_offer 'open claimed blocked done cancelled' ;;
+        'roco task list --repo') compopt -o dirnames 2>/dev/null ;;
+        'roco task ready --repo') compopt -o dirnames 2>/dev/null ;;
+        'roco task show --repo') compopt -o dirnames 2>/dev/null ;;
+        'roco task claim --repo') compopt -o dirnames 2>/dev/null ;;
+        'roco task renew --repo') compopt -o dirnames 2>/dev/null ;;
+        'roco task evidence --kind') _roco_offer 'test_output ci commit gitea_pr gitea_issue file url free_text cold_storage_ref' ;;
+        'roco task evidence --repo') compopt -o dirnames 2>/dev/null ;;
+        'roco task run --repo') compopt -o dirnames 2>/dev/null ;;
+        'roco task done --repo') compopt -o dirnames 2>/dev/null ;;
+        'roco task block --repo') compopt -o dirnames 2>/dev/null ;;
+        'roco task release --repo') compopt -o dirnames 2>/dev/null ;;
+        'roco task reopen --repo') compopt -o dirnames 2>/dev/null ;;
+        'roco task cancel --repo') compopt -o dirnames 2>/dev/null ;;
+        'roco task edit --path') compopt -o default 2>/dev/null ;;
+        'roco task edit --repo') compopt -o dirnames 2>/dev/null ;;
         'roco setup --repo') compopt -o dirnames 2>/dev/null ;;
         'roco setup #'*) _roco_offer 'claude codex cursor vscode gemini opencode claude-desktop' ;;
         'roco doctor --repo') compopt -o dirnames 2>/dev/null ;;
-        'roco mcp --tools') _roco_offer default ;;
+        'roco mcp --tools') _roco_offer 'default work' ;;
         'roco mcp --repo') compopt -o dirnames 2>/dev/null ;;
         'roco completion #0') _roco_offer 'bash zsh fish' ;;
     esac

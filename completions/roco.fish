@@ -13,6 +13,7 @@ function __roco_commands
         'roco evidence add' \
         'roco evidence run' \
         'roco evidence verify' \
+        'roco outcome' \
         'roco retrieve' \
         'roco search' \
         'roco show' \
@@ -25,6 +26,9 @@ function __roco_commands
         'roco hooks uninstall' \
         'roco hooks status' \
         'roco hooks check' \
+        'roco tidy' \
+        'roco compact' \
+        'roco grant' \
         'roco share' \
         'roco sync' \
         'roco export' \
@@ -32,6 +36,29 @@ function __roco_commands
         'roco merge' \
         'roco backup' \
         'roco restore' \
+        'roco session' \
+        'roco session start' \
+        'roco session put' \
+        'roco session get' \
+        'roco session resume' \
+        'roco session checkpoint' \
+        'roco session end' \
+        'roco session list' \
+        'roco task' \
+        'roco task add' \
+        'roco task list' \
+        'roco task ready' \
+        'roco task show' \
+        'roco task claim' \
+        'roco task renew' \
+        'roco task evidence' \
+        'roco task run' \
+        'roco task done' \
+        'roco task block' \
+        'roco task release' \
+        'roco task reopen' \
+        'roco task cancel' \
+        'roco task edit' \
         'roco setup' \
         'roco doctor' \
         'roco mcp' \
@@ -44,21 +71,23 @@ function __roco_with_values
         case 'roco init'
             printf '%s\n' --repo
         case 'roco record'
-            printf '%s\n' --path --statement --type --confidence --why --assumptions --tag --importance --details --scope --lesson-from --add-path --remove-path --old-path --new-path --reason --actor --repo
+            printf '%s\n' --path --statement --type --confidence --why --assumptions --tag --importance --details --scope --lesson-from --ttl --add-path --remove-path --old-path --new-path --reason --expected-revision --actor --operation-id --repo
         case 'roco edit'
-            printf '%s\n' --statement --type --confidence --why --assumptions --tag --importance --details --reason --scope --actor --repo
+            printf '%s\n' --statement --type --confidence --why --assumptions --tag --importance --details --reason --expected-revision --scope --actor --operation-id --repo
         case 'roco status'
-            printf '%s\n' --reason --supersedes --by --at --scope --actor --repo
+            printf '%s\n' --reason --supersedes --by --at --expected-revision --scope --actor --operation-id --repo
         case 'roco link'
-            printf '%s\n' --scope --actor --repo
+            printf '%s\n' --scope --actor --operation-id --repo
         case 'roco forget'
-            printf '%s\n' --reason --scope --actor --repo
+            printf '%s\n' --reason --scope --actor --operation-id --repo
         case 'roco evidence add'
-            printf '%s\n' --kind --description --command --expected --ref --cold-storage-content --scope --actor --repo
+            printf '%s\n' --kind --description --command --expected --ref --cold-storage-content --scope --actor --operation-id --repo
         case 'roco evidence run'
-            printf '%s\n' --description --timeout --scope --actor --repo
+            printf '%s\n' --description --timeout --scope --actor --operation-id --repo
         case 'roco evidence verify'
-            printf '%s\n' --scope --repo
+            printf '%s\n' --scope --actor --operation-id --repo
+        case 'roco outcome'
+            printf '%s\n' --reason --scope --actor --operation-id --repo
         case 'roco retrieve'
             printf '%s\n' --task --path --budget-items --budget-tokens --repo
         case 'roco search'
@@ -81,20 +110,68 @@ function __roco_with_values
             printf '%s\n' --repo
         case 'roco hooks check'
             printf '%s\n' --repo
+        case 'roco tidy'
+            printf '%s\n' --apply --reason --limit --scope --actor --operation-id --repo
+        case 'roco compact'
+            printf '%s\n' --statement --type --why --assumptions --details --reason --scope --actor --operation-id --repo
+        case 'roco grant'
+            printf '%s\n' --revision --ttl --actor --operation-id --repo
         case 'roco share'
-            printf '%s\n' --repo
+            printf '%s\n' --operation-id --repo
         case 'roco sync'
-            printf '%s\n' --repo
+            printf '%s\n' --operation-id --repo
         case 'roco export'
             printf '%s\n' --output -o --format --scope --repo
         case 'roco import'
-            printf '%s\n' --repo
+            printf '%s\n' --operation-id --repo
         case 'roco merge'
             printf '%s\n' --output -o
         case 'roco backup'
             printf '%s\n' --scope --repo
         case 'roco restore'
-            printf '%s\n' --scope --repo
+            printf '%s\n' --scope --operation-id --repo
+        case 'roco session start'
+            printf '%s\n' --actor --operation-id --repo
+        case 'roco session put'
+            printf '%s\n' --text --kind --expected-revision --task --token --session --actor --operation-id --repo
+        case 'roco session get'
+            printf '%s\n' --revision --session --actor --repo
+        case 'roco session resume'
+            printf '%s\n' --cursor --page-size --session --actor --repo
+        case 'roco session checkpoint'
+            printf '%s\n' --session --actor --operation-id --repo
+        case 'roco session end'
+            printf '%s\n' --summary --session --actor --operation-id --repo
+        case 'roco session list'
+            printf '%s\n' --repo
+        case 'roco task add'
+            printf '%s\n' --key --parent --depends-on --details --cite --path --session --actor --operation-id --repo
+        case 'roco task list'
+            printf '%s\n' --status --session --repo
+        case 'roco task ready'
+            printf '%s\n' --session --repo
+        case 'roco task show'
+            printf '%s\n' --repo
+        case 'roco task claim'
+            printf '%s\n' --lease --session --expected-revision --actor --operation-id --repo
+        case 'roco task renew'
+            printf '%s\n' --token --lease --actor --operation-id --repo
+        case 'roco task evidence'
+            printf '%s\n' --token --kind --description --command --expected --ref --actor --operation-id --repo
+        case 'roco task run'
+            printf '%s\n' --token --description --timeout --actor --operation-id --repo
+        case 'roco task done'
+            printf '%s\n' --token --summary --expected-revision --actor --operation-id --repo
+        case 'roco task block'
+            printf '%s\n' --token --reason --expected-revision --actor --operation-id --repo
+        case 'roco task release'
+            printf '%s\n' --token --reason --expected-revision --actor --operation-id --repo
+        case 'roco task reopen'
+            printf '%s\n' --reason --expected-revision --actor --operation-id --repo
+        case 'roco task cancel'
+            printf '%s\n' --reason --expected-revision --actor --operation-id --repo
+        case 'roco task edit'
+            printf '%s\n' --title --details --cite --path --expected-revision --actor --operation-id --repo
         case 'roco setup'
             printf '%s\n' --repo
         case 'roco doctor'
@@ -139,6 +216,7 @@ complete -c roco -n "__roco_in 'roco' -eq 0" -a status -d 'confirm, flag or reti
 complete -c roco -n "__roco_in 'roco' -eq 0" -a link -d 'relate two memories'
 complete -c roco -n "__roco_in 'roco' -eq 0" -a forget -d 'erase a memory and its history'
 complete -c roco -n "__roco_in 'roco' -eq 0" -a evidence -d 'back a memory with evidence'
+complete -c roco -n "__roco_in 'roco' -eq 0" -a outcome -d 'say how a memory served you'
 complete -c roco -n "__roco_in 'roco' -eq 0" -a retrieve -d 'the memories that matter for a task, within a budget'
 complete -c roco -n "__roco_in 'roco' -eq 0" -a search -d 'find memories by their words'
 complete -c roco -n "__roco_in 'roco' -eq 0" -a show -d 'one memory, with its anchors, evidence, links and history'
@@ -147,6 +225,9 @@ complete -c roco -n "__roco_in 'roco' -eq 0" -a brief -d 'the project on one pag
 complete -c roco -n "__roco_in 'roco' -eq 0" -a affected -d 'the memories whose code has changed'
 complete -c roco -n "__roco_in 'roco' -eq 0" -a review -d 'go through what is blocked or flagged, most urgent first'
 complete -c roco -n "__roco_in 'roco' -eq 0" -a hooks -d 'block commits that change anchored code unreviewed'
+complete -c roco -n "__roco_in 'roco' -eq 0" -a tidy -d 'list what is due for upkeep: duplicates, contradictions, the unused'
+complete -c roco -n "__roco_in 'roco' -eq 0" -a compact -d 'replace several memories by one'
+complete -c roco -n "__roco_in 'roco' -eq 0" -a grant -d 'allow one change to a protected memory'
 complete -c roco -n "__roco_in 'roco' -eq 0" -a share -d 'write memories to files that are committed with the code'
 complete -c roco -n "__roco_in 'roco' -eq 0" -a sync -d 'take in the shared memories of this branch'
 complete -c roco -n "__roco_in 'roco' -eq 0" -a export -d 'write memories to a file, with their whole history'
@@ -154,6 +235,8 @@ complete -c roco -n "__roco_in 'roco' -eq 0" -a import -d 'take in an export, or
 complete -c roco -n "__roco_in 'roco' -eq 0" -a merge -d 'combine exports into one'
 complete -c roco -n "__roco_in 'roco' -eq 0" -a backup -d 'copy the store to a file'
 complete -c roco -n "__roco_in 'roco' -eq 0" -a restore -d 'replace the store by a backup'
+complete -c roco -n "__roco_in 'roco' -eq 0" -a session -d 'keep an agent\'s plans and handoffs, and resume from them'
+complete -c roco -n "__roco_in 'roco' -eq 0" -a task -d 'share out tasks between agents, under leases'
 complete -c roco -n "__roco_in 'roco' -eq 0" -a setup -d 'connect your coding agents, and install the hooks'
 complete -c roco -n "__roco_in 'roco' -eq 0" -a doctor -d 'check that everything works, and repair a damaged store'
 complete -c roco -n "__roco_in 'roco' -eq 0" -a mcp -d 'serve the Model Context Protocol on standard input and output'
@@ -177,6 +260,7 @@ complete -c roco -n "__roco_in 'roco record'" -l details -r -f -d 'up to 64 KiB 
 complete -c roco -n "__roco_in 'roco record'" -l private -l no-private -d 'never share it'
 complete -c roco -n "__roco_in 'roco record'" -l scope -r -f -a 'repo global' -d 'where it is kept: repo, global (default: repo)'
 complete -c roco -n "__roco_in 'roco record'" -l lesson-from -r -f -d 'the memory that this lesson was drawn from'
+complete -c roco -n "__roco_in 'roco record'" -l ttl -r -f -d 'make it scratch: it expires after 24h, 7d or so'
 complete -c roco -n "__roco_in 'roco record'" -l batch -d 'record the JSON lines on standard input'
 complete -c roco -n "__roco_in 'roco record'" -l add-path -r -F -d 'anchor memory ID here too'
 complete -c roco -n "__roco_in 'roco record'" -l remove-path -r -F -d 'take an anchor from memory ID'
@@ -184,7 +268,9 @@ complete -c roco -n "__roco_in 'roco record'" -l update-path -d 'replace memory 
 complete -c roco -n "__roco_in 'roco record'" -l old-path -r -F -d 'with --update-path'
 complete -c roco -n "__roco_in 'roco record'" -l new-path -r -F -d 'with --update-path'
 complete -c roco -n "__roco_in 'roco record'" -l reason -r -f -d 'why the anchors change'
+complete -c roco -n "__roco_in 'roco record'" -l expected-revision -r -f -d 'refuse if it has changed since'
 complete -c roco -n "__roco_in 'roco record'" -l actor -r -f -d 'who does this (default: git\'s user.name)'
+complete -c roco -n "__roco_in 'roco record'" -l operation-id -r -f -d 'repeating it gives the first result'
 complete -c roco -n "__roco_in 'roco record'" -l allow-secret -d 'accept text that looks like a credential'
 complete -c roco -n "__roco_in 'roco record'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
 complete -c roco -n "__roco_in 'roco record'" -l json -d 'print the result as one line of JSON'
@@ -199,8 +285,10 @@ complete -c roco -n "__roco_in 'roco edit'" -l importance -r -f -d 'how much it 
 complete -c roco -n "__roco_in 'roco edit'" -l details -r -f -d 'up to 64 KiB more; - reads standard input'
 complete -c roco -n "__roco_in 'roco edit'" -l private -l no-private -d 'never share it'
 complete -c roco -n "__roco_in 'roco edit'" -l reason -r -f -d 'why it changes, for the history'
+complete -c roco -n "__roco_in 'roco edit'" -l expected-revision -r -f -d 'refuse if it has changed since'
 complete -c roco -n "__roco_in 'roco edit'" -l scope -r -f -a 'repo global' -d 'look only in this store: repo, global'
 complete -c roco -n "__roco_in 'roco edit'" -l actor -r -f -d 'who does this (default: git\'s user.name)'
+complete -c roco -n "__roco_in 'roco edit'" -l operation-id -r -f -d 'repeating it gives the first result'
 complete -c roco -n "__roco_in 'roco edit'" -l allow-secret -d 'accept text that looks like a credential'
 complete -c roco -n "__roco_in 'roco edit'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
 complete -c roco -n "__roco_in 'roco edit'" -l json -d 'print the result as one line of JSON'
@@ -209,8 +297,10 @@ complete -c roco -n "__roco_in 'roco status'" -l reason -r -f -d 'why, for the h
 complete -c roco -n "__roco_in 'roco status'" -l supersedes -l by -r -f -d 'with supersede: the replacement'
 complete -c roco -n "__roco_in 'roco status'" -l at -r -f -d 'with activate: verify this revision\'s code instead'
 complete -c roco -n "__roco_in 'roco status'" -l batch -d 'read JSON lines with id, action and reason from standard input'
+complete -c roco -n "__roco_in 'roco status'" -l expected-revision -r -f -d 'refuse if it has changed since'
 complete -c roco -n "__roco_in 'roco status'" -l scope -r -f -a 'repo global' -d 'look only in this store: repo, global'
 complete -c roco -n "__roco_in 'roco status'" -l actor -r -f -d 'who does this (default: git\'s user.name)'
+complete -c roco -n "__roco_in 'roco status'" -l operation-id -r -f -d 'repeating it gives the first result'
 complete -c roco -n "__roco_in 'roco status'" -l allow-secret -d 'accept text that looks like a credential'
 complete -c roco -n "__roco_in 'roco status'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
 complete -c roco -n "__roco_in 'roco status'" -l json -d 'print the result as one line of JSON'
@@ -219,6 +309,7 @@ complete -c roco -n "__roco_in 'roco status' -ge 1" -f -a 'activate flag superse
 complete -c roco -n "__roco_in 'roco link'" -l remove -d 'take the link away'
 complete -c roco -n "__roco_in 'roco link'" -l scope -r -f -a 'repo global' -d 'look only in this store: repo, global'
 complete -c roco -n "__roco_in 'roco link'" -l actor -r -f -d 'who does this (default: git\'s user.name)'
+complete -c roco -n "__roco_in 'roco link'" -l operation-id -r -f -d 'repeating it gives the first result'
 complete -c roco -n "__roco_in 'roco link'" -l allow-secret -d 'accept text that looks like a credential'
 complete -c roco -n "__roco_in 'roco link'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
 complete -c roco -n "__roco_in 'roco link'" -l json -d 'print the result as one line of JSON'
@@ -228,6 +319,7 @@ complete -c roco -n "__roco_in 'roco forget'" -l reason -r -f -d 'why; this is k
 complete -c roco -n "__roco_in 'roco forget'" -l yes -d 'do not ask'
 complete -c roco -n "__roco_in 'roco forget'" -l scope -r -f -a 'repo global' -d 'look only in this store: repo, global'
 complete -c roco -n "__roco_in 'roco forget'" -l actor -r -f -d 'who does this (default: git\'s user.name)'
+complete -c roco -n "__roco_in 'roco forget'" -l operation-id -r -f -d 'repeating it gives the first result'
 complete -c roco -n "__roco_in 'roco forget'" -l allow-secret -d 'accept text that looks like a credential'
 complete -c roco -n "__roco_in 'roco forget'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
 complete -c roco -n "__roco_in 'roco forget'" -l json -d 'print the result as one line of JSON'
@@ -244,6 +336,7 @@ complete -c roco -n "__roco_in 'roco evidence add'" -l ref -r -f -d 'a commit th
 complete -c roco -n "__roco_in 'roco evidence add'" -l cold-storage-content -r -f -d 'a long text to keep, up to 1 MiB'
 complete -c roco -n "__roco_in 'roco evidence add'" -l scope -r -f -a 'repo global' -d 'look only in this store: repo, global'
 complete -c roco -n "__roco_in 'roco evidence add'" -l actor -r -f -d 'who does this (default: git\'s user.name)'
+complete -c roco -n "__roco_in 'roco evidence add'" -l operation-id -r -f -d 'repeating it gives the first result'
 complete -c roco -n "__roco_in 'roco evidence add'" -l allow-secret -d 'accept text that looks like a credential'
 complete -c roco -n "__roco_in 'roco evidence add'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
 complete -c roco -n "__roco_in 'roco evidence add'" -l json -d 'print the result as one line of JSON'
@@ -252,14 +345,27 @@ complete -c roco -n "__roco_in 'roco evidence run'" -l description -r -f -d 'wha
 complete -c roco -n "__roco_in 'roco evidence run'" -l timeout -r -f -d 'a command\'s time limit (600)'
 complete -c roco -n "__roco_in 'roco evidence run'" -l scope -r -f -a 'repo global' -d 'look only in this store: repo, global'
 complete -c roco -n "__roco_in 'roco evidence run'" -l actor -r -f -d 'who does this (default: git\'s user.name)'
+complete -c roco -n "__roco_in 'roco evidence run'" -l operation-id -r -f -d 'repeating it gives the first result'
 complete -c roco -n "__roco_in 'roco evidence run'" -l allow-secret -d 'accept text that looks like a credential'
 complete -c roco -n "__roco_in 'roco evidence run'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
 complete -c roco -n "__roco_in 'roco evidence run'" -l json -d 'print the result as one line of JSON'
 complete -c roco -n "__roco_in 'roco evidence run'" -l help -d 'show the help'
 complete -c roco -n "__roco_in 'roco evidence verify'" -l scope -r -f -a 'repo global' -d 'look only in this store: repo, global'
+complete -c roco -n "__roco_in 'roco evidence verify'" -l actor -r -f -d 'who does this (default: git\'s user.name)'
+complete -c roco -n "__roco_in 'roco evidence verify'" -l operation-id -r -f -d 'repeating it gives the first result'
+complete -c roco -n "__roco_in 'roco evidence verify'" -l allow-secret -d 'accept text that looks like a credential'
 complete -c roco -n "__roco_in 'roco evidence verify'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
 complete -c roco -n "__roco_in 'roco evidence verify'" -l json -d 'print the result as one line of JSON'
 complete -c roco -n "__roco_in 'roco evidence verify'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco outcome'" -l reason -r -f -d 'what happened, for the history'
+complete -c roco -n "__roco_in 'roco outcome'" -l scope -r -f -a 'repo global' -d 'look only in this store: repo, global'
+complete -c roco -n "__roco_in 'roco outcome'" -l actor -r -f -d 'who does this (default: git\'s user.name)'
+complete -c roco -n "__roco_in 'roco outcome'" -l operation-id -r -f -d 'repeating it gives the first result'
+complete -c roco -n "__roco_in 'roco outcome'" -l allow-secret -d 'accept text that looks like a credential'
+complete -c roco -n "__roco_in 'roco outcome'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
+complete -c roco -n "__roco_in 'roco outcome'" -l json -d 'print the result as one line of JSON'
+complete -c roco -n "__roco_in 'roco outcome'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco outcome' -eq 1" -f -a 'success partial failure contradicted stale'
 complete -c roco -n "__roco_in 'roco retrieve'" -l task -r -f -d 'the same, as an option'
 complete -c roco -n "__roco_in 'roco retrieve'" -l path -r -F -d 'a file, folder or FILE::SYMBOL in play (repeats)'
 complete -c roco -n "__roco_in 'roco retrieve'" -l budget-items -r -f -d 'the most memories (15)'
@@ -273,7 +379,7 @@ complete -c roco -n "__roco_in 'roco retrieve'" -l help -d 'show the help'
 complete -c roco -n "__roco_in 'roco search'" -l query -r -f -d 'the same, as an option'
 complete -c roco -n "__roco_in 'roco search'" -l scope -r -f -a 'repo global' -d 'look only in this store: repo, global'
 complete -c roco -n "__roco_in 'roco search'" -l type -r -f -a 'fact decision convention hypothesis experiment lesson open_question goal observation project note session_summary' -d 'only memories of this type'
-complete -c roco -n "__roco_in 'roco search'" -l status -r -f -a 'provisional active needs_review superseded invalidated abandoned archived' -d 'only this status: provisional, active, needs_review, superseded, invalidated, abandoned, archived'
+complete -c roco -n "__roco_in 'roco search'" -l status -r -f -a 'provisional active needs_review superseded invalidated abandoned archived expired' -d 'only this status: provisional, active, needs_review, superseded, invalidated, abandoned, archived, expired'
 complete -c roco -n "__roco_in 'roco search'" -l tag -r -f -d 'only with this tag (repeats)'
 complete -c roco -n "__roco_in 'roco search'" -l limit -r -f -d 'the most memories (50)'
 complete -c roco -n "__roco_in 'roco search'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
@@ -286,7 +392,7 @@ complete -c roco -n "__roco_in 'roco show'" -l json -d 'print the result as one 
 complete -c roco -n "__roco_in 'roco show'" -l help -d 'show the help'
 complete -c roco -n "__roco_in 'roco list'" -l scope -r -f -a 'repo global' -d 'look only in this store: repo, global'
 complete -c roco -n "__roco_in 'roco list'" -l type -r -f -a 'fact decision convention hypothesis experiment lesson open_question goal observation project note session_summary' -d 'only memories of this type'
-complete -c roco -n "__roco_in 'roco list'" -l status -r -f -a 'provisional active needs_review superseded invalidated abandoned archived' -d 'only this status: provisional, active, needs_review, superseded, invalidated, abandoned, archived'
+complete -c roco -n "__roco_in 'roco list'" -l status -r -f -a 'provisional active needs_review superseded invalidated abandoned archived expired' -d 'only this status: provisional, active, needs_review, superseded, invalidated, abandoned, archived, expired'
 complete -c roco -n "__roco_in 'roco list'" -l tag -r -f -d 'only with this tag (repeats)'
 complete -c roco -n "__roco_in 'roco list'" -l path -r -F -d 'only about this file or folder (repeats)'
 complete -c roco -n "__roco_in 'roco list'" -l needs-consolidation -d 'only live memories that are linked as duplicates'
@@ -337,10 +443,45 @@ complete -c roco -n "__roco_in 'roco hooks status'" -l help -d 'show the help'
 complete -c roco -n "__roco_in 'roco hooks check'" -l post-commit -d 'the hook that only notifies, after the commit'
 complete -c roco -n "__roco_in 'roco hooks check'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
 complete -c roco -n "__roco_in 'roco hooks check'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco tidy'" -l apply -r -f -a 'duplicate contradiction provisional unused expired' -d 'deal with all that is due of a kind (repeats): duplicate, contradiction, provisional, unused, expired'
+complete -c roco -n "__roco_in 'roco tidy'" -l reason -r -f -d 'for the history (default: why it was due)'
+complete -c roco -n "__roco_in 'roco tidy'" -l limit -r -f -d 'the most of a kind (20)'
+complete -c roco -n "__roco_in 'roco tidy'" -l scope -r -f -a 'repo global' -d 'look only in this store: repo, global'
+complete -c roco -n "__roco_in 'roco tidy'" -l actor -r -f -d 'who does this (default: git\'s user.name)'
+complete -c roco -n "__roco_in 'roco tidy'" -l operation-id -r -f -d 'repeating it gives the first result'
+complete -c roco -n "__roco_in 'roco tidy'" -l allow-secret -d 'accept text that looks like a credential'
+complete -c roco -n "__roco_in 'roco tidy'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
+complete -c roco -n "__roco_in 'roco tidy'" -l json -d 'print the result as one line of JSON'
+complete -c roco -n "__roco_in 'roco tidy'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco compact'" -l statement -r -f -d 'what they say together (required)'
+complete -c roco -n "__roco_in 'roco compact'" -l type -r -f -a 'fact decision convention hypothesis experiment lesson open_question goal observation project note session_summary' -d 'unless it is the commonest of theirs: fact, decision, convention, hypothesis, experiment, lesson, open_question, goal, observation, project, note, session_summary'
+complete -c roco -n "__roco_in 'roco compact'" -l why -r -f -d 'why it matters'
+complete -c roco -n "__roco_in 'roco compact'" -l assumptions -r -f -d 'for global ones, if theirs differ'
+complete -c roco -n "__roco_in 'roco compact'" -l details -r -f -d 'up to 64 KiB more; - reads standard input'
+complete -c roco -n "__roco_in 'roco compact'" -l reason -r -f -d 'why, for the history'
+complete -c roco -n "__roco_in 'roco compact'" -l scope -r -f -a 'repo global' -d 'look only in this store: repo, global'
+complete -c roco -n "__roco_in 'roco compact'" -l actor -r -f -d 'who does this (default: git\'s user.name)'
+complete -c roco -n "__roco_in 'roco compact'" -l operation-id -r -f -d 'repeating it gives the first result'
+complete -c roco -n "__roco_in 'roco compact'" -l allow-secret -d 'accept text that looks like a credential'
+complete -c roco -n "__roco_in 'roco compact'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
+complete -c roco -n "__roco_in 'roco compact'" -l json -d 'print the result as one line of JSON'
+complete -c roco -n "__roco_in 'roco compact'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco grant'" -l revision -r -f -d 'refuse unless the memory is at this revision'
+complete -c roco -n "__roco_in 'roco grant'" -l ttl -r -f -d 'how long it can be used (24h)'
+complete -c roco -n "__roco_in 'roco grant'" -l yes -d 'do not ask'
+complete -c roco -n "__roco_in 'roco grant'" -l actor -r -f -d 'who does this (default: git\'s user.name)'
+complete -c roco -n "__roco_in 'roco grant'" -l operation-id -r -f -d 'repeating it gives the first result'
+complete -c roco -n "__roco_in 'roco grant'" -l allow-secret -d 'accept text that looks like a credential'
+complete -c roco -n "__roco_in 'roco grant'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
+complete -c roco -n "__roco_in 'roco grant'" -l json -d 'print the result as one line of JSON'
+complete -c roco -n "__roco_in 'roco grant'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco grant' -eq 1" -f -a 'edit reanchor link import forget activate supersede invalidate abandon archive'
 complete -c roco -n "__roco_in 'roco share'" -l fold -d 'replace the shared files by one, with the same events'
+complete -c roco -n "__roco_in 'roco share'" -l operation-id -r -f -d 'repeating it gives the first result'
 complete -c roco -n "__roco_in 'roco share'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
 complete -c roco -n "__roco_in 'roco share'" -l json -d 'print the result as one line of JSON'
 complete -c roco -n "__roco_in 'roco share'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco sync'" -l operation-id -r -f -d 'repeating it gives the first result'
 complete -c roco -n "__roco_in 'roco sync'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
 complete -c roco -n "__roco_in 'roco sync'" -l json -d 'print the result as one line of JSON'
 complete -c roco -n "__roco_in 'roco sync'" -l help -d 'show the help'
@@ -352,6 +493,7 @@ complete -c roco -n "__roco_in 'roco export'" -l json -d 'print the result as on
 complete -c roco -n "__roco_in 'roco export'" -l help -d 'show the help'
 complete -c roco -n "__roco_in 'roco import'" -l dry-run -d 'say what would happen, and change nothing'
 complete -c roco -n "__roco_in 'roco import'" -l allow-secret -d 'accept text that looks like a credential'
+complete -c roco -n "__roco_in 'roco import'" -l operation-id -r -f -d 'repeating it gives the first result'
 complete -c roco -n "__roco_in 'roco import'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
 complete -c roco -n "__roco_in 'roco import'" -l json -d 'print the result as one line of JSON'
 complete -c roco -n "__roco_in 'roco import'" -l help -d 'show the help'
@@ -368,10 +510,203 @@ complete -c roco -n "__roco_in 'roco backup'" -l help -d 'show the help'
 complete -c roco -n "__roco_in 'roco backup' -eq 0" -F
 complete -c roco -n "__roco_in 'roco restore'" -l yes -d 'do not ask'
 complete -c roco -n "__roco_in 'roco restore'" -l scope -r -f -a 'repo global' -d 'look only in this store: repo, global'
+complete -c roco -n "__roco_in 'roco restore'" -l operation-id -r -f -d 'repeating it gives the first result'
 complete -c roco -n "__roco_in 'roco restore'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
 complete -c roco -n "__roco_in 'roco restore'" -l json -d 'print the result as one line of JSON'
 complete -c roco -n "__roco_in 'roco restore'" -l help -d 'show the help'
 complete -c roco -n "__roco_in 'roco restore' -eq 0" -F
+complete -c roco -n "__roco_in 'roco session' -eq 0" -a start -d 'open or rejoin a session, and print the brief'
+complete -c roco -n "__roco_in 'roco session' -eq 0" -a put -d 'write named texts for others, or for your own restart'
+complete -c roco -n "__roco_in 'roco session' -eq 0" -a get -d 'read an artifact'
+complete -c roco -n "__roco_in 'roco session' -eq 0" -a resume -d 'the artifacts, the tasks and what changed, page by page'
+complete -c roco -n "__roco_in 'roco session' -eq 0" -a checkpoint -d 'acknowledge a snapshot that was read to the end'
+complete -c roco -n "__roco_in 'roco session' -eq 0" -a end -d 'leave a session, with a summary for the next brief'
+complete -c roco -n "__roco_in 'roco session' -eq 0" -a list -d 'list the open sessions'
+complete -c roco -n "__roco_in 'roco session'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco session start'" -l actor -r -f -d 'who does this (default: git\'s user.name)'
+complete -c roco -n "__roco_in 'roco session start'" -l operation-id -r -f -d 'repeating it gives the first result'
+complete -c roco -n "__roco_in 'roco session start'" -l allow-secret -d 'accept text that looks like a credential'
+complete -c roco -n "__roco_in 'roco session start'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
+complete -c roco -n "__roco_in 'roco session start'" -l json -d 'print the result as one line of JSON'
+complete -c roco -n "__roco_in 'roco session start'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco session put'" -l text -r -f -d 'the same, as an option'
+complete -c roco -n "__roco_in 'roco session put'" -l kind -r -f -a 'context plan decision finding handoff output' -d 'unless the name is one of these: context, plan, decision, finding, handoff, output'
+complete -c roco -n "__roco_in 'roco session put'" -l expected-revision -r -f -d 'the one it replaces (default: it is new)'
+complete -c roco -n "__roco_in 'roco session put'" -l task -r -f -d 'the task that it is for'
+complete -c roco -n "__roco_in 'roco session put'" -l token -r -f -d 'of that task\'s lease'
+complete -c roco -n "__roco_in 'roco session put'" -l batch -d 'write all the JSON lines on standard input, or none'
+complete -c roco -n "__roco_in 'roco session put'" -l session -r -f -d 'the session (default: yours, or the only open one)'
+complete -c roco -n "__roco_in 'roco session put'" -l actor -r -f -d 'who does this (default: git\'s user.name)'
+complete -c roco -n "__roco_in 'roco session put'" -l operation-id -r -f -d 'repeating it gives the first result'
+complete -c roco -n "__roco_in 'roco session put'" -l allow-secret -d 'accept text that looks like a credential'
+complete -c roco -n "__roco_in 'roco session put'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
+complete -c roco -n "__roco_in 'roco session put'" -l json -d 'print the result as one line of JSON'
+complete -c roco -n "__roco_in 'roco session put'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco session get'" -l revision -r -f -d 'an earlier one'
+complete -c roco -n "__roco_in 'roco session get'" -l session -r -f -d 'the session (default: yours, or the only open one)'
+complete -c roco -n "__roco_in 'roco session get'" -l actor -r -f -d 'who does this (default: git\'s user.name)'
+complete -c roco -n "__roco_in 'roco session get'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
+complete -c roco -n "__roco_in 'roco session get'" -l json -d 'print the result as one line of JSON'
+complete -c roco -n "__roco_in 'roco session get'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco session resume'" -l cursor -r -f -d 'from the page before'
+complete -c roco -n "__roco_in 'roco session resume'" -l page-size -r -f -d 'the most entries (50)'
+complete -c roco -n "__roco_in 'roco session resume'" -l session -r -f -d 'the session (default: yours, or the only open one)'
+complete -c roco -n "__roco_in 'roco session resume'" -l actor -r -f -d 'who does this (default: git\'s user.name)'
+complete -c roco -n "__roco_in 'roco session resume'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
+complete -c roco -n "__roco_in 'roco session resume'" -l json -d 'print the result as one line of JSON'
+complete -c roco -n "__roco_in 'roco session resume'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco session checkpoint'" -l session -r -f -d 'the session (default: yours, or the only open one)'
+complete -c roco -n "__roco_in 'roco session checkpoint'" -l actor -r -f -d 'who does this (default: git\'s user.name)'
+complete -c roco -n "__roco_in 'roco session checkpoint'" -l operation-id -r -f -d 'repeating it gives the first result'
+complete -c roco -n "__roco_in 'roco session checkpoint'" -l allow-secret -d 'accept text that looks like a credential'
+complete -c roco -n "__roco_in 'roco session checkpoint'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
+complete -c roco -n "__roco_in 'roco session checkpoint'" -l json -d 'print the result as one line of JSON'
+complete -c roco -n "__roco_in 'roco session checkpoint'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco session end'" -l summary -r -f -d 'what was done and what is left; - reads input'
+complete -c roco -n "__roco_in 'roco session end'" -l session -r -f -d 'the session (default: yours, or the only open one)'
+complete -c roco -n "__roco_in 'roco session end'" -l actor -r -f -d 'who does this (default: git\'s user.name)'
+complete -c roco -n "__roco_in 'roco session end'" -l operation-id -r -f -d 'repeating it gives the first result'
+complete -c roco -n "__roco_in 'roco session end'" -l allow-secret -d 'accept text that looks like a credential'
+complete -c roco -n "__roco_in 'roco session end'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
+complete -c roco -n "__roco_in 'roco session end'" -l json -d 'print the result as one line of JSON'
+complete -c roco -n "__roco_in 'roco session end'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco session list'" -l all -d 'the closed ones too'
+complete -c roco -n "__roco_in 'roco session list'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
+complete -c roco -n "__roco_in 'roco session list'" -l json -d 'print the result as one line of JSON'
+complete -c roco -n "__roco_in 'roco session list'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco task' -eq 0" -a add -d 'add a task'
+complete -c roco -n "__roco_in 'roco task' -eq 0" -a list -d 'list the unfinished tasks'
+complete -c roco -n "__roco_in 'roco task' -eq 0" -a ready -d 'list the tasks that can be claimed now'
+complete -c roco -n "__roco_in 'roco task' -eq 0" -a show -d 'one task, with its evidence and history'
+complete -c roco -n "__roco_in 'roco task' -eq 0" -a claim -d 'take a task, and get its token and the memories for it'
+complete -c roco -n "__roco_in 'roco task' -eq 0" -a renew -d 'start the lease again from now'
+complete -c roco -n "__roco_in 'roco task' -eq 0" -a evidence -d 'attach evidence to a task'
+complete -c roco -n "__roco_in 'roco task' -eq 0" -a run -d 'run a command, and keep the result as evidence'
+complete -c roco -n "__roco_in 'roco task' -eq 0" -a done -d 'finish a task'
+complete -c roco -n "__roco_in 'roco task' -eq 0" -a block -d 'stop work on a task that cannot go on'
+complete -c roco -n "__roco_in 'roco task' -eq 0" -a release -d 'give a task back'
+complete -c roco -n "__roco_in 'roco task' -eq 0" -a reopen -d 'make a blocked or finished task open again'
+complete -c roco -n "__roco_in 'roco task' -eq 0" -a cancel -d 'give a task up, even if someone holds it'
+complete -c roco -n "__roco_in 'roco task' -eq 0" -a edit -d 'change what a task says'
+complete -c roco -n "__roco_in 'roco task'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco task add'" -l key -r -f -d 'a name that keeps it from being added twice'
+complete -c roco -n "__roco_in 'roco task add'" -l parent -r -f -d 'the task that it is a part of'
+complete -c roco -n "__roco_in 'roco task add'" -l depends-on -r -f -d 'a task that must be done first (repeats)'
+complete -c roco -n "__roco_in 'roco task add'" -l details -r -f -d 'up to 64 KiB more; - reads standard input'
+complete -c roco -n "__roco_in 'roco task add'" -l cite -r -f -d 'a memory for it (repeats)'
+complete -c roco -n "__roco_in 'roco task add'" -l path -r -F -d 'code for it (repeats)'
+complete -c roco -n "__roco_in 'roco task add'" -l session -r -f -d 'its session (default: its parent\'s, or yours)'
+complete -c roco -n "__roco_in 'roco task add'" -l actor -r -f -d 'who does this (default: git\'s user.name)'
+complete -c roco -n "__roco_in 'roco task add'" -l operation-id -r -f -d 'repeating it gives the first result'
+complete -c roco -n "__roco_in 'roco task add'" -l allow-secret -d 'accept text that looks like a credential'
+complete -c roco -n "__roco_in 'roco task add'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
+complete -c roco -n "__roco_in 'roco task add'" -l json -d 'print the result as one line of JSON'
+complete -c roco -n "__roco_in 'roco task add'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco task list'" -l status -r -f -a 'open claimed blocked done cancelled' -d 'only these: open, claimed, blocked, done, cancelled'
+complete -c roco -n "__roco_in 'roco task list'" -l all -d 'the finished ones too'
+complete -c roco -n "__roco_in 'roco task list'" -l session -r -f -d 'only tasks of this session'
+complete -c roco -n "__roco_in 'roco task list'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
+complete -c roco -n "__roco_in 'roco task list'" -l json -d 'print the result as one line of JSON'
+complete -c roco -n "__roco_in 'roco task list'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco task ready'" -l session -r -f -d 'only tasks of this session'
+complete -c roco -n "__roco_in 'roco task ready'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
+complete -c roco -n "__roco_in 'roco task ready'" -l json -d 'print the result as one line of JSON'
+complete -c roco -n "__roco_in 'roco task ready'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco task show'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
+complete -c roco -n "__roco_in 'roco task show'" -l json -d 'print the result as one line of JSON'
+complete -c roco -n "__roco_in 'roco task show'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco task claim'" -l lease -r -f -d 'how long it is yours (15m)'
+complete -c roco -n "__roco_in 'roco task claim'" -l session -r -f -d 'only tasks of this session'
+complete -c roco -n "__roco_in 'roco task claim'" -l expected-revision -r -f -d 'refuse if it has changed since'
+complete -c roco -n "__roco_in 'roco task claim'" -l actor -r -f -d 'who does this (default: git\'s user.name)'
+complete -c roco -n "__roco_in 'roco task claim'" -l operation-id -r -f -d 'repeating it gives the first result'
+complete -c roco -n "__roco_in 'roco task claim'" -l allow-secret -d 'accept text that looks like a credential'
+complete -c roco -n "__roco_in 'roco task claim'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
+complete -c roco -n "__roco_in 'roco task claim'" -l json -d 'print the result as one line of JSON'
+complete -c roco -n "__roco_in 'roco task claim'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco task renew'" -l token -r -f -d 'from `task claim` (required)'
+complete -c roco -n "__roco_in 'roco task renew'" -l lease -r -f -d 'a new length for it'
+complete -c roco -n "__roco_in 'roco task renew'" -l actor -r -f -d 'who does this (default: git\'s user.name)'
+complete -c roco -n "__roco_in 'roco task renew'" -l operation-id -r -f -d 'repeating it gives the first result'
+complete -c roco -n "__roco_in 'roco task renew'" -l allow-secret -d 'accept text that looks like a credential'
+complete -c roco -n "__roco_in 'roco task renew'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
+complete -c roco -n "__roco_in 'roco task renew'" -l json -d 'print the result as one line of JSON'
+complete -c roco -n "__roco_in 'roco task renew'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco task evidence'" -l token -r -f -d 'from `task claim` (required)'
+complete -c roco -n "__roco_in 'roco task evidence'" -l kind -r -f -a 'test_output ci commit gitea_pr gitea_issue file url free_text cold_storage_ref' -d 'what it is: test_output, ci, commit, gitea_pr, gitea_issue, file, url, free_text, cold_storage_ref'
+complete -c roco -n "__roco_in 'roco task evidence'" -l description -r -f -d 'what it shows, up to 500 characters'
+complete -c roco -n "__roco_in 'roco task evidence'" -l command -r -f -d 'how to see it again (kept as text, never run)'
+complete -c roco -n "__roco_in 'roco task evidence'" -l expected -r -f -d 'what that command should give'
+complete -c roco -n "__roco_in 'roco task evidence'" -l ref -r -f -d 'a commit that git knows, a file, a URL, pr:N or issue:N'
+complete -c roco -n "__roco_in 'roco task evidence'" -l actor -r -f -d 'who does this (default: git\'s user.name)'
+complete -c roco -n "__roco_in 'roco task evidence'" -l operation-id -r -f -d 'repeating it gives the first result'
+complete -c roco -n "__roco_in 'roco task evidence'" -l allow-secret -d 'accept text that looks like a credential'
+complete -c roco -n "__roco_in 'roco task evidence'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
+complete -c roco -n "__roco_in 'roco task evidence'" -l json -d 'print the result as one line of JSON'
+complete -c roco -n "__roco_in 'roco task evidence'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco task run'" -l token -r -f -d 'from `task claim` (required)'
+complete -c roco -n "__roco_in 'roco task run'" -l description -r -f -d 'what the command shows'
+complete -c roco -n "__roco_in 'roco task run'" -l timeout -r -f -d 'a command\'s time limit (600)'
+complete -c roco -n "__roco_in 'roco task run'" -l actor -r -f -d 'who does this (default: git\'s user.name)'
+complete -c roco -n "__roco_in 'roco task run'" -l operation-id -r -f -d 'repeating it gives the first result'
+complete -c roco -n "__roco_in 'roco task run'" -l allow-secret -d 'accept text that looks like a credential'
+complete -c roco -n "__roco_in 'roco task run'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
+complete -c roco -n "__roco_in 'roco task run'" -l json -d 'print the result as one line of JSON'
+complete -c roco -n "__roco_in 'roco task run'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco task done'" -l token -r -f -d 'from `task claim` (required)'
+complete -c roco -n "__roco_in 'roco task done'" -l summary -r -f -d 'what was done (required)'
+complete -c roco -n "__roco_in 'roco task done'" -l expected-revision -r -f -d 'refuse if it has changed since'
+complete -c roco -n "__roco_in 'roco task done'" -l actor -r -f -d 'who does this (default: git\'s user.name)'
+complete -c roco -n "__roco_in 'roco task done'" -l operation-id -r -f -d 'repeating it gives the first result'
+complete -c roco -n "__roco_in 'roco task done'" -l allow-secret -d 'accept text that looks like a credential'
+complete -c roco -n "__roco_in 'roco task done'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
+complete -c roco -n "__roco_in 'roco task done'" -l json -d 'print the result as one line of JSON'
+complete -c roco -n "__roco_in 'roco task done'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco task block'" -l token -r -f -d 'from `task claim` (required)'
+complete -c roco -n "__roco_in 'roco task block'" -l reason -r -f -d 'why (required)'
+complete -c roco -n "__roco_in 'roco task block'" -l expected-revision -r -f -d 'refuse if it has changed since'
+complete -c roco -n "__roco_in 'roco task block'" -l actor -r -f -d 'who does this (default: git\'s user.name)'
+complete -c roco -n "__roco_in 'roco task block'" -l operation-id -r -f -d 'repeating it gives the first result'
+complete -c roco -n "__roco_in 'roco task block'" -l allow-secret -d 'accept text that looks like a credential'
+complete -c roco -n "__roco_in 'roco task block'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
+complete -c roco -n "__roco_in 'roco task block'" -l json -d 'print the result as one line of JSON'
+complete -c roco -n "__roco_in 'roco task block'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco task release'" -l token -r -f -d 'from `task claim` (required)'
+complete -c roco -n "__roco_in 'roco task release'" -l reason -r -f -d 'why'
+complete -c roco -n "__roco_in 'roco task release'" -l expected-revision -r -f -d 'refuse if it has changed since'
+complete -c roco -n "__roco_in 'roco task release'" -l actor -r -f -d 'who does this (default: git\'s user.name)'
+complete -c roco -n "__roco_in 'roco task release'" -l operation-id -r -f -d 'repeating it gives the first result'
+complete -c roco -n "__roco_in 'roco task release'" -l allow-secret -d 'accept text that looks like a credential'
+complete -c roco -n "__roco_in 'roco task release'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
+complete -c roco -n "__roco_in 'roco task release'" -l json -d 'print the result as one line of JSON'
+complete -c roco -n "__roco_in 'roco task release'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco task reopen'" -l reason -r -f -d 'why (required)'
+complete -c roco -n "__roco_in 'roco task reopen'" -l expected-revision -r -f -d 'refuse if it has changed since'
+complete -c roco -n "__roco_in 'roco task reopen'" -l actor -r -f -d 'who does this (default: git\'s user.name)'
+complete -c roco -n "__roco_in 'roco task reopen'" -l operation-id -r -f -d 'repeating it gives the first result'
+complete -c roco -n "__roco_in 'roco task reopen'" -l allow-secret -d 'accept text that looks like a credential'
+complete -c roco -n "__roco_in 'roco task reopen'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
+complete -c roco -n "__roco_in 'roco task reopen'" -l json -d 'print the result as one line of JSON'
+complete -c roco -n "__roco_in 'roco task reopen'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco task cancel'" -l reason -r -f -d 'why (required)'
+complete -c roco -n "__roco_in 'roco task cancel'" -l expected-revision -r -f -d 'refuse if it has changed since'
+complete -c roco -n "__roco_in 'roco task cancel'" -l actor -r -f -d 'who does this (default: git\'s user.name)'
+complete -c roco -n "__roco_in 'roco task cancel'" -l operation-id -r -f -d 'repeating it gives the first result'
+complete -c roco -n "__roco_in 'roco task cancel'" -l allow-secret -d 'accept text that looks like a credential'
+complete -c roco -n "__roco_in 'roco task cancel'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
+complete -c roco -n "__roco_in 'roco task cancel'" -l json -d 'print the result as one line of JSON'
+complete -c roco -n "__roco_in 'roco task cancel'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco task edit'" -l title -r -f -d 'what is to be done'
+complete -c roco -n "__roco_in 'roco task edit'" -l details -r -f -d 'up to 64 KiB more; - reads standard input'
+complete -c roco -n "__roco_in 'roco task edit'" -l cite -r -f -d 'a memory for it (repeats)'
+complete -c roco -n "__roco_in 'roco task edit'" -l path -r -F -d 'code for it (repeats)'
+complete -c roco -n "__roco_in 'roco task edit'" -l expected-revision -r -f -d 'refuse if it has changed since'
+complete -c roco -n "__roco_in 'roco task edit'" -l actor -r -f -d 'who does this (default: git\'s user.name)'
+complete -c roco -n "__roco_in 'roco task edit'" -l operation-id -r -f -d 'repeating it gives the first result'
+complete -c roco -n "__roco_in 'roco task edit'" -l allow-secret -d 'accept text that looks like a credential'
+complete -c roco -n "__roco_in 'roco task edit'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
+complete -c roco -n "__roco_in 'roco task edit'" -l json -d 'print the result as one line of JSON'
+complete -c roco -n "__roco_in 'roco task edit'" -l help -d 'show the help'
 complete -c roco -n "__roco_in 'roco setup'" -l remove -d 'undo the set-up'
 complete -c roco -n "__roco_in 'roco setup'" -s y -l yes -d 'do not ask first'
 complete -c roco -n "__roco_in 'roco setup'" -l dry-run -d 'show the changes line by line, and make none'
@@ -383,7 +718,7 @@ complete -c roco -n "__roco_in 'roco doctor'" -l repair -d 'rebuild a damaged st
 complete -c roco -n "__roco_in 'roco doctor'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
 complete -c roco -n "__roco_in 'roco doctor'" -l json -d 'print the result as one line of JSON'
 complete -c roco -n "__roco_in 'roco doctor'" -l help -d 'show the help'
-complete -c roco -n "__roco_in 'roco mcp'" -l tools -r -f -a 'default' -d 'offer this set of tools too (repeats): default'
+complete -c roco -n "__roco_in 'roco mcp'" -l tools -r -f -a 'default work' -d 'offer this set of tools too (repeats): default, work'
 complete -c roco -n "__roco_in 'roco mcp'" -l actor -r -f -d 'who makes changes (default: the client\'s name)'
 complete -c roco -n "__roco_in 'roco mcp'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
 complete -c roco -n "__roco_in 'roco mcp'" -l help -d 'show the help'

@@ -1,9 +1,10 @@
 """Where stores live, and the policy that a repository commits in `.cortex/config.toml`."""
 
+import json
 import os
 
 from robo_memory.errors import ValidationError, did_you_mean
-from robo_memory.lean import NamedTuple
+from robo_memory.lean import Any, NamedTuple
 
 FOLDER = ".cortex"
 SHARED_FOLDER = f"{FOLDER}/shared"
@@ -11,6 +12,14 @@ SHARED_FOLDER = f"{FOLDER}/shared"
 
 class Policy(NamedTuple):
     review_after_days: int = 180  # 0: never
+    promotion_needs_verified_evidence: bool = False
+    promotion_needs_other_actor: bool = False
+    promotion_needs_two_successes: bool = False
+    protected_tags: tuple[str, ...] = ()
+
+    @property
+    def guards_promotion(self) -> bool:
+        return any(value for key, value in self._asdict().items() if key.startswith("promotion_"))
 
 
 def repo_store_path(home: str) -> str:
@@ -37,18 +46,47 @@ def read_policy(top: str) -> Policy:
     path = os.path.join(top, FOLDER, "config.toml")
     if not os.path.isfile(path):
         return Policy()
+    try:
+        with open(path, "rb") as file:
+            content = file.read()
+        settings = _plain_settings(content)
+        settings = _toml_settings(content) if settings is None else settings
+        return Policy(**{key: _checked(key, value) for key, value in settings.items()})
+    except ValidationError as error:
+        raise ValidationError(f"{path}: {error.message}", error.hint) from None
+    except (OSError, ValueError, RecursionError) as error:
+        raise ValidationError(f"{path}: {error}", "mend the file, or remove it") from None
+
+
+def _plain_settings(content: bytes) -> dict[str, Any] | None:
+    """Importing tomllib would add a fifth to every command, and most values are JSON as well."""
+    lines = [line.strip() for line in content.split(b"\n")]
+    pairs = [line.partition(b"=") for line in lines if line and not line.startswith(b"#")]
+    try:
+        found = {key.strip().decode(): json.loads(value) for key, _, value in pairs}
+    except ValueError:
+        return None
+    is_plain = len(found) == len(pairs) and found.keys() <= {*Policy._fields}
+    return found if is_plain and None not in found.values() else None
+
+
+def _toml_settings(content: bytes) -> dict[str, Any]:
     import tomllib
 
     from robo_memory.model.decoding import decode
-    from robo_memory.model.fields import whole_number
 
-    try:
-        with open(path, "rb") as file:
-            settings = tomllib.loads(decode(file.read(), "the file"))
-        for key in settings.keys() - Policy._fields:
-            raise ValidationError(f"unknown key {key!r}", did_you_mean(key, Policy._fields))
-        return Policy(**{key: whole_number(key, settings[key], 0, 36500) for key in settings})
-    except ValidationError as error:
-        raise ValidationError(f"{path}: {error.message}", error.hint) from None
-    except (OSError, tomllib.TOMLDecodeError, RecursionError) as error:
-        raise ValidationError(f"{path}: {error}", "mend the file, or remove it") from None
+    return tomllib.loads(decode(content, "the file"))
+
+
+def _checked(key: str, value: Any) -> Any:
+    from robo_memory.model import fields
+
+    if key not in Policy._fields:
+        is_table = isinstance(value, dict) and value.keys() & Policy._fields
+        remedy = f"remove the line [{key}]" if is_table else did_you_mean(key, Policy._fields)
+        raise ValidationError(f"unknown key {key!r}", remedy)
+    if key == "review_after_days":
+        return fields.whole_number(key, value, 0, 36500)
+    if key == "protected_tags":
+        return tuple(fields.checked({"tags": fields.text_list(key, value)})["tags"])
+    return fields.choice(key, value, ("true", "false")) == "true"

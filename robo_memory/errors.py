@@ -42,6 +42,22 @@ class IllegalTransitionError(RoboCortexError):
     code = "illegal_transition"
 
 
+class ConflictError(RoboCortexError):
+    """A revision, a key or an operation id is not what the caller took it for."""
+
+    code = "conflict"
+
+
+class LeaseError(RoboCortexError):
+    """The task is someone else's, or the caller's lease has ended."""
+
+    code = "lease"
+
+
+class PolicyError(RoboCortexError):
+    code = "policy"
+
+
 class NotAGitRepoError(RoboCortexError):
     code = "not_a_git_repo"
 

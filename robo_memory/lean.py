@@ -22,7 +22,7 @@ else:
     Any = BinaryIO = IO = Literal = NoReturn = TextIO = _Unchecked
     Protocol = object
 
-    def TypeVar(name, **limits):
+    def TypeVar(name, *choices, **limits):
         return _Unchecked
 
     class _Fields(tuple):

@@ -25,6 +25,7 @@ With `--json`, a result is one line on standard output, and a failure is
 | Variable | Effect |
 |---|---|
 | `ROBO_CORTEX_ACTOR` | Who makes changes, unless `--actor` says. The default is git's `user.name`. |
+| `ROBO_CORTEX_SESSION` | The session, unless `--session` says. |
 | `ROBO_CORTEX_GLOBAL_DB` | The global store's file, instead of `~/.cortex/global.db`. |
 | `ROBO_CORTEX_NO_GLOBAL` | Any value turns the global store off. |
 | `ROBO_CORTEX_DEBUG` | Any value shows tracebacks. |

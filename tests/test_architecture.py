@@ -13,7 +13,7 @@ LAYERS = [
     {"model"},
     {"config"},
     {"store", "git", "syntax"},
-    {"drift", "recall", "evidence", "exchange", "installers"},
+    {"drift", "recall", "evidence", "exchange", "installers", "work"},
     {"sdk"},
     {"integrations", "mcp"},
     {"cli"},

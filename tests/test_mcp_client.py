@@ -32,3 +32,44 @@ def test_the_official_client(repo, mode, revision):
                 await client.read_resource(memory.uri_template.format(id=9))
 
     asyncio.run(converse())
+
+
+def test_one_client_hands_a_job_over_to_another(repo):
+    repo.record("The API times out on batches above 50", "scan.py")
+    arguments = [*ROCO[1:], "mcp", "--tools", "work"]
+    server = StdioServerParameters(
+        command=ROCO[0], args=arguments, cwd=repo.root, env=dict(os.environ)
+    )
+
+    def caller(client, actor):
+        async def call(tool, fails=False, **given):
+            result = await client.call_tool(tool, given | {"actor": actor})
+            assert result.is_error == fails, result
+            return result.content[0].text if fails else json.loads(result.content[0].text)
+
+        return call
+
+    async def converse():
+        async with Client(server) as first, Client(server, mode="legacy") as second:
+            ann, bob = caller(first, "ann"), caller(second, "bob")
+            await ann("start_session", name="job")
+            task = {"task_id": (await ann("add_task", title="Raise the batch size"))["id"]}
+            old = {"token": (await ann("claim_task", **task))["token"]}
+            handoff = {"name": "handoff", "text": "Tests are left", "task": 1} | old
+            await ann("put_artifacts", artifacts=[handoff], operation_id="1")
+            await bob("claim_task", **task, fails=True)
+            await ann("update_task", **task, **old, action="release")
+            await ann("end_session", summary="Half way")
+
+            assert "Half way" in (await bob("start_session", name="job"))["brief"]
+            page = await bob("resume_session")
+            assert page["artifacts"][0]["text"] == "Tests are left"
+            await bob("checkpoint_session", snapshot=page["snapshot"])
+            claimed = await bob("claim_task")
+            assert claimed["fence"] == 2 and "times out" in claimed["memories"][0]["statement"]
+            finish = task | {"action": "done", "note": "Tested"}
+            assert (await ann("update_task", **finish, **old, fails=True)).startswith("lease:")
+            await bob("update_task", **finish, token=claimed["token"])
+            assert (await ann("get_task", **task))["owner"].endswith("/bob")
+
+    asyncio.run(converse())

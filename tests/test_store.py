@@ -4,7 +4,7 @@ import shutil
 import sqlite3
 
 import pytest
-from support import obey_file_modes, query
+from support import PROJECT, obey_file_modes, query
 
 from robo_memory import RoboCortex, StoreError
 from robo_memory.store import files, schema
@@ -215,3 +215,21 @@ def test_a_write_that_fails_at_the_last_step_does_not_come_back(repo, monkeypatc
         with pytest.raises(StoreError):
             RoboCortex(repo.root).record("fact", "refused")
     assert statements(repo) == ["kept"]
+
+
+@pytest.mark.parametrize("kept", ["both", "journal", "backup"])
+def test_a_store_of_schema_10_opens_whole(repo, kept):
+    """That release wrote the fixture, and kept an outcome that it could not read."""
+    old = PROJECT / "tests" / "fixtures" / "schema-10"
+    for folder, name in ((".cortex", "memory.db"), (".git/roco", "journal.jsonl")):
+        if kept == "both" or name.startswith(kept):
+            repo.write({f"{folder}/{name}": (old / name).read_bytes()})
+    if kept == "backup":
+        repo.write({"old.db": (old / "memory.db").read_bytes()})
+        repo.roco("restore", "old.db", "--yes")
+    memories = [repo.show(number) for number in (1, 2, 3)]
+    assert [each["status"] for each in memories] == ["active", "superseded", "provisional"]
+    assert memories[0]["tags"] == ["limits"] and memories[0]["paths"][0]["state"] == "holds"
+    assert memories[2]["outcome_score"] == 0.6667
+    assert repo.json("task", "add", "Go on")["id"] == 1
+    repo.roco("doctor")

@@ -9,6 +9,7 @@ GROUPS = {
         "link": "relate two memories",
         "forget": "erase a memory and its history",
         "evidence": "back a memory with evidence",
+        "outcome": "say how a memory served you",
     },
     "Recall": {
         "retrieve": "the memories that matter for a task, within a budget",
@@ -21,6 +22,9 @@ GROUPS = {
         "affected": "the memories whose code has changed",
         "review": "go through what is blocked or flagged, most urgent first",
         "hooks": "block commits that change anchored code unreviewed",
+        "tidy": "list what is due for upkeep: duplicates, contradictions, the unused",
+        "compact": "replace several memories by one",
+        "grant": "allow one change to a protected memory",
     },
     "Share": {
         "share": "write memories to files that are committed with the code",
@@ -30,6 +34,10 @@ GROUPS = {
         "merge": "combine exports into one",
         "backup": "copy the store to a file",
         "restore": "replace the store by a backup",
+    },
+    "Work together": {
+        "session": "keep an agent's plans and handoffs, and resume from them",
+        "task": "share out tasks between agents, under leases",
     },
     "Set up": {
         "setup": "connect your coding agents, and install the hooks",
@@ -42,12 +50,27 @@ GROUPS = {
 SUMMARIES = {name: summary for group in GROUPS.values() for name, summary in group.items()}
 
 
-def overview(program: str) -> str:
+_EVERY_DAY = {
+    "record TEXT --path FILE": "keep what you learned, tied to the code that it is about",
+    "retrieve TASK": "get the memories that matter before you start",
+    "review": "settle the memories whose code has changed",
+    "setup": "connect your coding agents and install the hooks, once",
+}
+
+
+def overview(program: str, *, in_full: bool) -> str:
     lines = [
         f"usage: {program} COMMAND [options]",
         "",
         "A memory for coding agents that knows when it may be wrong.",
+        "",
+        "Every day",
+        *(f"  {usage:<26}{summary}" for usage, summary in _EVERY_DAY.items()),
     ]
-    for title, commands in GROUPS.items():
-        lines += ["", title, *(f"  {name:<12}{summary}" for name, summary in commands.items())]
-    return "\n".join([*lines, "", f"`{program} COMMAND --help` gives a command's options."])
+    if in_full:
+        for title, commands in GROUPS.items():
+            lines += ["", title, *(f"  {name:<12}{summary}" for name, summary in commands.items())]
+    else:
+        lines += ["", *(f"{title:<15}{'  '.join(commands)}" for title, commands in GROUPS.items())]
+    more = "" if in_full else f", and `{program} help --all` what each does"
+    return "\n".join([*lines, "", f"`{program} COMMAND --help` gives a command's options{more}."])

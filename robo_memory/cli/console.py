@@ -27,6 +27,11 @@ _COLOURS = {
     "invalidated": "2",
     "abandoned": "2",
     "archived": "2",
+    "expired": "2",
+    "claimed": "36",
+    "blocked": "33",
+    "done": "32",
+    "cancelled": "2",
 }
 
 

@@ -85,8 +85,8 @@ def _run(arguments: list[str]) -> int:
     if name == "--version":
         print(program, __version__)
         return 0
-    if name in (None, "-h", "--help"):
-        print(overview(program))
+    if name in (None, "-h", "--help", "--all"):
+        print(overview(program, in_full="--all" in arguments))
         return 0 if name else RoboCortexError.exit_code
     if name not in SUMMARIES:
         remedy = "the command comes first" if name[:1] == "-" else did_you_mean(name, [*SUMMARIES])

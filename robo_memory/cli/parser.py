@@ -11,7 +11,7 @@ from robo_memory.cli.catalog import SUMMARIES
 from robo_memory.cli.console import Console
 from robo_memory.errors import UsageError
 from robo_memory.model.types import Json
-from robo_memory.model.vocabulary import CONFIDENCES, SCOPES, STATUSES, TYPES
+from robo_memory.model.vocabulary import CONFIDENCES, EVIDENCE_WEIGHT, SCOPES, STATUSES, TYPES
 from robo_memory.sdk.client import RoboCortex
 
 Arguments = SimpleNamespace
@@ -97,9 +97,44 @@ class Parser:
     def allow_secret(self) -> None:
         self.flag("--allow-secret", help="accept text that looks like a credential")
 
+    def evidence_fields(self) -> None:
+        self.choice("--kind", EVIDENCE_WEIGHT, "what it is")
+        self.option("--description", metavar="TEXT", help="what it shows, up to 500 characters")
+        self.option(
+            "--command", metavar="TEXT", help="how to see it again (kept as text, never run)"
+        )
+        self.option(
+            "--expected",
+            dest="expected_outcome",
+            metavar="TEXT",
+            help="what that command should give",
+        )
+        self.option(
+            "--ref", metavar="REF", help="a commit that git knows, a file, a URL, pr:N or issue:N"
+        )
+
+    def evidence_run(self) -> None:
+        self.usage = "%(prog)s ID [options] -- COMMAND..."
+        self.epilog = "There is no shell. It exits 1 if the command fails."
+        self.option("--description", metavar="TEXT", help="what the command shows")
+        self.timeout()
+
+    def session(self, help: str) -> None:
+        self.option("--session", metavar="NAME", help=help)
+
+    def expected_revision(self) -> None:
+        self.option("--expected-revision", metavar="N", help="refuse if it has changed since")
+
+    def operation_id(self) -> None:
+        self.option("--operation-id", metavar="ID", help="repeating it gives the first result")
+
+    def actor(self) -> None:
+        self.option("--actor", metavar="NAME", help="who does this (default: git's user.name)")
+
     def common(self, *, writes: bool = False, json: bool = True) -> None:
         if writes:
-            self.option("--actor", metavar="NAME", help="who does this (default: git's user.name)")
+            self.actor()
+            self.operation_id()
             self.allow_secret()
         self.option("--repo", metavar="PATH", help="a folder of the repository (default: this one)")
         if json:
@@ -150,13 +185,16 @@ def standard_input() -> bytes:
     return read_bounded(sys.stdin.buffer, "the input") if sys.stdin else b""
 
 
+def text_or_input(text: str | None) -> str | None:
+    if text != "-":
+        return text
+    from robo_memory.model.decoding import decode
+
+    return decode(standard_input(), "the input")
+
+
 def memory_fields(arguments: Arguments) -> Json:
     """The options of `Parser.memory_fields` that were given, by their names in the SDK."""
-    details = arguments.details
-    if details == "-":
-        from robo_memory.model.decoding import decode
-
-        details = decode(standard_input(), "the input")
     found = {
         "statement": arguments.statement,
         "type": arguments.type,
@@ -165,7 +203,7 @@ def memory_fields(arguments: Arguments) -> Json:
         "assumptions": arguments.assumptions,
         "tags": arguments.tag,
         "importance": arguments.importance,
-        "details": details,
+        "details": text_or_input(arguments.details),
         "private": arguments.private,
     }
     return {name: value for name, value in found.items() if value is not None}

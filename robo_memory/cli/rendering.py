@@ -6,16 +6,37 @@ from robo_memory.cli.console import Console, status, styled
 from robo_memory.model.plurals import counted
 from robo_memory.model.types import Json
 
+_OUTPUT_LINES = 15
+
 
 def memory_table(console: Console, memories: Sequence[Json]) -> None:
     if not memories:
         console.line("No memories found.")
-    console.table(
-        [
-            (styled(each["id"], "bold"), status(each["status"]), each["type"], labelled(each))
-            for each in memories
-        ]
-    )
+    console.table(list(map(memory_row, memories)))
+
+
+def memory_row(memory: Json) -> tuple[object, ...]:
+    return styled(memory["id"], "bold"), status(memory["status"]), memory["type"], labelled(memory)
+
+
+def section(console: Console, title: str, rows: Sequence[Sequence[object]]) -> None:
+    if rows:
+        console.line()
+        console.line(styled(title, "bold"))
+        console.table(rows, "  ")
+
+
+def quoted_lines(text: str | None) -> list[tuple[str, str]]:
+    return [("|", line) for line in (text or "").splitlines()]
+
+
+def brief(console: Console, text: str) -> None:
+    for line in text.splitlines():
+        console.line(line if line.startswith(("-", "(")) else styled(line, "bold"))
+
+
+def time(stamp: str) -> str:
+    return f"{stamp[:10]} {stamp[11:16]}Z"
 
 
 def labelled(memory: Json) -> str:
@@ -56,6 +77,12 @@ def score_parts(breakdown: Json) -> str:
     if gate := breakdown.get("assumptions_gate"):
         parts.append(f"assumptions {gate['fraction_matched']:.2f}")
     return ", ".join(parts)
+
+
+def run_result(console: Console, result: Json) -> None:
+    for line in (result["output"] or "").splitlines()[-_OUTPUT_LINES:]:
+        console.line(styled(f"| {line}", "dim"))
+    console.line(outcome(result["exit_status"]))
 
 
 def outcome(exit_status: int | None) -> str:

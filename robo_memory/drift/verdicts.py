@@ -114,7 +114,8 @@ class Judge:
         if memory.standing not in LIVE:
             return Verdict(memory.standing, memory.standing_reason)
         reasons = [_explained(anchor, state) for anchor, state in drifted] + doubts
-        if not memory.anchor_count and memory.last_verified_at < self._due_before:
+        can_age = not memory.anchor_count and memory.type != "session_summary"
+        if can_age and memory.last_verified_at < self._due_before:
             reasons.append(f"stale_unverified:{int(age_in_days(memory.last_verified_at))}d")
         if not reasons:
             return Verdict(memory.standing, memory.standing_reason)

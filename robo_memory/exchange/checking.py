@@ -40,12 +40,16 @@ def _require(condition: object, what: str) -> None:
         raise ValidationError(f"the event has a bad {what}", _REMEDY)
 
 
+def _check_time(time: str) -> None:
+    _require(stamp(datetime.fromisoformat(time)) == time, "time")
+
+
 def _check_envelope(event: Event, given: Json) -> None:
     _require(_EVENT_ID(event.id) and all(map(_EVENT_ID, event.parents)), "id")
     _require(_UID(event.uid), "uid")
     _require(_WORD(event.kind) and event.kind != FORGOTTEN, "kind")
     _require(type(event.clock) is int and 0 < event.clock <= LAST_CLOCK, "clock")
-    _require(stamp(datetime.fromisoformat(event.at)) == event.at, "time")
+    _check_time(event.at)
     _require(fields.text("actor", event.actor), "actor")
     fields.text("reason", event.reason)
     _require(isinstance(event.payload, dict), "payload")
@@ -78,6 +82,8 @@ def _recorded(payload: Json, scope: str) -> None:
     statement = fields.required_text("statement", payload.get("statement"))
     others = fields.checked(payload | {"statement": None})
     _as_tidied(payload, others | {"statement": statement}, scope)
+    if "expires_at" in payload:
+        _check_time(payload["expires_at"])
     fields.check_scope_rules(scope, payload.get("assumptions"), bool(payload.get("anchors")))
 
 
@@ -176,6 +182,10 @@ def _link(payload: Json, scope: str) -> None:
     _outlives(payload)
 
 
+def _served(payload: Json, scope: str) -> None:
+    _require(_WORD(payload["outcome"]) and _WORD(payload.get("session", "none")), "outcome")
+
+
 _PAYLOAD_CHECKS: dict[str, Callable[[Json, str], None]] = {
     "recorded": _recorded,
     "edited": _edited,
@@ -183,6 +193,7 @@ _PAYLOAD_CHECKS: dict[str, Callable[[Json, str], None]] = {
     "anchored": _verified,
     "unanchored": _unanchored,
     "retired": _retired,
+    "served": _served,
     "evidence_added": _evidence_added,
     "evidence_checked": _evidence_checked,
     "linked": _link,

@@ -13,7 +13,7 @@ from robo_memory.model.decoding import Line, decode, each_json_line
 from robo_memory.model.events import IMPORTED, Event
 from robo_memory.model.fold import summary
 from robo_memory.model.types import Json
-from robo_memory.model.vocabulary import FIRST_NUMBER, SCOPES, STATUSES
+from robo_memory.model.vocabulary import FIRST_NUMBER, LIVE, RETIRED, SCOPES
 
 FORMER_ID = "former_id"  # the id that a line had before a merge gave it another
 _PLAIN_KEYS = {*ROBO_CORTEX_KEYS, *MORE_FIELDS, FORMER_ID}
@@ -101,7 +101,7 @@ class _Reader:
             actor=fields.text("actor", given.get("created_by")) or UNKNOWN_ACTOR,
             created_at=created_at,
             verified_at=read_time("last_verified_at", given.get("last_verified_at")),
-            standing=fields.choice("status", given.get("status") or "provisional", STATUSES),
+            standing=fields.choice("status", given.get("status") or "provisional", LIVE + RETIRED),
             reason=fields.text("reason", given.get("status_reason")),
             usage=_usage(given),
         )

@@ -32,7 +32,7 @@ def _whole_number(name: str, value: object) -> int:
 def _identifier(name: str, value: object) -> str:
     if type(value) in (str, int, float):
         return str(value).removesuffix(".0")
-    raise ValidationError(f"{name} must name one memory", "send its number or its uid")
+    raise ValidationError(f"{name} must be one id", "send a number, or a memory's uid")
 
 
 def _flag(name: str, value: object) -> bool:
@@ -41,6 +41,16 @@ def _flag(name: str, value: object) -> bool:
 
 def _texts(name: str, value: object) -> list[str]:
     return fields.text_list(name, _unpacked(value, list))
+
+
+def _items(value: object) -> list[object]:
+    """One item is a list of one."""
+    unpacked = _unpacked(value, list)
+    return unpacked if isinstance(unpacked, list) else [unpacked]
+
+
+def _identifiers(name: str, value: object) -> list[str]:
+    return [_identifier(name, each) for each in _items(value)]
 
 
 def _unpacked(value: object, kind: type) -> object:
@@ -53,9 +63,11 @@ def _unpacked(value: object, kind: type) -> object:
 
 
 TEXT = Parameter({"type": "string"}, _text)
+LABEL = Parameter({"type": "string"}, lambda name, value: _text(name, value))  # "" is none
 NUMBER = Parameter({"type": "integer"}, _whole_number)
 # A uid is taken too, but some hosts refuse a schema that lists two types.
 ID = Parameter({"type": "integer"}, _identifier)
+IDS = Parameter({"type": "array", "items": ID.schema}, _identifiers)
 FLAG = Parameter({"type": "boolean"}, _flag)
 TEXTS = Parameter({"type": "array", "items": {"type": "string"}}, _texts)
 
@@ -65,6 +77,19 @@ def one_of(choices: Collection[str]) -> Parameter:
         {"type": "string", "enum": list(choices)},
         lambda name, value: fields.choice(name, value, choices),
     )
+
+
+def objects(required: Mapping[str, Parameter], optional: Mapping[str, Parameter]) -> Parameter:
+    return Parameter(
+        {"type": "array", "items": schema_of(required, optional)},
+        lambda name, value: [converted(each, required, optional) for each in _items(value)],
+    )
+
+
+def schema_of(required: Mapping[str, Parameter], optional: Mapping[str, Parameter]) -> Json:
+    properties = {name: each.schema for name, each in {**required, **optional}.items()}
+    needed = {"required": list(required)} if required else {}
+    return {"type": "object", "properties": properties} | needed
 
 
 def converted(

@@ -1,14 +1,26 @@
 """The sets of tools that `--tools` chooses from."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
+from importlib import import_module
 
-from robo_memory.mcp import default_tools
+from robo_memory.lean import NamedTuple
 from robo_memory.mcp.tool import Tool
 
-TOOL_SETS = {"default": default_tools.TOOLS}
+TOOL_SETS = ("default", "work")
 
 
-def tools_of(opted_in: Iterable[str]) -> list[Tool]:
+class Offer(NamedTuple):
+    tools: list[Tool]
+    instructions: str
+    lists_all_arguments: bool
+
+
+def offer_of(opted_in: Collection[str]) -> Offer:
     """The default set and those named, in an order that does not depend on how they were named."""
-    wanted = {"default", *opted_in}
-    return [tool for name, tools in TOOL_SETS.items() if name in wanted for tool in tools]
+    wanted = [name for name in TOOL_SETS if name in ("default", *opted_in)]
+    modules = [import_module(f"robo_memory.mcp.{name}_tools") for name in wanted]
+    return Offer(
+        [tool for module in modules for tool in module.TOOLS],
+        "".join(module.INSTRUCTIONS for module in modules),
+        "work" in wanted,
+    )

@@ -10,6 +10,8 @@ from robo_memory.model.types import Json
 
 LOCAL, SHARED, IMPORTED = "local", "shared", "imported"  # origins
 FORGOTTEN = "forgotten"  # the kind of a tombstone, which never leaves its store
+OPERATION = "operation_done"  # holds the result of a write that may be retried
+_WORK = ("session_", "seat_", "artifact_", "task_", "proof_")
 LAST_CLOCK = 2**53 - 1  # the largest whole number that every JSON reader keeps exact
 _TRAVELLING = ("id", "uid", "kind", "actor", "at", "clock", "parents", "reason", "payload")
 _travelling = itemgetter(*_TRAVELLING)
@@ -44,6 +46,11 @@ class Event(NamedTuple):
         return Event(
             key, uid, kind, actor, at, clock, tuple(parents), reason, payload, extra, origin, number
         )
+
+
+def is_work(event: Event) -> bool:
+    """Of a session or a task. What came from elsewhere has no say in those."""
+    return event.origin == LOCAL and event.kind.startswith(_WORK)
 
 
 def in_order(events: Sequence[Event]) -> list[Event]:

@@ -38,8 +38,12 @@ MOST_CHARACTERS = {
     "ref": 2000,
     "actor": 200,
     "tag": 64,
+    "title": 300,
+    "summary": 16_000,
+    "key": 200,
+    "operation_id": 200,
 }
-MOST_BYTES = {"details": 64 * 1024, "content": 1024 * 1024}
+MOST_BYTES = {"details": 64 * 1024, "text": 64 * 1024, "content": 1024 * 1024}
 MOST_TAGS = 32
 
 
@@ -100,7 +104,24 @@ def required_text(name: str, value: object) -> str:
     # Dots are what the commands that roco prints have in place of the user's own words.
     if tidy and tidy.strip(".\u2026"):
         return tidy
-    raise ValidationError(f"the {name} is missing or empty", f"give it in words, with --{name}")
+    how = "" if name in ("title", "operation_id") else f", with --{name}"
+    raise ValidationError(f"the {name} is missing or empty", f"give it in words{how}")
+
+
+def label(name: str, value: object) -> str:
+    """A name that can be typed in a shell as it is."""
+    given = value.strip() if isinstance(value, str) else ""
+    if not (given[:1].isalnum() and len(given) <= 100 and all(map(_suits_a_label, given))):
+        raise ValidationError(
+            f"the {name} cannot be {_shown(value)}",
+            "use up to 100 letters, digits and . _ - / : and start with a letter or a digit",
+        )
+    secrets.refuse(name, given)
+    return given
+
+
+def _suits_a_label(character: str) -> bool:
+    return character.isalnum() or character in "._-/:"
 
 
 def _check_size(name: str, value: str) -> None:

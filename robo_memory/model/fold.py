@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from robo_memory.model.events import Event, in_order
 from robo_memory.model.fields import DEFAULTS, EDITABLE
-from robo_memory.model.strength import strength
+from robo_memory.model.strength import outcome_score, strength
 from robo_memory.model.types import Anchor, Evidence, Json, Link, Memory, State, Target, Version
 from robo_memory.model.vocabulary import RETIRED
 
@@ -34,6 +34,8 @@ def fold(events: Sequence[Event]) -> State | None:
         created_at=birth.at,
         created_by=birth.actor,
         last_verified_at=max(event.at for event in verifications),
+        expires_at=_expiry(history, birth),
+        outcome_score=outcome_score(history.of_kind("served")),
         **fields,
     )
     return State(memory, anchors, evidence, _links(history))
@@ -112,12 +114,34 @@ def _standing(history: _History) -> tuple[str, str | None]:
         archivings = [event for event in retirements if event.payload["status"] == "archived"]
         last = (archivings or retirements)[-1]
         return last.payload["status"], last.reason
+    approvals = _approvals(history)
+    if history.of_kind("expired") and not approvals:
+        return "expired", None
     confirmations = history.of_kind("confirmed")
     if flags := history.unanswered(history.of_kind("flagged"), confirmations):
         return "needs_review", flags[-1].reason
-    if approvals := confirmations or history.of_kind("promoted"):
-        return "active", approvals[-1].reason
-    return "provisional", None
+    for edit in history.of_kind("edited"):
+        if edit.payload.get("provisional"):
+            approvals = [each for each in approvals if history.knew_of(each, edit)]
+    return ("active", approvals[-1].reason) if approvals else ("provisional", None)
+
+
+def is_approved(events: Sequence[Event]) -> bool:
+    """Whether it would be active, but for any flag."""
+    unflagged = [each._replace(kind="") if each.kind == "flagged" else each for each in events]
+    return _standing(_History(unflagged))[0] == "active"
+
+
+def _approvals(history: _History) -> list[Event]:
+    """Under a policy, a confirmation may vouch for the code without promoting the memory."""
+    confirmations = history.of_kind("confirmed")
+    full = [each for each in confirmations if not each.payload.get("provisional")]
+    return history.of_kind("promoted") + full
+
+
+def _expiry(history: _History, birth: Event) -> str | None:
+    expires_at = birth.payload.get("expires_at")
+    return expires_at if isinstance(expires_at, str) and not _approvals(history) else None
 
 
 def _anchors(history: _History, rewording: Event | None) -> tuple[Anchor, ...]:

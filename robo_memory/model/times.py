@@ -21,5 +21,9 @@ def days_ago(days: int) -> str:
     return stamp(datetime.now(UTC) - timedelta(days=days))
 
 
+def in_seconds(seconds: int) -> str:
+    return stamp(datetime.now(UTC) + timedelta(seconds=seconds))
+
+
 def age_in_days(time: str) -> float:
     return max(0.0, (datetime.now(UTC) - datetime.fromisoformat(time)) / timedelta(days=1))

@@ -123,6 +123,8 @@ class Memory(NamedTuple):
     created_by: str
     last_verified_at: str
     details: str | None
+    expires_at: str | None  # of a scratch memory
+    outcome_score: float | None
 
 
 class State(NamedTuple):

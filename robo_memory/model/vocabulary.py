@@ -19,7 +19,7 @@ CONFIDENCES = ("low", "medium", "high")
 
 LIVE = ("provisional", "active", "needs_review")
 RETIRED = ("superseded", "invalidated", "abandoned", "archived")
-STATUSES = LIVE + RETIRED
+STATUSES = (*LIVE, *RETIRED, "expired")
 STATUS_AFTER = {
     "activate": "active",
     "flag": "needs_review",
@@ -59,5 +59,12 @@ MANUAL_LINKS = (
 )
 # Doubt travels back along these.
 DEPENDENCIES = ("depends_on", "derived_from")
+
+OUTCOMES = ("success", "partial", "failure", "contradicted", "stale")
+GRANTABLE = (
+    *("edit", "reanchor", "link", "import", "forget"),
+    *(verb for verb in STATUS_AFTER if verb != "flag"),
+)
+CHORES = ("duplicate", "contradiction", "provisional", "unused", "dead_end", "expired")
 
 FIRST_NUMBER = {"repo": 1, "global": 1_000_000_001}

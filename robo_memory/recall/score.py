@@ -8,6 +8,7 @@ _FRESHNESS = {"active": 1.0, "provisional": 0.8, "needs_review": 0.3, "abandoned
 _HALF_LIFE_DAYS = 180
 _SHARE = {"evidence": 0.08, "status": 0.08, "confidence": 0.05, "importance": 0.06, "recency": 0.03}
 _PATH_WEIGHT = 0.6
+_OUTCOME_SWING = 0.4  # from the worst record to the best
 
 
 def breakdown(memory: Memory, status: str, text_match: float, path_overlap: float) -> Json:
@@ -21,5 +22,8 @@ def breakdown(memory: Memory, status: str, text_match: float, path_overlap: floa
     }
     relevance = (text_match + _PATH_WEIGHT * path_overlap) / (1 + _PATH_WEIGHT)
     total = relevance * (1 - sum(share * (1 - trust[part]) for part, share in _SHARE.items()))
+    if memory.outcome_score is not None:
+        trust["outcomes"] = memory.outcome_score
+        total = min(1.0, total * (1 + _OUTCOME_SWING * (memory.outcome_score - 0.5)))
     parts = {"text_match": text_match, "path_overlap": path_overlap, **trust, "total": total}
     return {part: round(value, 4) for part, value in parts.items()}

@@ -16,13 +16,13 @@ _NEGATION = r"(?i)\b(?:no|not|never|avoid|cannot|without)\b|n['’]t\b"
 
 def similar(store: Store, statement: str) -> list[tuple[Memory, str]]:
     """The nearest memories, each called `same`, `similar` or `opposite`."""
-    own = _subject(statement)
+    own = subject(statement)
     nearby = store.memories.get(
         key
         for group in _groups(sorted(own - {_ANY_NUMBER}))
         for key in store.text.newest_live_with_all(group, _MOST_OF_A_GROUP)
     )
-    overlaps = {key: _overlap(own, _subject(memory.statement)) for key, memory in nearby.items()}
+    overlaps = {key: overlap(own, subject(memory.statement)) for key, memory in nearby.items()}
     nearest = sorted(overlaps, key=lambda key: -overlaps[key])[:_MOST_SHOWN]
     return [
         (nearby[key], _relation(statement, nearby[key].statement))
@@ -40,14 +40,20 @@ def _groups(terms: list[str]) -> list[list[str]]:
     return list(filter(None, groups))
 
 
-def _subject(statement: str) -> set[str]:
+def subject(statement: str) -> set[str]:
     """Statements that differ only in a number or a "not" are about the same thing."""
     terms = stems(re.sub(_NEGATION, " ", statement))
     return {_ANY_NUMBER if term.isdigit() else term for term in terms}
 
 
-def _overlap(ours: set[str], theirs: set[str]) -> float:
+def overlap(ours: set[str], theirs: set[str]) -> float:
     return len(ours & theirs) / (len(ours | theirs) or 1)
+
+
+def disagree(ours: str, theirs: str) -> bool:
+    """Of two statements on one subject: whether they differ in a "not", or give other numbers."""
+    own, other = (set(re.findall(r"\d+(?:\.\d+)*", each)) for each in (ours, theirs))
+    return _relation(ours, theirs) == "opposite" or bool(own - other and other - own)
 
 
 def _relation(ours: str, theirs: str) -> str:

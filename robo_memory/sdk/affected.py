@@ -63,7 +63,7 @@ def _check_files(workspace: Workspace, before: set[File], after: set[File]) -> N
 
 
 def _require_memories(store: Store) -> None:
-    if not store.log.last_seq():
+    if not store.memories.count():
         raise NotInitializedError(
             "there are no memories to check against",
             "run `roco share` where they were recorded, and commit .cortex/shared",

@@ -7,9 +7,12 @@ from robo_memory.model import fields
 from robo_memory.model.inert import inert
 from robo_memory.model.types import Json, Memory
 from robo_memory.model.vocabulary import LIVE
+from robo_memory.model.work import UNFINISHED, Task
 from robo_memory.recall.budget import tokens
 from robo_memory.sdk.workspace import Workspace
 from robo_memory.store.store import Store
+from robo_memory.work.board import Board, status_of
+from robo_memory.work.ledger import Ledger
 
 _TYPES_BY_TITLE = {
     "Goals": ("goal", "project"),
@@ -20,6 +23,7 @@ _TYPES_BY_TITLE = {
     "Open questions": ("open_question",),
 }
 _MOST_IN_A_SECTION = 30
+_MOST_SUMMARIES = 2
 _LONGEST_REASON = 80
 
 
@@ -27,6 +31,7 @@ class _Section(NamedTuple):
     title: str
     lines: dict[int, str]  # by memory, the most important first
     total: int
+    key: str = "ids"
 
 
 def brief(workspace: Workspace, budget_tokens: int) -> Json:
@@ -63,10 +68,33 @@ def _sections(workspace: Workspace, store: Store) -> list[_Section]:
     urgent = store.memories.most_important(flagged, _MOST_IN_A_SECTION)
     verdicts = judge.verdicts(urgent)
     lines = {memory.id: _line(memory, verdicts[memory.id].reason) for memory in urgent}
+    summaries = store.memories.newest("session_summary", _MOST_SUMMARIES)
     return [
+        _Section("Earlier sessions", {each.id: _line(each) for each in summaries}, len(summaries)),
+        _open_tasks(store),
         *(trusted(*each) for each in _TYPES_BY_TITLE.items()),
         _Section("Needs review", lines, len(flagged)),
     ]
+
+
+def _open_tasks(store: Store) -> _Section:
+    board = Board(Ledger(store, actor=""))
+    tasks = board.ledger.all(Task, status=UNFINISHED)
+    waiting = board.waiting_on(tasks)
+    tasks.sort(key=lambda task: (status_of(task) != "claimed", bool(waiting[task.number])))
+    lines = {
+        task.number: inert(f"- task {task.number}: {task.title} ({_state(task, waiting)})")
+        for task in tasks[:_MOST_IN_A_SECTION]
+    }
+    return _Section("Open tasks", lines, len(tasks), "task_ids")
+
+
+def _state(task: Task, waiting: dict[int, list[int]]) -> str:
+    if status_of(task) == "claimed":
+        return f"claimed by {task.owner}"
+    if task.status == "blocked":
+        return f"blocked: {(task.note or '')[:_LONGEST_REASON]}"
+    return f"after {', '.join(map(str, before))}" if (before := waiting[task.number]) else "ready"
 
 
 def _line(memory: Memory, doubt: str | None = None) -> str:
@@ -81,9 +109,9 @@ def _line(memory: Memory, doubt: str | None = None) -> str:
 
 def _page(workspace: Workspace, sections: list[_Section], chosen: set[tuple[str, int]]) -> Json:
     lines, shown = [], []
-    for title, candidates, total in sections:
+    for title, candidates, total, name in sections:
         if ids := [key for key in candidates if (title, key) in chosen]:
-            shown.append({"title": title, "ids": ids, "omitted": total - len(ids)})
+            shown.append({"title": title, "ids": [], name: ids, "omitted": total - len(ids)})
             lines += [f"{title}:", *(candidates[key] for key in ids)]
     omitted = sum(section.total for section in sections) - len(chosen)
     if lines and omitted:

@@ -95,6 +95,9 @@ def _policy(workspace: Workspace) -> Iterator[Finding]:
     days = workspace.policy.review_after_days
     due = f"after {counted(days, 'day')}" if days else "never"
     yield OK, f"memories without anchors are due for review {due}", ""
+    rules = workspace.policy._asdict()
+    if turned_on := [name for name in rules if rules[name] and name != "review_after_days"]:
+        yield OK, f"in force: {', '.join(turned_on)}", ""
 
 
 def _flags(workspace: Workspace) -> Iterator[Finding]:

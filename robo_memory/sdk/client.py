@@ -7,11 +7,19 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 
-from robo_memory.lean import Any
+from robo_memory.lean import TYPE_CHECKING, Any
 from robo_memory.model.types import Json
 from robo_memory.sdk import arguments
 from robo_memory.sdk.workspace import Workspace
+
+if TYPE_CHECKING:
+    from typing import Concatenate, ParamSpec
+
+    from robo_memory.sdk.work_client import Sessions, Tasks
+
+    _Given = ParamSpec("_Given")
 
 Id = int | str
 Folder = str | os.PathLike[str] | None
@@ -22,7 +30,8 @@ class RoboCortex:
     """The memories of the repository around `repo_path`, and the global ones.
 
     Every call looks at the repository afresh and holds nothing open afterwards, so one instance
-    can be kept for long and shared between threads.
+    can be kept for long and shared between threads. A write that is repeated with its
+    `operation_id` returns its first result, and changes nothing.
     """
 
     def __init__(
@@ -40,6 +49,35 @@ class RoboCortex:
 
     def _open(self) -> Workspace:
         return Workspace(self._folder, self._actor, self._on_warning)
+
+    def _write(
+        self,
+        operation_id: str | None,
+        operation: Callable[Concatenate[Workspace, _Given], Json],
+        /,
+        *given: _Given.args,
+        **named: _Given.kwargs,
+    ) -> Json:
+        with self._open() as workspace:
+            run = partial(operation, workspace, *given, **named)
+            if operation_id is None or named.get("dry_run"):
+                return run()
+            from robo_memory.sdk.operations import once
+
+            request = operation.__module__, operation.__name__, given, named
+            return once(workspace, operation_id, request, run)
+
+    @property
+    def sessions(self) -> Sessions:
+        from robo_memory.sdk.work_client import Sessions
+
+        return Sessions(self)
+
+    @property
+    def tasks(self) -> Tasks:
+        from robo_memory.sdk.work_client import Tasks
+
+        return Tasks(self)
 
     def init(self, *, scope: str = "repo") -> Json:
         """Create a store, unless it exists. The first `record` does this too."""
@@ -63,20 +101,23 @@ class RoboCortex:
         importance: int | None = None,
         details: str | None = None,
         private: bool = False,
+        ttl: str | int | None = None,
+        operation_id: str | None = None,
     ) -> Json:
-        """Record a provisional memory, anchored to `paths` as they are on disk."""
-        given = _by_name(locals()) | {"paths": arguments.paths(paths)}
+        """Record a provisional memory, anchored to `paths` as they are on disk.
+
+        With a `ttl` such as "24h" it is scratch: it expires unless it is promoted first.
+        """
+        given = by_name(locals()) | {"paths": arguments.paths(paths)}
         from robo_memory.sdk.recording import record
 
-        with self._open() as workspace:
-            return record(workspace, given)
+        return self._write(operation_id, record, given)
 
-    def record_batch(self, records: Records) -> Json:
+    def record_batch(self, records: Records, *, operation_id: str | None = None) -> Json:
         """Record many memories, given as mappings or as the bytes of a JSONL file."""
         from robo_memory.sdk.recording import record_batch
 
-        with self._open() as workspace:
-            return record_batch(workspace, arguments.lines(records))
+        return self._write(operation_id, record_batch, arguments.lines(records))
 
     def edit(
         self,
@@ -93,13 +134,14 @@ class RoboCortex:
         private: bool | None = None,
         reason: str | None = None,
         scope: str | None = None,
+        expected_revision: int | None = None,
+        operation_id: str | None = None,
     ) -> Json:
         """Change fields; "" clears one. A new statement is verified against the present code."""
-        given = _by_name(locals())
+        given = by_name(locals())
         from robo_memory.sdk.editing import edit
 
-        with self._open() as workspace:
-            return edit(workspace, id, given, reason, scope)
+        return self._write(operation_id, edit, id, given, reason, scope, expected_revision)
 
     def change_paths(
         self,
@@ -108,12 +150,14 @@ class RoboCortex:
         add: Sequence[str] | None = None,
         remove: Sequence[str] | None = None,
         reason: str | None = None,
+        expected_revision: int | None = None,
+        operation_id: str | None = None,
     ) -> Json:
         """Add and remove anchors. One of each means that the code has moved."""
         from robo_memory.sdk.editing import reanchor
 
-        with self._open() as workspace:
-            return reanchor(workspace, id, arguments.paths(add), arguments.paths(remove), reason)
+        paths = arguments.paths(add), arguments.paths(remove)
+        return self._write(operation_id, reanchor, id, *paths, reason, expected_revision)
 
     def change_status(
         self,
@@ -124,10 +168,19 @@ class RoboCortex:
         supersedes: Id | None = None,
         scope: str | None = None,
         at: str | None = None,
+        expected_revision: int | None = None,
+        operation_id: str | None = None,
     ) -> Json:
         """Activate, flag, supersede, invalidate, abandon or archive a memory."""
         moved = self.change_statuses(
-            [id], action, reason, supersedes=supersedes, scope=scope, at=at
+            [id],
+            action,
+            reason,
+            supersedes=supersedes,
+            scope=scope,
+            at=at,
+            expected_revision=expected_revision,
+            operation_id=operation_id,
         )
         return dict(moved["data"][0])
 
@@ -140,30 +193,29 @@ class RoboCortex:
         supersedes: Id | None = None,
         scope: str | None = None,
         at: str | None = None,
+        expected_revision: int | None = None,
+        operation_id: str | None = None,
     ) -> Json:
         """The same for several memories: all of them move, or none does."""
         from robo_memory.sdk.standing import Move, change_status
 
         at = arguments.text("at", at, optional=True)
-        with self._open() as workspace:
-            moved = change_status(
-                workspace, arguments.many("ids", ids), Move(action, reason, supersedes, scope, at)
-            )
-        return {"updated": len(moved), "updated_ids": [each["id"] for each in moved], "data": moved}
+        move = Move(action, reason, supersedes, scope, at, expected_revision)
+        return self._write(operation_id, change_status, arguments.many("ids", ids), move)
 
-    def change_status_batch(self, records: Records) -> Json:
+    def change_status_batch(self, records: Records, *, operation_id: str | None = None) -> Json:
         """Each record has an id, an action and a reason."""
         from robo_memory.sdk.standing import change_status_batch
 
-        with self._open() as workspace:
-            return change_status_batch(workspace, arguments.lines(records))
+        return self._write(operation_id, change_status_batch, arguments.lines(records))
 
-    def forget(self, id: Id, reason: str, *, scope: str | None = None) -> Json:
+    def forget(
+        self, id: Id, reason: str, *, scope: str | None = None, operation_id: str | None = None
+    ) -> Json:
         """Erase a memory and its history. `remains` says where copies may still be."""
         from robo_memory.sdk.forgetting import forget
 
-        with self._open() as workspace:
-            return forget(workspace, id, reason, scope)
+        return self._write(operation_id, forget, id, reason, scope)
 
     def link(
         self,
@@ -173,11 +225,11 @@ class RoboCortex:
         *,
         scope: str | None = None,
         remove: bool = False,
+        operation_id: str | None = None,
     ) -> Json:
         from robo_memory.sdk.editing import link
 
-        with self._open() as workspace:
-            return link(workspace, from_id, link_type, to_id, scope, remove=remove)
+        return self._write(operation_id, link, from_id, link_type, to_id, scope, remove=remove)
 
     def attach_evidence(
         self,
@@ -190,13 +242,13 @@ class RoboCortex:
         ref: str | None = None,
         cold_storage_content: str | None = None,
         scope: str | None = None,
+        operation_id: str | None = None,
     ) -> Json:
         """Back a memory. The first item makes a provisional one active."""
-        given = _by_name(locals()) | {"content": cold_storage_content}
+        given = by_name(locals()) | {"content": cold_storage_content}
         from robo_memory.sdk.evidence import add
 
-        with self._open() as workspace:
-            return add(workspace, memory_id, given, scope)
+        return self._write(operation_id, add, memory_id, given, scope)
 
     def run_evidence(
         self,
@@ -206,18 +258,68 @@ class RoboCortex:
         description: str | None = None,
         timeout: int = 600,
         scope: str | None = None,
+        operation_id: str | None = None,
     ) -> Json:
         """Run a command, with no shell, and keep the result as evidence for or against."""
         from robo_memory.sdk.running import run_evidence
 
-        with self._open() as workspace:
-            return run_evidence(workspace, memory_id, argv, description, timeout, scope)
+        return self._write(operation_id, run_evidence, memory_id, argv, description, timeout, scope)
 
-    def verify_evidence(self, evidence_id: Id, *, scope: str | None = None) -> Json:
+    def verify_evidence(
+        self, evidence_id: Id, *, scope: str | None = None, operation_id: str | None = None
+    ) -> Json:
         from robo_memory.sdk.evidence import verify
 
-        with self._open() as workspace:
-            return verify(workspace, evidence_id, scope)
+        return self._write(operation_id, verify, evidence_id, scope)
+
+    def record_outcome(
+        self,
+        id: Id,
+        outcome: str,
+        reason: str | None = None,
+        *,
+        scope: str | None = None,
+        operation_id: str | None = None,
+    ) -> Json:
+        """How it served: success, partial or failure; or contradicted or stale, which flag it."""
+        from robo_memory.sdk.outcomes import report
+
+        return self._write(operation_id, report, id, outcome, reason, scope)
+
+    def tidy(
+        self,
+        ids: Sequence[Id] = (),
+        *,
+        apply: Sequence[str] = (),
+        reason: str | None = None,
+        limit: int = 20,
+        scope: str | None = None,
+        operation_id: str | None = None,
+    ) -> Json:
+        """What is due for upkeep, at most `limit` of a kind. Only kinds in `apply` are changed."""
+        from robo_memory.sdk.tidying import tidy
+
+        chosen = arguments.many("ids", ids), arguments.many("apply", apply)
+        return self._write(operation_id, tidy, *chosen, reason, scope, limit)
+
+    def compact(
+        self,
+        ids: Sequence[Id],
+        statement: str,
+        *,
+        type: str | None = None,
+        why_it_matters: str | None = None,
+        assumptions: str | None = None,
+        details: str | None = None,
+        reason: str | None = None,
+        scope: str | None = None,
+        operation_id: str | None = None,
+    ) -> Json:
+        """Supersede memories by one that has all their anchors, evidence and contradictions."""
+        given = by_name(locals()) | {"ids": arguments.many("ids", ids)}
+        from robo_memory.sdk.compacting import compact
+
+        return self._write(operation_id, compact, given["ids"], given, reason, scope)
 
     def retrieve(
         self,
@@ -359,26 +461,24 @@ class RoboCortex:
         with self._open() as workspace:
             return recheck(workspace, arguments.many("ids", ids), timeout, approve)
 
-    def share(self, ids: Sequence[Id] = (), *, fold: bool = False) -> Json:
+    def share(
+        self, ids: Sequence[Id] = (), *, fold: bool = False, operation_id: str | None = None
+    ) -> Json:
         """Write and stage the unshared events of these memories, or of all that are not private.
 
         With `fold`, replace the shared files by one instead.
         """
         from robo_memory.sdk import sharing
 
-        with self._open() as workspace:
-            return (
-                sharing.fold(workspace, arguments.many("ids", ids))
-                if fold
-                else sharing.share(workspace, arguments.many("ids", ids))
-            )
+        return self._write(
+            operation_id, sharing.fold if fold else sharing.share, arguments.many("ids", ids)
+        )
 
-    def sync(self, revision: str | None = None) -> Json:
+    def sync(self, revision: str | None = None, *, operation_id: str | None = None) -> Json:
         """Take in the shared files of this checkout, or of a revision."""
         from robo_memory.sdk.sharing import sync
 
-        with self._open() as workspace:
-            return sync(workspace, arguments.text("revision", revision, optional=True))
+        return self._write(operation_id, sync, arguments.text("revision", revision, optional=True))
 
     def export(self, *, scope: str | None = None, format: str = "jsonl") -> str:
         """Every memory of the repository, or outside one, of the global store."""
@@ -388,14 +488,17 @@ class RoboCortex:
             return export(workspace, scope, format)
 
     def import_memories(
-        self, source: bytes | str | os.PathLike[str], *, dry_run: bool = False
+        self,
+        source: bytes | str | os.PathLike[str],
+        *,
+        dry_run: bool = False,
+        operation_id: str | None = None,
     ) -> Json:
         """Take in an export's bytes or path, or the path of another tool's database."""
         from robo_memory.sdk.transfer import import_memories
 
         source = source if isinstance(source, bytes) else arguments.path("source", source)
-        with self._open() as workspace:
-            return import_memories(workspace, source, dry_run=dry_run)
+        return self._write(operation_id, import_memories, source, dry_run=dry_run)
 
     @staticmethod
     def merge(
@@ -421,13 +524,19 @@ class RoboCortex:
             return backup(workspace, arguments.path("path", path), scope)
 
     def restore(
-        self, path: str | os.PathLike[str], *, scope: str | None = None, dry_run: bool = False
+        self,
+        path: str | os.PathLike[str],
+        *,
+        scope: str | None = None,
+        dry_run: bool = False,
+        operation_id: str | None = None,
     ) -> Json:
         """Replace a store by a backup. What it held is kept at `previous`."""
         from robo_memory.sdk.backups import restore
 
-        with self._open() as workspace:
-            return restore(workspace, arguments.path("path", path), scope, dry_run=dry_run)
+        return self._write(
+            operation_id, restore, arguments.path("path", path), scope, dry_run=dry_run
+        )
 
     def install_hook(self, *, post_commit: bool = False) -> Json:
         """Install a git hook. One that is already there is kept, and still runs."""
@@ -478,5 +587,5 @@ def search(query: str, repo_path: Folder = None, **options: Any) -> Json:
     return RoboCortex(repo_path).search(query, **options)
 
 
-def _by_name(scope: Json) -> Json:
+def by_name(scope: Json) -> Json:
     return {name: value for name, value in scope.items() if name != "self"}

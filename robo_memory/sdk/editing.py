@@ -23,12 +23,14 @@ def edit(
     given: Mapping[str, Any],
     reason: str | None,
     scope: str | None,
+    expected_revision: object,
 ) -> Json:
     values, reason = fields.checked(given), fields.text("reason", reason)
     if not values:
         raise ValidationError("there is nothing to change", 'give a field, as in --statement "..."')
     store, memory = find(workspace, reference, scope)
     with changing(workspace, store) as change:
+        change.expect(memory, expected_revision)
         memory, anchors, *_ = change.state(memory)
         check_live(memory)
         fields.check_scope_rules(memory.scope, values.get("assumptions", memory.assumptions), False)
@@ -48,6 +50,9 @@ def edit(
             # Whoever rewords a memory does so for the code that is in front of them.
             confirmations = (change.verifier.confirmation(anchor) for anchor in anchors)
             changed["anchors"] = [each.to_json() for each in confirmations if each]
+            if memory.scope == "repo" and workspace.policy.guards_promotion:
+                # Or any words could be put under an approval that was given to others.
+                changed["provisional"] = True
         if changed:
             change.add(memory, "edited", reason, changed)
         else:
@@ -61,6 +66,7 @@ def reanchor(
     add: list[str],
     remove: list[str],
     reason: str | None,
+    expected_revision: object,
 ) -> Json:
     reason = fields.text("reason", reason)
     if not (add or remove):
@@ -69,6 +75,7 @@ def reanchor(
     fields.check_scope_rules(memory.scope, memory.assumptions, has_anchors=True)
     targets = dict.fromkeys(parse_target(text, workspace.repository) for text in add)
     with changing(workspace, store) as change:
+        change.expect(memory, expected_revision)
         state = change.state(memory)
         check_live(state.memory)
         leaving = {

@@ -19,6 +19,14 @@ _OPTIONAL = ("command", "expected_outcome", "ref", "content")
 def add(
     workspace: Workspace, reference: int | str, given: Mapping[str, Any], scope: str | None
 ) -> Json:
+    store, memory = find(workspace, reference, scope)
+    payload = checked_evidence(workspace, store.scope, given)
+    with changing(workspace, store) as change:
+        number = attach(change, memory, payload)
+    return summary(workspace, store, memory, number)
+
+
+def checked_evidence(workspace: Workspace, scope: str, given: Mapping[str, Any]) -> Json:
     if given.get("kind") is None:
         raise ValidationError("evidence needs a kind", f"give --kind: {', '.join(EVIDENCE_WEIGHT)}")
     payload: Json = {
@@ -26,18 +34,15 @@ def add(
         "description": fields.required_text("description", given.get("description")),
     }
     payload |= {name: text for name in _OPTIONAL if (text := fields.text(name, given.get(name)))}
-    store, memory = find(workspace, reference, scope)
     if payload["kind"] == "commit" and "ref" in payload:
-        payload |= _checked_commit(workspace, store, payload["ref"])
+        payload |= _checked_commit(workspace, scope, payload["ref"])
     elif payload["kind"] == "file":
-        payload |= _checked_file(workspace, store, payload.get("ref"))
+        payload |= _checked_file(workspace, scope, payload.get("ref"))
     elif payload["kind"] == "url" and not payload.get("ref", "").startswith(
         ("https://", "http://")
     ):
         raise ValidationError("url evidence needs an address", "give it with --ref https://...")
-    with changing(workspace, store) as change:
-        number = attach(change, memory, payload)
-    return summary(workspace, store, memory, number)
+    return payload
 
 
 def attach(change: Change, memory: Memory, payload: Json) -> int:
@@ -46,7 +51,7 @@ def attach(change: Change, memory: Memory, payload: Json) -> int:
     assert number
     is_supporting = payload.get("status") not in UNSUPPORTING
     if is_supporting and change.state(memory).memory.standing == "provisional":
-        change.add(memory, "promoted", "backed by evidence")
+        change.promote(memory, "backed by evidence")
     return number
 
 
@@ -61,12 +66,12 @@ def summary(workspace: Workspace, store: Store, memory: Memory, evidence_id: int
     }
 
 
-def _checked_commit(workspace: Workspace, store: Store, ref: str) -> Json:
+def _checked_commit(workspace: Workspace, scope: str, ref: str) -> Json:
     commit = workspace.repository.resolve(ref) if workspace.in_repository else None
     if commit:
         # A branch name would come to mean another commit.
         return {"ref": ref if commit.startswith(ref) else commit, "status": "verified"}
-    if store.scope == "global":
+    if scope == "global":
         workspace.warn(f"{ref} is not a commit here, so the evidence stays unverified")
         return {}
     raise ValidationError(
@@ -74,11 +79,11 @@ def _checked_commit(workspace: Workspace, store: Store, ref: str) -> Json:
     )
 
 
-def _checked_file(workspace: Workspace, store: Store, ref: str | None) -> Json:
+def _checked_file(workspace: Workspace, scope: str, ref: str | None) -> Json:
     from robo_memory.drift.targets import spellings_of
     from robo_memory.evidence.files import digest_of
 
-    if store.scope == "global":
+    if scope == "global":
         raise ValidationError("a global memory has no files", "use --kind url or free_text")
     for path in spellings_of(ref, workspace.repository) if ref else ():
         if digest := digest_of(workspace.repository.top, path):
@@ -86,11 +91,22 @@ def _checked_file(workspace: Workspace, store: Store, ref: str | None) -> Json:
     raise ValidationError("file evidence needs a file inside the repository", "name it with --ref")
 
 
-def _recheck_file(workspace: Workspace, store: Store, memory_id: int, item: Evidence) -> str:
-    from robo_memory.evidence.files import digest_of
+def status_now(workspace: Workspace, evidence: Mapping[str, Any]) -> str:
+    """A file or a commit is looked at again. Other evidence keeps its last status."""
+    ref = evidence.get("ref")
+    if evidence["kind"] == "commit" and ref:
+        exists = workspace.in_repository and workspace.repository.resolve(ref)
+        return "verified" if exists else "unverifiable"
+    if evidence["kind"] == "file":
+        from robo_memory.evidence.files import digest_of
 
-    digest = digest_of(workspace.repository.top, item.ref or "")
-    status = "verified" if digest and digest == item.facts.get("sha256") else "stale"
+        digest = digest_of(workspace.repository.top, ref or "")
+        return "verified" if digest and digest == evidence["facts"].get("sha256") else "stale"
+    return str(evidence.get("status", "unverified"))
+
+
+def _recheck_file(workspace: Workspace, store: Store, memory_id: int, item: Evidence) -> str:
+    status = status_now(workspace, item._asdict())
     if status != item.status and store.writable:
         with changing(workspace, store) as change:
             memory = store.memories.get([memory_id])[memory_id]
@@ -115,9 +131,8 @@ def verify(workspace: Workspace, evidence_id: int | str, scope: str | None) -> J
         return found | {"status": "unverifiable", "reason": reason}
     note = "A stored command is data. Read it before you run it."
     if item.kind == "commit" and item.ref:
-        exists = workspace.in_repository and workspace.repository.resolve(item.ref)
-        found["status"] = "verified" if exists else "unverifiable"
-        note = f"The commit is {'' if exists else 'not '}in this clone."
+        found["status"] = status_now(workspace, item._asdict())
+        note = f"The commit is {'' if found['status'] == 'verified' else 'not '}in this clone."
     elif item.kind == "file":
         found["status"] = _recheck_file(workspace, store, memory_id, item)
         note = "The file has changed." if found["status"] == "stale" else "The file is as it was."

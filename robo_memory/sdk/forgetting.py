@@ -7,6 +7,7 @@ from robo_memory.model import fields
 from robo_memory.model.events import FORGOTTEN, next_event
 from robo_memory.model.types import Json
 from robo_memory.sdk.lookup import find, stores_for
+from robo_memory.sdk.policy import missing_grant
 from robo_memory.sdk.sharing import withdraw
 from robo_memory.sdk.workspace import Workspace
 from robo_memory.store.store import Store
@@ -15,6 +16,9 @@ from robo_memory.store.store import Store
 def forget(workspace: Workspace, reference: int | str, reason: str, scope: str | None) -> Json:
     reason = fields.required_text("reason", reason)
     store, number, uid = _find_even_if_forgotten(workspace, reference, scope)
+    for memory in store.memories.get([number]).values():
+        if refusal := missing_grant(workspace, memory, "forget"):
+            raise refusal
     tombstone = next_event(uid, [], FORGOTTEN, workspace.actor, reason)._replace(number=number)
     remains = ["backups and exports that you made"]
     if not store.forget(tombstone):

@@ -3,16 +3,19 @@
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import ExitStack, closing
+from functools import partial
 
-from robo_memory.errors import NotAGitRepoError, RoboCortexError, ValidationError
+from robo_memory.errors import NotAGitRepoError, PolicyError, RoboCortexError, ValidationError
 from robo_memory.exchange.checking import checked_event
 from robo_memory.exchange.drafts import Draft
 from robo_memory.exchange.parsing import Arrival, History, Reading
 from robo_memory.model.events import FORGOTTEN, IMPORTED, Event, in_order
+from robo_memory.model.fold import fold
 from robo_memory.model.progress import counting
 from robo_memory.model.types import Json
 from robo_memory.model.vocabulary import SCOPES
 from robo_memory.sdk import views
+from robo_memory.sdk.policy import action_of, missing_grant
 from robo_memory.sdk.sharing import keep_shared
 from robo_memory.sdk.workspace import Workspace
 from robo_memory.store.store import Store
@@ -24,19 +27,17 @@ def take_in(workspace: Workspace, reading: Reading, *, dry_run: bool) -> Json:
     """No store commits until every one has been written to."""
     rejections: list[tuple[int, RoboCortexError]] = list(reading.rejections)
     counts: Counter[str] = Counter()
-    touched: set[str] = set()
     with ExitStack() as stack:
         for store, arrivals in _destinations(workspace, reading, rejections, stack, dry_run):
             if not dry_run:
-                stack.enter_context(store.writing())
+                stack.enter_context(workspace.writing(store))
             intake = _Intake(workspace, store, arrivals)
             counts += intake.outcomes()
             rejections += intake.rejections
             if not dry_run:
                 intake.save()
-                touched |= intake.touched if store.scope == "repo" else set()
-    if touched:
-        keep_shared(workspace, touched)
+                if intake.touched and store.scope == "repo":
+                    store.afterwards(partial(keep_shared, workspace, intake.touched))
     failed = [views.rejected(*each) for each in sorted(rejections, key=lambda each: each[0])]
     return {name: counts[name] for name in _OUTCOMES} | {"failed": failed, "dry_run": dry_run}
 
@@ -80,7 +81,7 @@ class _Intake:
         for line, memory, _ in counting("Checking", arrivals):
             try:
                 self._add(line, memory)
-            except ValidationError as error:
+            except (PolicyError, ValidationError) as error:
                 self.rejections.append((line, error))
 
     def outcomes(self) -> Counter[str]:
@@ -102,9 +103,21 @@ class _Intake:
         if any(event.kind == FORGOTTEN for event in self._held[uid]):
             self._workspace.warn(f"line {line} is a memory that was forgotten here, and is skipped")
             return
+        self._check_grant(self._held[uid], events)
         self._arrived.setdefault(uid, []).extend(events)
         if not self._held[uid]:
             self._usage[uid] = memory.usage
+
+    def _check_grant(self, held: list[Event], arriving: list[Event]) -> None:
+        if held and self._workspace.policy.protected_tags and (state := fold(held)):
+            known = {event.id for event in held}
+            is_change = any(
+                event.id not in known
+                and (event.kind == "recorded" or action_of(event.kind, event.payload))
+                for event in arriving
+            )
+            if is_change and (refusal := missing_grant(self._workspace, state.memory, "import")):
+                raise refusal
 
     def _events(self, line: int, draft: Draft) -> list[Event]:
         birth = self._known_birth(draft)

@@ -39,7 +39,7 @@ def list_memories(
             "last_verified_at": memory.last_verified_at,
             "uid": memory.uid,
         }
-        for memory, row in _rows(workspace, chosen[start:end])
+        for memory, row in rows(workspace, chosen[start:end])
     ]
 
 
@@ -67,7 +67,7 @@ def search(
         best = text_search.best(store, matches.rough, limit)
         ranked += [(score, store, key) for key, score in best.items()]
     ranked.sort(key=lambda hit: -hit[0])
-    data = [row for _, row in _rows(workspace, [hit[1:] for hit in ranked[:limit]])]
+    data = [row for _, row in rows(workspace, [hit[1:] for hit in ranked[:limit]])]
     counts = {"matched": len(data), "returned": len(data), "total": total}
     return {"data": data, **counts, "meta": workspace.meta()}
 
@@ -90,13 +90,13 @@ def _with_status(store: Store, judge: Judge, wanted: Filter, status: str | None)
     ]
 
 
-def _rows(workspace: Workspace, chosen: Sequence[tuple[Store, int]]) -> list[tuple[Memory, Json]]:
-    rows = {}
+def rows(workspace: Workspace, chosen: Sequence[tuple[Store, int]]) -> list[tuple[Memory, Json]]:
+    found = {}
     for store in {store for store, _ in chosen}:
         memories = store.memories.get(key for owner, key in chosen if owner is store)
         judge = workspace.judge(store)
         verdicts, dirty = judge.verdicts(memories.values()), judge.with_uncommitted_change(memories)
         for key, memory in memories.items():
             row = views.headline(memory, verdicts[key].status) | views.labels(memory, key in dirty)
-            rows[store, key] = memory, row
-    return [rows[each] for each in chosen]
+            found[store, key] = memory, row
+    return [found[each] for each in chosen]

@@ -1,5 +1,7 @@
 """Finds the memory that a number or a uid prefix names."""
 
+from collections.abc import Sequence
+
 from robo_memory.errors import AmbiguousIdError, NotFoundError, ValidationError
 from robo_memory.model.fields import optional_choice
 from robo_memory.model.types import Memory
@@ -25,6 +27,18 @@ def find(
         choices = ", ".join(f"{memory.uid} ({memory.scope})" for _, memory in found)
         raise AmbiguousIdError(f"{name} names several memories", f"use a whole uid: {choices}")
     return found[0]
+
+
+def find_together(
+    workspace: Workspace, references: Sequence[int | str], scope: str | None
+) -> tuple[Store, list[Memory]]:
+    found = dict.fromkeys(find(workspace, reference, scope) for reference in references)
+    stores = {store for store, _ in found}
+    if len(stores) != 1:
+        raise ValidationError(
+            "give one or more ids, all of one scope", "run it once for each scope"
+        )
+    return stores.pop(), [memory for _, memory in found]
 
 
 def find_beside(workspace: Workspace, scope: str, reference: int | str) -> Memory:

@@ -12,6 +12,7 @@ from robo_memory.model import fields
 from robo_memory.model.decoding import Line
 from robo_memory.model.events import Event, new_uid, next_event
 from robo_memory.model.progress import counting
+from robo_memory.model.times import in_seconds
 from robo_memory.model.types import Anchor, Json, Target
 from robo_memory.model.vocabulary import SCOPES
 from robo_memory.recall.similar import similar
@@ -21,7 +22,7 @@ from robo_memory.sdk.workspace import Workspace
 from robo_memory.store.store import Store
 
 REJECTIONS = (ValidationError, NotFoundError, AmbiguousIdError)
-_KEYS = {*fields.EDITABLE, "scope", "paths", "lesson_from", "created_by"}
+_KEYS = {*fields.EDITABLE, "scope", "paths", "lesson_from", "created_by", "ttl"}
 _ALSO_SPELLED = {"why": "why_it_matters", "path": "paths", "tag": "tags"}
 _MOST_ANCHORS = 200
 
@@ -44,6 +45,7 @@ def record(workspace: Workspace, given: Mapping[str, Any]) -> Json:
             for memory, relation in alike
         ],
         "suggested_paths": _narrower(workspace, anchors, birth.payload["statement"]),
+        "expires_at": birth.payload.get("expires_at"),
     }
 
 
@@ -145,6 +147,10 @@ class _Recorder:
         payload = {name: value for name, value in values.items() if value}
         anchors = {each.target: each.to_json() for each in map(self._anchor, targets)}
         payload |= {"scope": self._scope, "anchors": list(anchors.values())}
+        if given.get("ttl") is not None:
+            from robo_memory.model.durations import seconds_in
+
+            payload["expires_at"] = in_seconds(seconds_in("the ttl", given["ttl"]))
         birth = next_event(new_uid(), [], "recorded", actor, None, payload)
         if source is None:
             return [birth]
@@ -152,7 +158,7 @@ class _Recorder:
         return [birth, next_event(birth.uid, [birth], "linked", actor, None, link)]
 
     def save(self, events: list[Event]) -> list[Event]:
-        with self.store.writing():
+        with self._workspace.writing(self.store):
             added = self.store.append(events)
             if self._anchors:
                 self._verifier.save()

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Sequence
 
 from robo_memory.drift.sighting import MISSING, sight
-from robo_memory.errors import ValidationError
+from robo_memory.errors import PolicyError, ValidationError
 from robo_memory.evidence.approvals import Approvals
 from robo_memory.evidence.runs import Command, Run, run
 from robo_memory.model import fields
@@ -32,14 +32,36 @@ def run_evidence(
     timeout: int,
     scope: str | None,
 ) -> Json:
+    store, memory = find(workspace, reference, scope)
+    check_live(memory)
+    _check_writable(store)
+    fingerprints = _fingerprints(workspace, store, memory)
+    payload, command, result = run_as_evidence(workspace, argv, description, timeout, fingerprints)
+    if workspace.in_repository:
+        Approvals(workspace.repository.common_dir).add(command)
+    with changing(workspace, store) as change:
+        number = attach(change, memory, payload)
+        _flag_if_failed(change, memory, command, result)
+    found = {
+        "status": payload["status"],
+        "exit_status": result.exit_status,
+        "output": result.output,
+    }
+    return summary(workspace, store, memory, number) | found
+
+
+def run_as_evidence(
+    workspace: Workspace,
+    argv: Sequence[str],
+    description: str | None,
+    timeout: int,
+    fingerprints: _Fingerprints,
+) -> tuple[Json, Command, Run]:
     if isinstance(argv, str) or not fields.text_list("the command", argv):
         raise ValidationError(
             "there is no command to run", "give its words after --, as in: -- pytest -q"
         )
     seconds = fields.whole_number("timeout", timeout, 1, 10**6)
-    store, memory = find(workspace, reference, scope)
-    check_live(memory)
-    _check_writable(store)
     repository = workspace.repository if workspace.in_repository else None
     top = repository.top if repository else os.getcwd()
     command = Command(tuple(argv), os.path.relpath(repository.start, top) if repository else ".")
@@ -48,20 +70,8 @@ def run_evidence(
         "command": fields.required_text("command", str(command)),
         "description": fields.text("description", description) or f"Ran {command}"[:200],
     }
-    fingerprints = _fingerprints(workspace, store, memory)
     result = run(command, top, seconds)
-    if repository:
-        Approvals(repository.common_dir).add(command)
-    with changing(workspace, store) as change:
-        outcome = _outcome(command, result, fingerprints)
-        number = attach(change, memory, payload | outcome)
-        _flag_if_failed(change, memory, command, result)
-    found = {
-        "status": outcome["status"],
-        "exit_status": result.exit_status,
-        "output": result.output,
-    }
-    return summary(workspace, store, memory, number) | found
+    return payload | _outcome(command, result, fingerprints), command, result
 
 
 def recheck(
@@ -179,10 +189,18 @@ def _settle(
         elif not is_unchanged or before != _fingerprints(workspace, store, memory):
             outcome = "changed_meanwhile"
         else:
-            outcome = "confirmed"
-            reason = f"passed again: {'; '.join(map(str, checks))}"[:500]
-            confirm(change, change.state(memory), reason, workspace.repository.disk, by_a_run=True)
+            outcome = _confirm(change, memory, f"passed again: {'; '.join(map(str, checks))}"[:500])
     return {"id": memory.id, "statement": memory.statement, "outcome": outcome}
+
+
+def _confirm(change: Change, memory: Memory, reason: str) -> str:
+    disk = change.workspace.repository.disk
+    try:
+        confirm(change, change.state(memory), reason, disk, by_a_run=True)
+    except PolicyError as error:
+        change.workspace.warn(f"{error.message}; {error.hint}")
+        return "held_by_policy"
+    return "confirmed"
 
 
 def _fingerprints(workspace: Workspace, store: Store, memory: Memory) -> _Fingerprints:

@@ -137,6 +137,11 @@ def _shareable(workspace: Workspace, reference: int | str) -> str:
         raise ValidationError(
             f"memory {memory.id} is private", f"first run `roco edit {memory.id} --no-private`"
         )
+    if memory.expires_at:
+        raise ValidationError(
+            f"memory {memory.id} is scratch",
+            f'first promote it with evidence, or `roco status {memory.id} activate --reason "..."`',
+        )
     return memory.uid
 
 

@@ -90,6 +90,8 @@ def _particulars(event: Event) -> Json:
             return {"paths": [Target.from_json(anchor).label for anchor in payload["anchors"]]}
         case "unanchored":
             return {"paths": [Target.from_json(payload).label]}
+        case "served":
+            return {"kind": "outcome", "changes": {"outcome": payload.get("outcome")}}
         case "evidence_checked":
             return {"changes": {"evidence": payload["status"]}}
         case "evidence_added":

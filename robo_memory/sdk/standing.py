@@ -2,18 +2,26 @@
 
 from collections.abc import Iterable, Sequence
 
-from robo_memory.errors import AnchorError, IllegalTransitionError, ValidationError
+from robo_memory.errors import (
+    AnchorError,
+    ConflictError,
+    IllegalTransitionError,
+    PolicyError,
+    ValidationError,
+)
 from robo_memory.git.snapshots import Snapshot
 from robo_memory.lean import NamedTuple
 from robo_memory.model import fields
 from robo_memory.model.decoding import Line
+from robo_memory.model.fold import is_approved
 from robo_memory.model.lifecycle import check_move
-from robo_memory.model.types import Json, Memory, State
+from robo_memory.model.types import Anchor, Json, Memory, State
 from robo_memory.model.vocabulary import DEPENDENCIES, LIVE, STATUS_AFTER
 from robo_memory.sdk import views
 from robo_memory.sdk.changes import Change, changing
 from robo_memory.sdk.editing import add_link
-from robo_memory.sdk.lookup import find, find_beside
+from robo_memory.sdk.lookup import find_beside, find_together
+from robo_memory.sdk.policy import promotion_obstacle
 from robo_memory.sdk.recording import REJECTIONS
 from robo_memory.sdk.workspace import Workspace
 from robo_memory.store.store import Store
@@ -27,18 +35,20 @@ class Move(NamedTuple):
     replacement: int | str | None = None
     scope: str | None = None
     at: str | None = None  # confirm this revision's code instead of the disk's
+    expected_revision: object = None
 
 
-def change_status(workspace: Workspace, references: Sequence[int | str], move: Move) -> list[Json]:
+def change_status(workspace: Workspace, references: Sequence[int | str], move: Move) -> Json:
     """All of the memories move, or none does."""
     store, memories = _apply(workspace, references, move)
     verdicts = workspace.judge(store).verdicts(store.memories.get(m.id for m in memories).values())
-    return [
+    moved = [
         {"id": memory.id, "status": verdict.status, "scope": store.scope}
         | ({"status_reason": verdict.reason} if verdict.status == "needs_review" else {})
         for memory in memories
         for verdict in [verdicts[memory.id]]
     ]
+    return {"updated": len(moved), "updated_ids": [each["id"] for each in moved], "data": moved}
 
 
 def change_status_batch(workspace: Workspace, lines: Iterable[Line]) -> Json:
@@ -46,10 +56,15 @@ def change_status_batch(workspace: Workspace, lines: Iterable[Line]) -> Json:
     for line in lines:
         try:
             given = line.fields()
-            options = given.get("supersedes"), given.get("scope")
+            options = (
+                given.get("supersedes"),
+                given.get("scope"),
+                None,
+                given.get("expected_revision"),
+            )
             move = Move(given.get("action", ""), given.get("reason", ""), *options)
             numbers += [memory.id for memory in _apply(workspace, [given.get("id", "")], move)[1]]
-        except (*REJECTIONS, IllegalTransitionError) as error:
+        except (*REJECTIONS, ConflictError, IllegalTransitionError, PolicyError) as error:
             failed.append(views.rejected(line.number, error))
     return {"updated": len(numbers), "updated_ids": numbers, "failed": failed}
 
@@ -64,19 +79,16 @@ def _apply(
         raise ValidationError("only `supersede` names a replacement", "leave out --supersedes")
     if move.at is not None and status != "active":
         raise ValidationError("only `activate` verifies a revision", "leave out --at")
-    found = dict.fromkeys(find(workspace, reference, move.scope) for reference in references)
-    stores = {store for store, _ in found}
-    if len(stores) != 1:
-        raise ValidationError(
-            "give one or more ids, all of one scope", "run it once for each scope"
-        )
-    store, memories = stores.pop(), [memory for _, memory in found]
+    store, memories = find_together(workspace, references, move.scope)
+    if move.expected_revision is not None and len(memories) > 1:
+        raise ValidationError("a revision is that of one memory", "give one id, or use --batch")
     replacement = (
         None if move.replacement is None else find_beside(workspace, store.scope, move.replacement)
     )
     at = None if move.at is None else workspace.repository.tree_at(move.at)
     with changing(workspace, store) as change:
         for memory in memories:
+            change.expect(memory, move.expected_revision)
             state = change.state(memory)
             check_move(state.memory, status)
             if status == "active":
@@ -112,4 +124,23 @@ def confirm(
         ]
     ):
         payload["outlives"] = retired
+    is_promotion = not is_approved(change.store.log.history(state.memory.uid))
+    if obstacle := promotion_obstacle(change.workspace, state) if is_promotion else None:
+        # A block or a flag must be clearable whatever the policy says.
+        if not _is_in_doubt(change, state, found):
+            raise obstacle
+        change.workspace.warn(f"confirmed, but {obstacle.message}; {obstacle.hint}")
+        payload["provisional"] = True
     change.add(state.memory, "confirmed", reason, payload)
+
+
+def _is_in_doubt(change: Change, state: State, confirmed: dict[Anchor, Anchor | None]) -> bool:
+    memory = state.memory
+    verdict = change.workspace.judge(change.store).verdicts([memory])[memory.id]
+    has_new_code = any(
+        {each.fingerprint for each in new.versions} - {each.fingerprint for each in old.versions}
+        for old, new in confirmed.items()
+        if new
+    )
+    is_open = has_new_code or bool(memory.conflicts) or verdict.status == "needs_review"
+    return is_open and memory.standing in LIVE

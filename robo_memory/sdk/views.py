@@ -37,6 +37,7 @@ def headline(memory: Memory, status: str) -> Json:
 def labels(memory: Memory, has_uncommitted_change: bool) -> Json:
     """Cautions that leave the status alone. The key is absent when there are none."""
     found = {"uncommitted_change": has_uncommitted_change, "conflict": bool(memory.conflicts)}
+    found["scratch"] = bool(memory.expires_at)
     names = [name for name, applies in found.items() if applies]
     return {"labels": names} if names else {}
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 
 from robo_memory import config
 from robo_memory.drift.reader import Reader
@@ -18,6 +19,7 @@ from robo_memory.exchange.shared_folder import SharedFolder, Versions
 from robo_memory.git.process import Git
 from robo_memory.git.repository import Repository, user_name
 from robo_memory.lean import TYPE_CHECKING, cached_property
+from robo_memory.model.times import now
 from robo_memory.model.types import Json
 from robo_memory.model.vocabulary import SCOPES
 from robo_memory.store.database import PATIENCE_SECONDS
@@ -54,6 +56,7 @@ class Workspace:
         self.warnings: list[str] = []
         self.patience = PATIENCE_SECONDS
         self.hints_at_sync = True
+        self.before_writing: Callable[[Store], object] | None = None
         self._folder = folder
         self._actor = actor
         self._on_warning = on_warning
@@ -166,7 +169,17 @@ class Workspace:
             self._stores[scope] = self._open(place)
             if scope == "repo" and self.shared_versions:
                 self.shared.follow(self.shared_versions, hint=self.hints_at_sync)
+            if overdue := self._stores[scope].memories.overdue(now()):
+                from robo_memory.sdk.expiring import expire
+
+                expire(self._stores[scope], overdue, self.warn)
         return self._stores[scope]
+
+    def writing(self, store: Store) -> AbstractContextManager[None]:
+        """The transaction of this operation's own changes."""
+        if self.before_writing:
+            self.before_writing(store)
+        return store.writing()
 
     def _open(self, place: Place) -> Store:
         try:

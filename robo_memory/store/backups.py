@@ -7,6 +7,7 @@ from robo_memory.errors import StoreError, ValidationError
 from robo_memory.store import files, projection, schema
 from robo_memory.store.database import PATIENCE_SECONDS, Database
 from robo_memory.store.log import Log
+from robo_memory.store.work import Work
 
 
 def write(database: Database, path: str, scope: str) -> None:
@@ -58,7 +59,8 @@ def faults(database: Database) -> list[str]:
     with database.unchanging():
         if found := [row for row in database.column("PRAGMA integrity_check") if row != "ok"]:
             return found
-        is_current = projection.is_current(database, Log(database, 1).all_histories())
+        events = Log(database, 1).since(0)
+        is_current = projection.is_current(database, events) and Work(database).is_current(events)
     return [] if is_current else ["its tables differ from its events"]
 
 

@@ -134,6 +134,20 @@ class Database:
                 self._connection.rollback()
 
     @contextmanager
+    def savepoint(self) -> Iterator[None]:
+        """A part of a transaction that can fail by itself."""
+        self.run("SAVEPOINT part")
+        try:
+            yield
+        except BaseException:
+            if self.in_transaction:
+                self.run("ROLLBACK TO part")
+            raise
+        finally:
+            if self.in_transaction:
+                self.run("RELEASE part")
+
+    @contextmanager
     def unchanging(self) -> Iterator[None]:
         """Several reads that see one state, whatever others write meanwhile."""
         self.run("BEGIN")

@@ -1,12 +1,12 @@
 """The two operations that take events out of a store: forgetting, and restoring a backup."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 
+from robo_memory.model.events import LOCAL, OPERATION, Event
 from robo_memory.store import projection
 from robo_memory.store.database import LIST, Database, listed
 
-_GUARD = "event_is_never_deleted"
 _BY_MEMORY = ("usage", "observation", "sighting")
 
 
@@ -17,9 +17,28 @@ def erase(database: Database, uids: Collection[str]) -> None:
     projection.remove(database, ids)
     for table in _BY_MEMORY:
         database.run(f"DELETE FROM {table} WHERE memory_id IN {LIST}", listed(ids))
-    with _deleting_events(database):
+    with _unguarded(database, "event_is_never_deleted"):
         database.run(f"DELETE FROM event WHERE uid IN {LIST} AND kind != 'forgotten'", listed(uids))
+    with _unguarded(database, "event_is_never_updated"):
+        database.run(
+            "UPDATE event SET payload = json_set(payload, '$.result', NULL) WHERE kind = ? AND"
+            f" EXISTS (SELECT 1 FROM json_each(payload, '$.about') WHERE value IN {LIST})",
+            OPERATION,
+            listed(uids),
+        )
     projection.rebuild_index(database)
+
+
+def without(forgotten: set[str], events: Iterable[Event]) -> list[Event]:
+    """What `erase` would leave of events that arrive."""
+    return [
+        event._replace(payload=event.payload | {"result": None})
+        if (event.kind, event.origin) == (OPERATION, LOCAL)
+        and not forgotten.isdisjoint(event.payload["about"])
+        else event
+        for event in events
+        if event.uid not in forgotten
+    ]
 
 
 def scrub(database: Database) -> bool:
@@ -31,17 +50,17 @@ def scrub(database: Database) -> bool:
 def empty(database: Database) -> None:
     database.run("PRAGMA secure_delete = ON")
     projection.remove(database, database.column("SELECT id FROM memory"))
-    for table in (*_BY_MEMORY, "survey", "shared_tree"):
+    for table in (*_BY_MEMORY, "survey", "shared_tree", "work"):
         database.run(f"DELETE FROM {table}")
-    with _deleting_events(database):
+    with _unguarded(database, "event_is_never_deleted"):
         database.run("DELETE FROM event")
     projection.rebuild_index(database)
 
 
 @contextmanager
-def _deleting_events(database: Database) -> Iterator[None]:
+def _unguarded(database: Database, trigger: str) -> Iterator[None]:
     """Inside a transaction, so nobody else ever sees the table unguarded."""
-    guard = database.value("SELECT sql FROM sqlite_master WHERE name = ?", _GUARD)
-    database.run(f"DROP TRIGGER {_GUARD}")
+    guard = database.value("SELECT sql FROM sqlite_master WHERE name = ?", trigger)
+    database.run(f"DROP TRIGGER {trigger}")
     yield
     database.run(guard)

@@ -43,6 +43,9 @@ class Local:
         count, last = next(iter(self._database.rows(query, memory_id)), (0, None))
         return count, last
 
+    def used(self) -> set[int]:
+        return set(self._database.column("SELECT memory_id FROM usage"))
+
     def note_use(self, memory_ids: Iterable[int]) -> None:
         self._database.run_many(
             "INSERT INTO usage VALUES (?, 1, ?) ON CONFLICT (memory_id)"

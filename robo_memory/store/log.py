@@ -33,11 +33,8 @@ class Log:
     def history(self, uid: str) -> list[Event]:
         return self.histories([uid])[uid]
 
-    def all_histories(self) -> list[list[Event]]:
-        histories: dict[str, list[Event]] = {}
-        for event in self.since(0):
-            histories.setdefault(event.uid, []).append(event)
-        return list(histories.values())
+    def uids_since(self, seq: int) -> list[str]:
+        return self._database.column("SELECT DISTINCT +uid FROM event WHERE seq > ?", seq)
 
     def uids_changed_here(self) -> list[str]:
         query = "SELECT DISTINCT uid FROM event WHERE origin = ? AND kind != 'recorded'"

@@ -79,9 +79,18 @@ class Memories:
     def unanchored_and_verified_before(self, time: str) -> list[int]:
         return self._database.column(
             "SELECT id FROM memory WHERE anchor_count = 0"
-            f" AND last_verified_at < ? AND +{_IS_LIVE}",
+            f" AND last_verified_at < ? AND +{_IS_LIVE} AND +type != 'session_summary'",
             time,
         )
+
+    def overdue(self, time: str) -> list[str]:
+        """The uids of scratch memories that have run out and are still live."""
+        query = "SELECT uid FROM memory INDEXED BY memory_expiring WHERE expires_at <= ?"
+        return self._database.column(f"{query} AND {_IS_LIVE}", time)
+
+    def newest(self, type: str, limit: int) -> list[Memory]:
+        order = "ORDER BY created_at DESC, id DESC LIMIT ?"
+        return self._select(f"type = ? AND +{_IS_LIVE} {order}", type, limit)
 
     def changed_since(self, seq: int) -> list[int]:
         query = (
@@ -186,7 +195,7 @@ class Memories:
         )
 
     def shareable_uids(self, among: Iterable[str] | None = None) -> list[str]:
-        query = "SELECT uid FROM memory WHERE NOT private"
+        query = "SELECT uid FROM memory WHERE NOT private AND expires_at IS NULL"
         if among is None:
             return self._database.column(f"{query} ORDER BY id")
         return self._database.column(f"{query} AND uid IN {LIST}", listed(among))

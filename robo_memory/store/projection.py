@@ -53,9 +53,12 @@ def rebuild_index(database: Database) -> None:
     database.run("INSERT INTO memory_text (memory_text) VALUES ('rebuild')")
 
 
-def is_current(database: Database, histories: Iterable[Sequence[Event]]) -> bool:
+def is_current(database: Database, events: Iterable[Event]) -> bool:
     """Whether the tables are just what all of these events give."""
-    states = [state for history in histories if (state := fold(history))]
+    histories: dict[str, list[Event]] = {}
+    for event in events:
+        histories.setdefault(event.uid, []).append(event)
+    states = list(filter(None, map(fold, histories.values())))
     return all(
         set(database.rows(f"SELECT * FROM {table}")) == set(rows)
         for table, rows in _rows(states).items()

@@ -8,6 +8,8 @@ from robo_memory.store.database import Database
 APPLICATION_ID = int.from_bytes(b"roco")
 # Version N is reached by running schema_N.sql. robo-cortex has used the numbers below 10.
 VERSIONS = (10, 11)
+_MEANINGLESS_BEFORE_11 = """kind IN ('served', 'expired')
+    OR instr(payload, '"expires_at"') OR instr(payload, '"provisional"')"""
 
 
 def current_version() -> int:
@@ -43,6 +45,17 @@ def upgrade(database: Database, found: int) -> None:
             database.run_script(_script(version))
             database.run(f"PRAGMA user_version = {version}")
             database.run(f"PRAGMA application_id = {APPLICATION_ID}")
+    if found == 10:
+        _fold_again(database, _MEANINGLESS_BEFORE_11)
+
+
+def _fold_again(database: Database, condition: str) -> None:
+    """An earlier release kept what teammates wrote with a later one, but could not read it."""
+    from robo_memory.store.log import Log
+    from robo_memory.store.projection import project
+
+    uids = database.column(f"SELECT DISTINCT uid FROM event WHERE {condition}")
+    project(database, list(Log(database, 1).histories(uids).values()))
 
 
 def _script(version: int) -> str:

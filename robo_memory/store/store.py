@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
+from itertools import filterfalse
 
 from robo_memory.errors import BusyError, DamagedStoreError, StoreError
-from robo_memory.lean import Any, NamedTuple
-from robo_memory.model.events import FORGOTTEN, Event, new_uid, next_event
+from robo_memory.lean import TYPE_CHECKING, Any, NamedTuple
+from robo_memory.model.events import FORGOTTEN, Event, is_work, new_uid, next_event
 from robo_memory.model.plurals import counted
 from robo_memory.model.vocabulary import FIRST_NUMBER
 from robo_memory.store import files, schema
@@ -19,6 +20,9 @@ from robo_memory.store.log import Log
 from robo_memory.store.memories import Memories
 from robo_memory.store.shared import SharedFiles
 from robo_memory.store.text_index import TextIndex
+
+if TYPE_CHECKING:
+    from robo_memory.store.work import Work
 
 # With SQLite's default of 2 MB, a large write would spill the same index pages again and again.
 _MOST_CACHED_KIB = 64 * 1024
@@ -51,6 +55,7 @@ class Store:
         self._place, self._warn, self._patience = place, warn, patience
         self._journal = Journal(place.journal_path)
         self._last_added: list[Event] = []
+        self._afterwards: list[Callable[[], object]] = []
         with explaining_file_errors(self.path):
             self._use(database or self._connect(patience))
             try:
@@ -74,16 +79,44 @@ class Store:
         self._database.settle()
         return self._database
 
+    def work(self) -> Work:
+        from robo_memory.store.work import Work
+
+        return Work(self._database)
+
+    def unchanging(self) -> AbstractContextManager[None]:
+        return self._database.unchanging()
+
     @contextmanager
-    def writing(self) -> Iterator[None]:
-        """One transaction. When it ends, its events are on disk in the database and the journal."""
+    def writing(self, patience: float | None = None) -> Iterator[None]:
+        """One transaction. When it ends, its events are on disk in the database and the journal.
+
+        Inside another, it is a part of that one.
+        """
+        if self._database.in_transaction:
+            with self._database.savepoint():
+                yield
+            return
+        self._afterwards = []
+        with self._journaled_transaction(self._patience if patience is None else patience):
+            yield
+        while self._afterwards:
+            self._afterwards.pop(0)()
+
+    def afterwards(self, action: Callable[[], object]) -> None:
+        """For what must not happen unless the present transaction commits."""
+        assert self._database.in_transaction
+        self._afterwards.append(action)
+
+    @contextmanager
+    def _journaled_transaction(self, patience: float) -> Iterator[None]:
         if not self.writable:
             raise read_only(self.path)
-        with explaining_file_errors(self.path), self._journal.locked(self._patience):
+        with explaining_file_errors(self.path), self._journal.locked(patience):
             size, self._last_added = None, []
             self._database.run(f"PRAGMA cache_size = -{_MOST_CACHED_KIB}")
             try:
-                with self._database.transaction():
+                with self._database.transaction(wait=patience == self._patience):
                     self._reconcile()
                     yield
                     size = self._journal.size()
@@ -108,12 +141,19 @@ class Store:
 
             self.log.add(list(tombstones.values()))
             erase(self._database, tombstones)
-        events = [each for each in events if each.uid not in graves and each.uid not in tombstones]
-        histories = self.log.histories({event.uid for event in events})
+        if graves := graves | tombstones.keys():
+            from robo_memory.store.erasing import without
+
+            events = without(graves, events)
+        histories = self.log.histories({event.uid for event in events if not is_work(event)})
         added = self._last_added = self.log.add(events)
-        for event in added:
-            histories[event.uid].append(event)
-        project(self._database, [histories[uid] for uid in {each.uid: None for each in added}])
+        if work := list(filter(is_work, added)):
+            self.work().project(work)
+        touched = {}
+        for event in filterfalse(is_work, added):
+            touched[event.uid] = histories[event.uid]
+            touched[event.uid].append(event)
+        project(self._database, list(touched.values()))
         return added
 
     def forget(self, tombstone: Event) -> bool:
@@ -152,11 +192,11 @@ class Store:
             self._rewrite_journal()
         erasing.scrub(self._database)
 
-    def take_in(self, events: Sequence[Event]) -> list[Event]:
+    def take_in(self, events: Sequence[Event], patience: float | None = None) -> list[Event]:
         """Append in a transaction of its own. A read-only store keeps them for this command."""
         if not self.writable and not self._is_in_memory:
             self._continue_in_memory()
-        with self.writing() if self.writable else self._database.transaction():
+        with self.writing(patience) if self.writable else self._database.transaction():
             return self.append(events)
 
     def save_if_free(self, save: Callable[[], None]) -> None:

@@ -1,6 +1,6 @@
-from robo_memory.cli.console import Console, styled
+from robo_memory.cli.console import Console
 from robo_memory.cli.parser import Arguments, Parser
-from robo_memory.model.types import Json
+from robo_memory.cli.rendering import brief
 from robo_memory.sdk.client import RoboCortex
 
 
@@ -12,9 +12,6 @@ def add_arguments(parser: Parser) -> None:
 
 
 def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> None:
-    console.result(cortex.brief(arguments.budget_tokens), _render)
-
-
-def _render(console: Console, page: Json) -> None:
-    for line in page["text"].splitlines():
-        console.line(line if line.startswith(("-", "(")) else styled(line, "bold"))
+    console.result(
+        cortex.brief(arguments.budget_tokens), lambda out, page: brief(out, page["text"])
+    )

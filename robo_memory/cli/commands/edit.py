@@ -12,10 +12,12 @@ def add_arguments(parser: Parser) -> None:
     parser.memory_id()
     parser.memory_fields()
     parser.option("--reason", metavar="TEXT", help="why it changes, for the history")
+    parser.expected_revision()
     parser.scope()
     parser.common(writes=True)
 
 
 def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> None:
-    options = memory_fields(arguments) | {"reason": arguments.reason, "scope": arguments.scope}
+    names = ("reason", "scope", "expected_revision", "operation_id")
+    options = memory_fields(arguments) | {name: getattr(arguments, name) for name in names}
     console.result(cortex.edit(arguments.id, **options), rendering.updated)

@@ -1,52 +1,45 @@
 import json
 
-from robo_memory.cli.console import Console, status, styled
+from robo_memory.cli.console import Console, status
 from robo_memory.cli.parser import Arguments, Parser
-from robo_memory.cli.rendering import outcome
+from robo_memory.cli.rendering import run_result
 from robo_memory.model.types import Json
-from robo_memory.model.vocabulary import EVIDENCE_WEIGHT
 from robo_memory.sdk.client import RoboCortex
-
-_OUTPUT_LINES = 15
 
 
 def add_arguments(parser: Parser) -> None:
     add = parser.action("add", "attach evidence; the first item makes a provisional memory active")
     add.memory_id()
-    add.choice("--kind", EVIDENCE_WEIGHT, "what it is")
-    add.option("--description", metavar="TEXT", help="what it shows, up to 500 characters")
-    add.option("--command", metavar="TEXT", help="how to see it again (kept as text, never run)")
-    add.option("--expected", metavar="TEXT", help="what that command should give")
-    add.option(
-        "--ref", metavar="REF", help="a commit that git knows, a file, a URL, pr:N or issue:N"
-    )
+    add.evidence_fields()
     add.option("--cold-storage-content", metavar="TEXT", help="a long text to keep, up to 1 MiB")
     add.scope()
     add.common(writes=True)
 
     running = parser.action("run", "run a command, and keep the result as evidence for or against")
-    running.usage = "%(prog)s ID [options] -- COMMAND..."
-    running.epilog = "There is no shell. It exits 1 if the command fails."
     running.memory_id()
-    running.option("--description", metavar="TEXT", help="what the command shows")
-    running.timeout()
+    running.evidence_run()
     running.scope()
     running.common(writes=True)
 
     verify = parser.action("verify", "check a piece of evidence, or show how to")
     verify.option("id", metavar="EVIDENCE_ID", help="its number, from `roco show`")
     verify.scope()
-    verify.common()
+    verify.common(writes=True)
 
 
 def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> int:
     if arguments.action == "run":
-        options = {name: getattr(arguments, name) for name in ("description", "timeout", "scope")}
+        options = {
+            name: getattr(arguments, name)
+            for name in ("description", "timeout", "scope", "operation_id")
+        }
         ran = cortex.run_evidence(arguments.id, arguments.command_line, **options)
         console.result(ran, _render_run)
         return 0 if ran["status"] == "verified" else 1
     if arguments.action == "verify":
-        checked = cortex.verify_evidence(arguments.id, scope=arguments.scope)
+        checked = cortex.verify_evidence(
+            arguments.id, scope=arguments.scope, operation_id=arguments.operation_id
+        )
         console.result(checked, lambda out, result: out.raw(json.dumps(result, indent=2)))
         return 0
     added = cortex.attach_evidence(
@@ -54,19 +47,18 @@ def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> int:
         arguments.kind,
         arguments.description,
         command=arguments.command,
-        expected_outcome=arguments.expected,
+        expected_outcome=arguments.expected_outcome,
         ref=arguments.ref,
         cold_storage_content=arguments.cold_storage_content,
         scope=arguments.scope,
+        operation_id=arguments.operation_id,
     )
     console.result(added, _render)
     return 0
 
 
 def _render_run(console: Console, result: Json) -> None:
-    for line in result["output"].splitlines()[-_OUTPUT_LINES:]:
-        console.line(styled(f"| {line}", "dim"))
-    console.line(outcome(result["exit_status"]))
+    run_result(console, result)
     _render(console, result)
 
 

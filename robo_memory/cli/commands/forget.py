@@ -20,7 +20,8 @@ def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> None:
     if not arguments.yes:
         statement = cortex.get_memory(arguments.id, arguments.scope)["statement"]
         prompts.insist(f"Erase memory {arguments.id} and its history for good?", about=statement)
-    console.result(cortex.forget(arguments.id, arguments.reason, scope=arguments.scope), _render)
+    options = {"scope": arguments.scope, "operation_id": arguments.operation_id}
+    console.result(cortex.forget(arguments.id, arguments.reason, **options), _render)
 
 
 def _render(console: Console, result: Json) -> None:

@@ -18,12 +18,15 @@ def add_arguments(parser: Parser) -> None:
     )
     parser.flag("--dry-run", help="say what would happen, and change nothing")
     parser.allow_secret()
+    parser.operation_id()
     parser.common()
 
 
 def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> int:
     source = standard_input() if arguments.file == "-" else arguments.file
-    result = cortex.import_memories(source, dry_run=arguments.dry_run)
+    result = cortex.import_memories(
+        source, dry_run=arguments.dry_run, operation_id=arguments.operation_id
+    )
     console.result(result, _render)
     unit = "line" if result["source"] == "export" else "row"
     return rejections(result["failed"], unit)

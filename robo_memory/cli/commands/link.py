@@ -22,7 +22,9 @@ def _hyphenated(name: str) -> str:
 
 def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> None:
     ends = arguments.id, arguments.link_type, arguments.other
-    link = cortex.link(*ends, scope=arguments.scope, remove=arguments.remove)
+    link = cortex.link(
+        *ends, scope=arguments.scope, remove=arguments.remove, operation_id=arguments.operation_id
+    )
     told = f"{link['from_id']} {link['link_type']} {link['to_id']}"
     console.result(
         link, lambda out, _: out.line("Unlinked: " if arguments.remove else "Linked: ", told)

@@ -4,7 +4,7 @@ from robo_memory.mcp.idling import releasing_when_idle
 from robo_memory.mcp.jsonrpc import serve
 from robo_memory.mcp.server import Server
 from robo_memory.mcp.stdio import take_streams
-from robo_memory.mcp.tool_sets import TOOL_SETS, tools_of
+from robo_memory.mcp.tool_sets import TOOL_SETS, offer_of
 from robo_memory.sdk.client import RoboCortex
 
 
@@ -21,8 +21,8 @@ def add_arguments(parser: Parser) -> None:
 
 
 def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> None:
-    tools = tools_of(arguments.tools or ())
-    server = Server(tools, folder=arguments.repo, actor=arguments.actor, as_failure=as_failure)
+    offer = offer_of(arguments.tools or ())
+    server = Server(offer, folder=arguments.repo, actor=arguments.actor, as_failure=as_failure)
     handle = releasing_when_idle(server.handle, server.keeper.release)
     try:
         serve(*take_streams(), handle)

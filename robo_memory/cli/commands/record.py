@@ -29,6 +29,7 @@ def add_arguments(parser: Parser) -> None:
     parser.memory_fields()
     parser.choice("--scope", SCOPES, "where it is kept", "repo")
     parser.option("--lesson-from", metavar="ID", help="the memory that this lesson was drawn from")
+    parser.option("--ttl", metavar="TIME", help="make it scratch: it expires after 24h, 7d or so")
     parser.flag("--batch", help="record the JSON lines on standard input")
     parser.option("--add-path", metavar="ANCHOR", action="append", help="anchor memory ID here too")
     parser.option(
@@ -38,21 +39,21 @@ def add_arguments(parser: Parser) -> None:
     parser.option("--old-path", metavar="ANCHOR", help="with --update-path")
     parser.option("--new-path", metavar="ANCHOR", help="with --update-path")
     parser.option("--reason", metavar="TEXT", help="why the anchors change")
+    parser.expected_revision()
     parser.common(writes=True)
 
 
 def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> int:
     given = memory_fields(arguments)
-    describes_one = bool(given or arguments.path or arguments.lesson_from)
+    describes_one = bool(given or arguments.path or arguments.lesson_from or arguments.ttl)
     moves = arguments.update_path or arguments.old_path or arguments.new_path
     if arguments.batch:
         if describes_one or arguments.text:
             raise UsageError(
                 "--batch takes its memories from standard input", "put the fields in its lines"
             )
-        return rendering.batch_outcome(
-            console, cortex.record_batch(standard_input()), "Recorded", "created"
-        )
+        result = cortex.record_batch(standard_input(), operation_id=arguments.operation_id)
+        return rendering.batch_outcome(console, result, "Recorded", "created")
     if moves or arguments.add_path or arguments.remove_path:
         if describes_one:
             raise UsageError(
@@ -71,6 +72,8 @@ def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> int:
         "scope": arguments.scope,
         "paths": arguments.path,
         "lesson_from": arguments.lesson_from,
+        "ttl": arguments.ttl,
+        "operation_id": arguments.operation_id,
     }
     console.result(cortex.record(**given, **options), _render)
     return 0
@@ -87,7 +90,9 @@ def _reanchor(arguments: Arguments, cortex: RoboCortex) -> Json:
         if not (old and new):
             raise UsageError("--update-path needs both paths", "give --old-path and --new-path")
         add, remove = [*add, new], [*remove, old]
-    return cortex.change_paths(number, add=add, remove=remove, reason=arguments.reason)
+    names = ("reason", "expected_revision", "operation_id")
+    options = {name: getattr(arguments, name) for name in names}
+    return cortex.change_paths(number, add=add, remove=remove, **options)
 
 
 def _render(console: Console, result: Json) -> None:
@@ -95,6 +100,7 @@ def _render(console: Console, result: Json) -> None:
     console.line(
         f"Recorded memory {result['id']} (", status(result["status"]), ")",
         f", anchored to {anchors}" if anchors else "",
+        f", until {rendering.time(result['expires_at'])}" if result["expires_at"] else "",
     )  # fmt: skip
     for each in result["suggested_paths"]:
         move = f"--old-path={quoted(each['instead_of'])} --new-path={quoted(each['path'])}"

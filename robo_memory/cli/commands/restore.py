@@ -13,6 +13,7 @@ def add_arguments(parser: Parser) -> None:
     parser.option("file", metavar="FILE", help="a file that `roco backup` wrote")
     parser.flag("--yes", help="do not ask")
     parser.scope()
+    parser.operation_id()
     parser.common()
 
 
@@ -20,7 +21,8 @@ def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> None:
     if not arguments.yes:
         plan = cortex.restore(arguments.file, scope=arguments.scope, dry_run=True)
         prompts.insist(f"Replace the {plan['scope']} store by the backup's {_memories(plan)}?")
-    console.result(cortex.restore(arguments.file, scope=arguments.scope), _render)
+    options = {"scope": arguments.scope, "operation_id": arguments.operation_id}
+    console.result(cortex.restore(arguments.file, **options), _render)
 
 
 def _memories(result: Json) -> str:

@@ -18,7 +18,9 @@ def add_arguments(parser: Parser) -> None:
         "--recheck", help="rerun their `evidence run` commands, and confirm those that pass"
     )
     parser.timeout()
-    parser.common(writes=True)
+    parser.actor()
+    parser.allow_secret()
+    parser.common()
 
 
 def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> int:

@@ -11,11 +11,15 @@ def add_arguments(parser: Parser) -> None:
         "ids", metavar="ID", nargs="*", help="these memories (default: all but private ones)"
     )
     parser.flag("--fold", help="replace the shared files by one, with the same events")
+    parser.operation_id()
     parser.common()
 
 
 def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> None:
-    console.result(cortex.share(arguments.ids, fold=arguments.fold), _render)
+    console.result(
+        cortex.share(arguments.ids, fold=arguments.fold, operation_id=arguments.operation_id),
+        _render,
+    )
 
 
 def _render(console: Console, result: Json) -> None:

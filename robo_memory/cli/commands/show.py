@@ -1,8 +1,13 @@
-from collections.abc import Sequence
-
 from robo_memory.cli.console import Console, status, styled
 from robo_memory.cli.parser import Arguments, Parser
-from robo_memory.cli.rendering import anchor_state, labelled, score_parts
+from robo_memory.cli.rendering import (
+    anchor_state,
+    labelled,
+    quoted_lines,
+    score_parts,
+    section,
+    time,
+)
 from robo_memory.model.types import Json
 from robo_memory.sdk.client import RoboCortex
 
@@ -35,14 +40,14 @@ def _render(console: Console, memory: Json) -> None:
     console.table(
         [(styled(name, "dim"), value) for name, value in _facts(memory).items() if value], "  "
     )
-    _section(console, "Details", [("|", line) for line in (memory["details"] or "").splitlines()])
-    _section(console, "Anchors", [(each["path"], _state(each)) for each in memory["paths"]])
-    _section(console, "Evidence", [row for item in memory["evidence"] for row in _evidence(item)])
-    _section(console, "Links", [(_link(memory["id"], link),) for link in memory["links"]])
+    section(console, "Details", quoted_lines(memory["details"]))
+    section(console, "Anchors", [(each["path"], _state(each)) for each in memory["paths"]])
+    section(console, "Evidence", [row for item in memory["evidence"] for row in _evidence(item)])
+    section(console, "Links", [(_link(memory["id"], link),) for link in memory["links"]])
     history = [
-        (styled(_time(e["at"]), "dim"), e["actor"], e["kind"], _story(e)) for e in memory["history"]
+        (styled(time(e["at"]), "dim"), e["actor"], e["kind"], _story(e)) for e in memory["history"]
     ]
-    _section(console, "History", history)
+    section(console, "History", history)
 
 
 def _facts(memory: Json) -> Json:
@@ -57,19 +62,15 @@ def _facts(memory: Json) -> Json:
         "importance": memory["importance"],
         "strength": memory["evidence_strength"],
         "tags": ", ".join(memory["tags"]),
-        "verified": _time(memory["last_verified_at"]),
-        "retrieved": used and f"{memory['use_count']}, last on {_time(used)}",
+        "verified": time(memory["last_verified_at"]),
+        "retrieved": used and f"{memory['use_count']}, last on {time(used)}",
         "private": memory["private"] and "never shared",
+        "expires": memory["expires_at"] and time(memory["expires_at"]),
+        "outcomes": memory["outcome_score"],
+        "revision": memory["revision"],
         "uid": memory["uid"],
         "score": score_parts(memory.get("score_breakdown", {})),
     }
-
-
-def _section(console: Console, title: str, rows: Sequence[Sequence[object]]) -> None:
-    if rows:
-        console.line()
-        console.line(styled(title, "bold"))
-        console.table(rows, "  ")
 
 
 def _state(anchor: Json) -> str:
@@ -112,7 +113,3 @@ def _story(entry: Json) -> str:
     if entry.get("commit"):
         parts.append(f"at {entry['commit'][:10]}")
     return "; ".join(filter(None, [entry["reason"], *parts]))
-
-
-def _time(stamp: str) -> str:
-    return f"{stamp[:10]} {stamp[11:16]}Z"

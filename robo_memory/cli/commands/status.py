@@ -26,6 +26,7 @@ def add_arguments(parser: Parser) -> None:
         "--at", metavar="REVISION", help="with activate: verify this revision's code instead"
     )
     parser.flag("--batch", help="read JSON lines with id, action and reason from standard input")
+    parser.expected_revision()
     parser.scope()
     parser.common(writes=True)
 
@@ -36,9 +37,8 @@ def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> int:
             raise UsageError(
                 "--batch takes its ids from standard input", "leave out the id and the verb"
             )
-        return rendering.batch_outcome(
-            console, cortex.change_status_batch(standard_input()), "Updated", "updated"
-        )
+        result = cortex.change_status_batch(standard_input(), operation_id=arguments.operation_id)
+        return rendering.batch_outcome(console, result, "Updated", "updated")
     if len(arguments.words) < 2:
         raise UsageError(
             "`status` needs an id and a verb",
@@ -49,7 +49,8 @@ def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> int:
         raise UsageError(f"there is no verb {verb!r}", did_you_mean(verb, [*STATUS_AFTER]))
     if arguments.reason is None:
         raise UsageError("--reason is required", 'say why, for the history: --reason "..."')
-    options = {"supersedes": arguments.supersedes, "scope": arguments.scope, "at": arguments.at}
+    names = ("supersedes", "scope", "at", "expected_revision", "operation_id")
+    options = {name: getattr(arguments, name) for name in names}
     result = cortex.change_statuses(ids, verb, arguments.reason, **options)
     console.result(result["data"][0] if len(ids) == 1 else result, _render)
     return 0

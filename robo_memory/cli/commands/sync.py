@@ -10,11 +10,12 @@ def add_arguments(parser: Parser) -> None:
         "What is on the default branch is taken in by every command, with no need for this."
     )
     parser.option("revision", metavar="REVISION", nargs="?", help="take them from here instead")
+    parser.operation_id()
     parser.common()
 
 
 def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> int:
-    result = cortex.sync(arguments.revision)
+    result = cortex.sync(arguments.revision, operation_id=arguments.operation_id)
     console.result(result, _render)
     for problem in result["problems"]:
         console.warn(f"skipped {problem}")

@@ -1,0 +1,37 @@
+from robo_memory.cli import prompts, rendering
+from robo_memory.cli.console import Console
+from robo_memory.cli.parser import Arguments, Parser
+from robo_memory.model.types import Json
+from robo_memory.model.vocabulary import GRANTABLE
+from robo_memory.sdk.client import RoboCortex
+from robo_memory.sdk.policy import grant
+
+
+def add_arguments(parser: Parser) -> None:
+    parser.epilog = (
+        "It is for people, and holds until the memory next changes. MCP cannot make one."
+    )
+    parser.memory_id()
+    parser.choice("deed", GRANTABLE, "what may be done")
+    parser.option("--revision", metavar="N", help="refuse unless the memory is at this revision")
+    parser.option("--ttl", metavar="TIME", default="24h", help="how long it can be used (24h)")
+    parser.flag("--yes", help="do not ask")
+    parser.common(writes=True)
+
+
+def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> None:
+    revision = arguments.revision
+    if not arguments.yes:
+        memory = cortex.get_memory(arguments.id, "repo")
+        revision = revision or memory["revision"]
+        prompts.insist(f"Allow `{arguments.deed}` on memory {memory['id']}?", memory["statement"])
+    # Programs have no public way to do this.
+    terms = arguments.id, arguments.deed, revision, arguments.ttl
+    console.result(cortex._write(arguments.operation_id, grant, *terms), _render)
+
+
+def _render(console: Console, result: Json) -> None:
+    console.line(
+        f"Allowed `{result['action']}` on memory {result['id']} at revision {result['revision']},",
+        f" until {rendering.time(result['expires_at'])}.",
+    )

@@ -1,0 +1,162 @@
+from robo_memory.cli import work_rendering
+from robo_memory.cli.console import Console, status, styled
+from robo_memory.cli.parser import Arguments, Parser, one_of, standard_input, text_or_input
+from robo_memory.cli.remedies import quoted
+from robo_memory.cli.rendering import brief
+from robo_memory.errors import UsageError
+from robo_memory.model.types import Json
+from robo_memory.model.work import ARTIFACT_KINDS
+from robo_memory.sdk.client import RoboCortex
+
+
+def add_arguments(parser: Parser) -> None:
+    parser.epilog = "Give each agent its own --actor, or ROBO_CORTEX_ACTOR."
+    start = parser.action("start", "open or rejoin a session, and print the brief")
+    start.option("name", metavar="NAME", nargs="?", help="the session (default: a new one)")
+
+    put = parser.action("put", "write named texts for others, or for your own restart")
+    put.option("name", metavar="NAME", nargs="?", help="the artifact")
+    put.option("words", metavar="TEXT", nargs="?", help="up to 64 KiB; - reads standard input")
+    put.option("--text", metavar="TEXT", help="the same, as an option")
+    put.choice("--kind", ARTIFACT_KINDS, "unless the name is one of these")
+    put.option("--expected-revision", metavar="N", help="the one it replaces (default: it is new)")
+    put.option("--task", metavar="ID", help="the task that it is for")
+    put.option("--token", metavar="TOKEN", help="of that task's lease")
+    put.flag("--batch", help="write all the JSON lines on standard input, or none")
+
+    get = parser.action("get", "read an artifact")
+    get.option("name", metavar="NAME", help="the artifact")
+    get.option("--revision", metavar="N", help="an earlier one")
+
+    resume = parser.action("resume", "the artifacts, the tasks and what changed, page by page")
+    resume.option("--cursor", metavar="CURSOR", help="from the page before")
+    resume.option("--page-size", metavar="N", type=int, default=50, help="the most entries (50)")
+
+    checkpoint = parser.action("checkpoint", "acknowledge a snapshot that was read to the end")
+    checkpoint.option("snapshot", metavar="SNAPSHOT", help="from the last page of `resume`")
+
+    end = parser.action("end", "leave a session, with a summary for the next brief")
+    end.option("--summary", metavar="TEXT", help="what was done and what is left; - reads input")
+
+    listing = parser.action("list", "list the open sessions")
+    listing.flag("--all", help="the closed ones too")
+
+    for each in (put, get, resume, checkpoint, end):
+        each.session("the session (default: yours, or the only open one)")
+    for each in (get, resume):
+        each.actor()
+    for each in parser.actions.values():
+        each.common(writes=each not in (get, resume, listing))
+
+
+def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> None:
+    sessions, given = cortex.sessions, vars(arguments)
+    where = {name: given[name] for name in ("session", "operation_id") if name in given}
+    match arguments.action:
+        case "start":
+            console.result(sessions.start(arguments.name, **where), _render_start)
+        case "put":
+            console.result(sessions.put(_artifacts(arguments), **where), _render_put)
+        case "get":
+            found = sessions.get(arguments.name, revision=arguments.revision, **where)
+            console.result(found, work_rendering.artifact)
+        case "resume":
+            page = sessions.resume(cursor=arguments.cursor, page_size=arguments.page_size, **where)
+            console.result(page, lambda out, _: _render_page(out, page, arguments))
+        case "checkpoint":
+            console.result(sessions.checkpoint(arguments.snapshot, **where), _render_checkpoint)
+        case "end":
+            console.result(sessions.end(text_or_input(arguments.summary), **where), _render_end)
+        case "list":
+            console.result(sessions.list(all=arguments.all), _render_list)
+
+
+def _artifacts(arguments: Arguments) -> bytes | list[Json]:
+    names = ("name", "kind", "expected_revision", "task", "token")
+    one = {name: getattr(arguments, name) for name in names}
+    one["text"] = one_of("text", arguments.words, arguments.text)
+    if arguments.batch:
+        if any(one.values()):
+            raise UsageError(
+                "--batch takes its artifacts from standard input", "put the fields in its lines"
+            )
+        return standard_input()
+    if one["name"] is None or one["text"] is None:
+        raise UsageError(
+            "an artifact needs a name and a text", 'as in: roco session put plan "First..."'
+        )
+    return [one | {"text": text_or_input(one["text"])}]
+
+
+def _render_start(console: Console, result: Json) -> None:
+    console.line(
+        "Joined session " if result["rejoined"] else "Started session ",
+        styled(result["session"], "bold"),
+        ". `roco session resume` tells where it stands." if result["rejoined"] else ".",
+    )
+    for name in result["closed"]:
+        console.line(styled(f"Closed session {name}, which was left dangling.", "dim"))
+    if result["brief"]:
+        console.line()
+        brief(console, result["brief"])
+
+
+def _render_put(console: Console, result: Json) -> None:
+    for each in result["data"]:
+        console.line(f"{each['name']} is at revision {each['revision']} in {result['session']}.")
+
+
+def _render_page(console: Console, page: Json, arguments: Arguments) -> None:
+    console.line(styled(f"Session {page['session']}", "bold"))
+    for each in page["artifacts"]:
+        console.line()
+        work_rendering.artifact(console, each)
+    if page["tasks"]:
+        console.line()
+        console.line(styled("Tasks", "bold"))
+        work_rendering.task_table(console, page["tasks"], "  ")
+    if page["changes"]:
+        console.line()
+        console.line(styled("Changed since your checkpoint", "bold"))
+        console.table(list(map(_change, page["changes"])), "  ")
+    console.line()
+    if page["never_recorded"]:
+        console.line(styled("Never recorded: ", "yellow"), ", ".join(page["never_recorded"]))
+    who = f" --actor={quoted(arguments.actor)}" if arguments.actor else ""
+    where = f"--session {page['session']}{who}"
+    if page["cursor"]:
+        onward = f"roco session resume --cursor {page['cursor']} {where}"
+        console.line(styled(f"{page['remaining']} more:  ", "dim"), onward)
+    else:
+        onward = f"roco session checkpoint {page['snapshot']} {where}"
+        console.line(styled("Once you have taken it in:  ", "dim"), onward)
+
+
+def _change(change: Json) -> tuple[object, ...]:
+    subject = f"task {change['task']}" if "task" in change else change["artifact"]
+    return subject, change["kind"], change["actor"], change.get("note", "")
+
+
+def _render_checkpoint(console: Console, result: Json) -> None:
+    console.line(f"{result['actor']} is caught up with that snapshot of {result['session']}.")
+
+
+def _render_end(console: Console, result: Json) -> None:
+    if result["status"] == "open":
+        others = ", ".join(result["present"])
+        console.line(f"Left session {result['session']}, which stays open for {others}.")
+    else:
+        console.line(f"Ended session {result['session']}.")
+    if result["summary_id"]:
+        console.line(f"The summary is memory {result['summary_id']}.")
+
+
+def _render_list(console: Console, result: Json) -> None:
+    if not result["data"]:
+        console.line("No sessions found.")
+    console.table(
+        [
+            (styled(each["session"], "bold"), status(each["status"]), ", ".join(each["present"]))
+            for each in result["data"]
+        ]
+    )

@@ -1,0 +1,217 @@
+"""The tools for several agents on one job, and for upkeep. None of them makes a grant."""
+
+from collections.abc import Callable
+
+from robo_memory.errors import ValidationError
+from robo_memory.lean import Any
+from robo_memory.mcp.parameters import FLAG, ID, IDS, LABEL, NUMBER, TEXT, TEXTS, objects, one_of
+from robo_memory.mcp.tool import ADDS_TO_HISTORY, MAY_RETIRE, READS, Call, Tool
+from robo_memory.model import vocabulary
+from robo_memory.model.types import Json
+from robo_memory.model.work import ARTIFACT_KINDS, TASK_STATUSES
+from robo_memory.sdk.client import RoboCortex
+from robo_memory.sdk.work_client import Sessions, Tasks
+
+INSTRUCTIONS = """
+
+Working with others: give the same actor, yours alone, to every call. After a restart, or to take \
+over, call resume_session to its last page, then checkpoint_session. claim_task before you work, \
+renew within 15 minutes, and stop if the token is refused. Give writes an operation_id, so that a \
+retry is safe.\
+"""
+_UPDATES: dict[str, Callable[..., Json]] = {
+    method.__name__: method
+    for method in (Tasks.release, Tasks.block, Tasks.done, Tasks.reopen, Tasks.cancel)
+}
+_ARTIFACTS = objects(
+    {"name": TEXT, "text": TEXT},
+    {
+        "kind": one_of(ARTIFACT_KINDS),
+        "expected_revision": NUMBER.described("of the one it replaces"),
+        "task": ID,
+        "token": TEXT,
+    },
+)
+
+
+def _sessions(method: Callable[..., Json]) -> Call:
+    return lambda cortex, **given: method(cortex.sessions, **given)
+
+
+def _tasks(method: Callable[..., Json]) -> Call:
+    def call(cortex: RoboCortex, task_id: str | None = None, **given: Any) -> Json:
+        return method(cortex.tasks, **given, **({"id": task_id} if task_id else {}))
+
+    return call
+
+
+def _list_tasks(cortex: RoboCortex, ready: bool = False, **given: Any) -> Json:
+    return cortex.tasks.ready(session=given.get("session")) if ready else cortex.tasks.list(**given)
+
+
+def _update_task(
+    cortex: RoboCortex,
+    task_id: str,
+    action: str,
+    token: str = "",
+    note: str = "",
+    expected_revision: int | None = None,
+    operation_id: str | None = None,
+) -> Json:
+    if action == "renew":
+        return cortex.tasks.renew(task_id, token, operation_id=operation_id)
+    if action != "release" and not note:
+        raise ValidationError(f"{action} needs a note", "say why, or what was done")
+    words = (note,) if action in ("reopen", "cancel") else (token, note)
+    options = {"expected_revision": expected_revision, "operation_id": operation_id}
+    return _UPDATES[action](cortex.tasks, task_id, *words, **options)
+
+
+def _outcome(cortex: RoboCortex, memory_id: str, **given: Any) -> Json:
+    return cortex.record_outcome(memory_id, **given)
+
+
+TOOLS = (
+    Tool(
+        "start_session",
+        "Open a session, or rejoin one by name. Returns the brief.",
+        ADDS_TO_HISTORY,
+        _sessions(Sessions.start),
+        required={},
+        optional={"name": LABEL},
+    ),
+    Tool(
+        "put_artifacts",
+        "Write named texts for other agents or your own restart: all of them, or none.",
+        ADDS_TO_HISTORY,
+        _sessions(Sessions.put),
+        required={"artifacts": _ARTIFACTS},
+        optional={"session": LABEL},
+    ),
+    Tool(
+        "get_artifact",
+        "One artifact, at any revision.",
+        READS,
+        _sessions(Sessions.get),
+        required={"name": TEXT},
+        optional={"revision": NUMBER, "session": LABEL},
+    ),
+    Tool(
+        "resume_session",
+        "A session's artifacts, tasks and changes since your checkpoint. Pass cursor until it is"
+        " null.",
+        READS,
+        _sessions(Sessions.resume),
+        required={},
+        optional={"session": LABEL, "cursor": LABEL, "page_size": NUMBER},
+    ),
+    Tool(
+        "checkpoint_session",
+        "Acknowledge the snapshot that the last page of resume_session named.",
+        ADDS_TO_HISTORY,
+        _sessions(Sessions.checkpoint),
+        required={"snapshot": TEXT},
+        optional={"session": LABEL},
+    ),
+    Tool(
+        "end_session",
+        "Leave a session. The next brief shows the summary.",
+        ADDS_TO_HISTORY,
+        _sessions(Sessions.end),
+        required={},
+        optional={"summary": LABEL, "session": LABEL},
+    ),
+    Tool(
+        "add_task",
+        "Add a task. key keeps it from being added twice; cites are memories.",
+        ADDS_TO_HISTORY,
+        _tasks(Tasks.add),
+        required={"title": TEXT},
+        optional={
+            "key": LABEL,
+            "parent": ID,
+            "depends_on": IDS,
+            "details": TEXT,
+            "cites": IDS,
+            "paths": TEXTS,
+            "session": LABEL,
+        },
+    ),
+    Tool(
+        "list_tasks",
+        "The unfinished tasks, or those that are ready to claim.",
+        READS,
+        _list_tasks,
+        required={},
+        optional={"ready": FLAG, "status": one_of(TASK_STATUSES), "session": LABEL},
+    ),
+    Tool(
+        "get_task",
+        "One task, with its evidence and history.",
+        READS,
+        _tasks(Tasks.get),
+        required={"task_id": ID},
+        optional={},
+    ),
+    Tool(
+        "claim_task",
+        "Take a task, or the first that is ready. Returns a token, and the memories for it.",
+        ADDS_TO_HISTORY,
+        _tasks(Tasks.claim),
+        required={},
+        optional={"task_id": ID, "lease": LABEL.described("15m"), "session": LABEL},
+    ),
+    Tool(
+        "update_task",
+        "Move a task on. All but reopen and cancel need the token. note is why, or what was done.",
+        ADDS_TO_HISTORY,
+        _update_task,
+        required={"task_id": ID, "action": one_of(["renew", *_UPDATES])},
+        optional={"token": TEXT, "note": TEXT, "expected_revision": NUMBER},
+    ),
+    Tool(
+        "attach_task_evidence",
+        "Back a task that you hold. A commit or a file is checked; command is never run.",
+        ADDS_TO_HISTORY,
+        _tasks(Tasks.attach_evidence),
+        required={
+            "task_id": ID,
+            "token": TEXT,
+            "kind": one_of(vocabulary.EVIDENCE_WEIGHT),
+            "description": TEXT,
+        },
+        optional={"ref": TEXT, "command": TEXT, "expected_outcome": TEXT},
+    ),
+    Tool(
+        "record_outcome",
+        "Say how a memory served you. contradicted and stale flag it.",
+        ADDS_TO_HISTORY,
+        _outcome,
+        required={"memory_id": ID, "outcome": one_of(vocabulary.OUTCOMES)},
+        optional={"reason": TEXT},
+    ),
+    Tool(
+        "link_memories",
+        "Relate two memories. resolves takes a goal or question off the brief.",
+        ADDS_TO_HISTORY,
+        RoboCortex.link,
+        required={"from_id": ID, "link_type": one_of(vocabulary.MANUAL_LINKS), "to_id": ID},
+        optional={"remove": FLAG},
+    ),
+    Tool(
+        "tidy_memories",
+        "What is due for upkeep. Only the kinds named in apply are changed.",
+        MAY_RETIRE,
+        RoboCortex.tidy,
+        required={},
+        optional={"ids": IDS, "apply": TEXTS, "reason": TEXT, "limit": NUMBER},
+    ),
+    Tool(
+        "compact_memories",
+        "Replace memories by one that keeps their anchors, evidence and contradictions.",
+        MAY_RETIRE,
+        RoboCortex.compact,
+        required={"ids": IDS, "statement": TEXT},
+        optional={"why_it_matters": TEXT, "reason": TEXT},
+    ),
+)

@@ -1,0 +1,36 @@
+"""A write that was meant for an earlier revision is refused, and told what it missed."""
+
+from collections.abc import Sequence
+
+from robo_memory.errors import ConflictError
+from robo_memory.model.events import Event
+from robo_memory.model.fields import EDITABLE, whole_number
+
+_MOST_TOLD = 5
+_NAMED_FIELDS = (*EDITABLE, "title", "cites", "paths")
+
+
+def expect_revision(what: str, expected: object, history: Sequence[Event], reading: str) -> None:
+    """`history` is in the order of arrival, and `reading` is the command that shows `what`."""
+    if expected is None:
+        return
+    revision = whole_number("the expected revision", expected, 0)
+    if revision == len(history):
+        return
+    missed = [_told(event) for event in history[revision:]]
+    if len(missed) > _MOST_TOLD:
+        missed[:-_MOST_TOLD] = [f"{len(missed) - _MOST_TOLD} earlier changes"]
+    since = f": {'; '.join(missed)}" if missed else ""
+    raise ConflictError(
+        f"{what} is at revision {len(history)}, not {revision}{since}",
+        f"nothing was changed; read it with `{reading}`, then expect revision {len(history)}",
+    )
+
+
+def _told(event: Event) -> str:
+    deed = event.kind.removeprefix("task_").removeprefix("artifact_").replace("_", " ")
+    if deed == "edited":
+        deed += f" ({', '.join(name for name in _NAMED_FIELDS if name in event.payload)})"
+    elif deed == "retired":
+        deed = event.payload["status"]
+    return f"{deed} by {event.actor} at {event.at}"

@@ -1,0 +1,1 @@
+"""Several agents on one job: sessions, artifacts, tasks and leases."""

@@ -1,0 +1,123 @@
+"""Who is in which session."""
+
+import os
+
+from robo_memory.errors import IllegalTransitionError, NotFoundError, ValidationError, did_you_mean
+from robo_memory.model.times import days_ago, now
+from robo_memory.model.work import Artifact, Seat, Session, Task
+from robo_memory.work.board import status_of
+from robo_memory.work.ledger import Ledger
+
+_IDLE_DAYS = 1
+_MOST_OFFERED = 10
+
+
+class Attendance:
+    """Of the ledger's actor, in one worktree."""
+
+    def __init__(self, ledger: Ledger, worktree: str) -> None:
+        self.ledger, self._worktree = ledger, worktree
+
+    def find(self, name: str | None) -> Session:
+        """By name; or else the one that the actor is in; or else the only open one."""
+        if name is not None:
+            if found := self.ledger.one(Session, name=name):
+                return found
+            recent = [each.name for each in self.ledger.all(Session)[-_MOST_OFFERED:]]
+            raise NotFoundError(
+                f"there is no session {name}",
+                did_you_mean(name, recent) if recent else "open one with `roco session start`",
+            )
+        if found := self.current():
+            return found
+        running = self.ledger.all(Session, status="open")
+        if len(running) == 1:
+            return running[0]
+        if running:
+            names = ", ".join(each.name for each in running[-_MOST_OFFERED:])
+            raise ValidationError("several sessions are open", f"name one with --session: {names}")
+        raise NotFoundError(
+            "no session is open", "run `roco session start`, or name one with --session"
+        )
+
+    def current(self) -> Session | None:
+        seats = self.ledger.all(Seat, name=self.ledger.actor, status="present")
+        seats.sort(key=lambda seat: (seat.worktree == self._worktree, seat.trail.changed))
+        return self.ledger.one(Session, uid=seats[-1].within) if seats else None
+
+    def seat(self, session: Session) -> Seat | None:
+        return self.ledger.one(Seat, within=session.uid, name=self.ledger.actor)
+
+    def present(self, session: Session) -> list[Seat]:
+        return self.ledger.all(Seat, within=session.uid, status="present")
+
+    def start(self, name: str | None) -> tuple[Session, bool, list[Session]]:
+        """The session, whether it existed, and those that were found dangling and closed."""
+        earlier = self.ledger.one(Session, name=name) if name else None
+        if earlier is None:
+            name = name or f"{now()[:10]}-{os.urandom(3).hex()}"
+            secret = os.urandom(16).hex()
+            session = self.ledger.add(Session, "started", name=name, status="open", secret=secret)
+        else:
+            session = self._reopened(earlier)
+        self.sit(session, "joined", status="present", worktree=self._worktree)
+        return session, earlier is not None, self._close_dangling(but=session)
+
+    def for_writing(self, name: str | None) -> Session:
+        """A session that was taken for dangling was not, if someone writes to it."""
+        session = self.find(name)
+        if session.status == "ended":
+            raise IllegalTransitionError(
+                f"session {session.name} has ended",
+                f"open it again with `roco session start {session.name}`",
+            )
+        return self._reopened(session)
+
+    def sit(self, session: Session, deed: str, **fields: object) -> Seat:
+        if seat := self.seat(session):
+            return self.ledger.change(seat, deed, **fields)
+        place = {"within": session.uid, "name": self.ledger.actor, "worktree": self._worktree}
+        return self.ledger.add(Seat, deed, **(place | {"status": "left"} | fields))
+
+    def leave(self, session: Session, summary: str | None) -> Session:
+        """It ends with whoever started it, or with the last who is in it."""
+        self.sit(session, "left", status="left")
+        if session.trail.created_by != self.ledger.actor and self.present(session):
+            return session
+        return self._close(session, "ended", summary=summary or session.summary)
+
+    def _reopened(self, session: Session) -> Session:
+        is_open = session.status == "open"
+        return session if is_open else self.ledger.change(session, "reopened", status="open")
+
+    def _close(self, session: Session, status: str, **fields: object) -> Session:
+        for seat in self.present(session):
+            self.ledger.change(seat, "left", status="left")
+        return self.ledger.change(session, status, status=status, **fields)
+
+    def _close_dangling(self, but: Session) -> list[Session]:
+        closed = []
+        for session in self.ledger.all(Session, status="open"):
+            if session.uid == but.uid:
+                continue
+            seat = self.seat(session)
+            was_here = seat and seat.status == "present" and seat.worktree == self._worktree
+            if seat and was_here:
+                self.ledger.change(seat, "left", status="left")
+            if self._is_dangling(session, has_just_left=bool(was_here)):
+                closed.append(self._close(session, "lapsed"))
+        return closed
+
+    def _is_dangling(self, session: Session, *, has_just_left: bool) -> bool:
+        tasks = self.ledger.all(Task, within=session.uid)
+        if any(status_of(task) == "claimed" for task in tasks):
+            return False
+        if has_just_left and not self.present(session):
+            return True
+        seats = self.ledger.all(Seat, within=session.uid)
+        artifacts = self.ledger.all(Artifact, within=session.uid)
+        trails = [
+            session.trail,
+            *(each.trail for group in (tasks, seats, artifacts) for each in group),
+        ]
+        return max(trail.updated_at for trail in trails) < days_ago(_IDLE_DAYS)

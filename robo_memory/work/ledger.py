@@ -1,0 +1,72 @@
+"""Reads and writes one actor's work items."""
+
+import os
+from functools import reduce
+
+from robo_memory.lean import Any, TypeVar
+from robo_memory.model.events import LOCAL, Event, is_work
+from robo_memory.model.times import now
+from robo_memory.model.types import Json
+from robo_memory.model.work import Artifact, Proof, Seat, Session, Task, Trail, advanced
+from robo_memory.store.store import Store
+
+Item = TypeVar("Item", Session, Seat, Artifact, Task, Proof)
+
+
+class Ledger:
+    """Writing needs the store's transaction."""
+
+    def __init__(self, store: Store, actor: str) -> None:
+        self.store, self.actor = store, actor
+        self._work = store.work()
+
+    def clock(self) -> int:
+        return self._work.clock()
+
+    def next_task_number(self) -> int:
+        return self._work.next_number(_family(Task))
+
+    def all(self, kind: type[Item], **wanted: Any) -> list[Item]:
+        return _items(kind, self._work.select(_family(kind), **wanted))
+
+    def one(self, kind: type[Item], **wanted: Any) -> Item | None:
+        return next(iter(self.all(kind, **wanted)), None)
+
+    def add(self, kind: type[Item], deed: str, /, **fields: object) -> Item:
+        uid = _family(kind)[0] + os.urandom(8).hex()
+        return self._write(kind, uid, deed, fields, self.actor)
+
+    def change(self, item: Item, deed: str, by: str | None = None, /, **fields: object) -> Item:
+        return self._write(type(item), item.uid, deed, fields, by or self.actor)
+
+    def history(self, item: Item) -> list[Event]:
+        return list(filter(is_work, self.store.log.history(item.uid)))
+
+    def as_of(self, item: Item, clock: int) -> Item:
+        """As it was then. It existed already."""
+        if item.trail.changed <= clock:
+            return item
+        events = [event for event in self.history(item) if event.clock <= clock]
+        return _items(type(item), [reduce(advanced, events[1:], advanced(None, events[0]))])[0]
+
+    def _write(self, kind: type[Item], uid: str, deed: str, fields: Json, actor: str) -> Item:
+        identity = os.urandom(12).hex(), uid, f"{_family(kind)}_{deed}"
+        event = Event(*identity, actor, now(), self.clock() + 1, (), None, fields, {}, LOCAL)
+        self.store.append([event])
+        return self.all(kind, uid=uid)[0]
+
+
+def _family(kind: type) -> str:
+    return kind.__name__.lower()
+
+
+def _items(kind: type[Item], states: list[Json]) -> list[Item]:
+    """Without fields of a later release, and without an item whose first event has been lost."""
+    known = set(kind._fields)
+    needed = known - kind._field_defaults.keys()
+    found: list[Json] = [
+        {name: state[name] for name in known & state.keys()} | {"trail": Trail(*state["trail"])}
+        for state in states
+        if needed <= state.keys()
+    ]
+    return [kind(**fields) for fields in found]
