@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import stat
 from collections.abc import Collection, Iterator
+from functools import reduce
 
 from robo_memory.config import SHARED_FOLDER
 from robo_memory.errors import GitError
@@ -37,13 +38,14 @@ class Tree(Snapshot):
     def __init__(self, objects: Objects, tree_id: str) -> None:
         self._objects = objects
         self.id = tree_id
+        self._walked: dict[str, Entry | None] = {"": Entry(FOLDER, tree_id)}
 
     def entry(self, path: str) -> Entry | None:
         found = self._walk(path)
         return found if found and found.mode != FOLDER else None
 
     def folder_id(self, folder: str) -> str | None:
-        found = self._walk(folder.rstrip("/")) if folder else Entry(FOLDER, self.id)
+        found = self._walk(folder.rstrip("/"))
         return found.blob if found and found.mode == FOLDER else None
 
     def entries(self, paths: Collection[str]) -> dict[str, Entry | None]:
@@ -63,12 +65,14 @@ class Tree(Snapshot):
         return {path for path, _ in self._differences(base.id, self.id, "")}
 
     def _walk(self, path: str) -> Entry | None:
-        found: Entry | None = Entry(FOLDER, self.id)
-        for name in path.split("/"):
-            if found is None or found.mode != FOLDER:
-                return None
-            found = self._objects.folder(found.blob).get(name)
-        return found
+        if path not in self._walked:
+            self._walked[path] = reduce(self._inside, path.split("/"), self._walked[""])
+        return self._walked[path]
+
+    def _inside(self, folder: Entry | None, name: str) -> Entry | None:
+        if folder is None or folder.mode != FOLDER:
+            return None
+        return self._objects.folder(folder.blob).get(name)
 
     def _differences(
         self, old_id: str | None, new_id: str | None, prefix: str
