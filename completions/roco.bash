@@ -180,12 +180,12 @@ _roco_describe() {
             with_values='--key --parent --depends-on --details --cite --path --session --actor --operation-id --repo' ;;
         'roco task list')
             subcommands=''
-            options='--status --all --session --repo --json --help'
-            with_values='--status --session --repo' ;;
+            options='--status --all --limit --session --repo --json --help'
+            with_values='--status --limit --session --repo' ;;
         'roco task ready')
             subcommands=''
-            options='--session --repo --json --help'
-            with_values='--session --repo' ;;
+            options='--limit --session --repo --json --help'
+            with_values='--limit --session --repo' ;;
         'roco task show')
             subcommands=''
             options='--repo --json --help'
@@ -228,8 +228,8 @@ _roco_describe() {
             with_values='--reason --expected-revision --actor --operation-id --repo' ;;
         'roco task edit')
             subcommands=''
-            options='--title --details --cite --path --expected-revision --actor --operation-id --allow-secret --repo --json --help'
-            with_values='--title --details --cite --path --expected-revision --actor --operation-id --repo' ;;
+            options='--title --details --cite --path --drop-dependency --expected-revision --actor --operation-id --allow-secret --repo --json --help'
+            with_values='--title --details --cite --path --drop-dependency --expected-revision --actor --operation-id --repo' ;;
         'roco setup')
             subcommands=''
             options='--remove -y --yes --dry-run --repo --json --help'

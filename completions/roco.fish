@@ -147,9 +147,9 @@ function __roco_with_values
         case 'roco task add'
             printf '%s\n' --key --parent --depends-on --details --cite --path --session --actor --operation-id --repo
         case 'roco task list'
-            printf '%s\n' --status --session --repo
+            printf '%s\n' --status --limit --session --repo
         case 'roco task ready'
-            printf '%s\n' --session --repo
+            printf '%s\n' --limit --session --repo
         case 'roco task show'
             printf '%s\n' --repo
         case 'roco task claim'
@@ -171,7 +171,7 @@ function __roco_with_values
         case 'roco task cancel'
             printf '%s\n' --reason --expected-revision --actor --operation-id --repo
         case 'roco task edit'
-            printf '%s\n' --title --details --cite --path --expected-revision --actor --operation-id --repo
+            printf '%s\n' --title --details --cite --path --drop-dependency --expected-revision --actor --operation-id --repo
         case 'roco setup'
             printf '%s\n' --repo
         case 'roco doctor'
@@ -604,10 +604,12 @@ complete -c roco -n "__roco_in 'roco task add'" -l json -d 'print the result as 
 complete -c roco -n "__roco_in 'roco task add'" -l help -d 'show the help'
 complete -c roco -n "__roco_in 'roco task list'" -l status -r -f -a 'open claimed blocked done cancelled' -d 'only these: open, claimed, blocked, done, cancelled'
 complete -c roco -n "__roco_in 'roco task list'" -l all -d 'the finished ones too'
+complete -c roco -n "__roco_in 'roco task list'" -l limit -r -f -d 'the most tasks (default: all)'
 complete -c roco -n "__roco_in 'roco task list'" -l session -r -f -d 'only tasks of this session'
 complete -c roco -n "__roco_in 'roco task list'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
 complete -c roco -n "__roco_in 'roco task list'" -l json -d 'print the result as one line of JSON'
 complete -c roco -n "__roco_in 'roco task list'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco task ready'" -l limit -r -f -d 'the most tasks (default: all)'
 complete -c roco -n "__roco_in 'roco task ready'" -l session -r -f -d 'only tasks of this session'
 complete -c roco -n "__roco_in 'roco task ready'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
 complete -c roco -n "__roco_in 'roco task ready'" -l json -d 'print the result as one line of JSON'
@@ -700,6 +702,7 @@ complete -c roco -n "__roco_in 'roco task edit'" -l title -r -f -d 'what is to b
 complete -c roco -n "__roco_in 'roco task edit'" -l details -r -f -d 'up to 64 KiB more; - reads standard input'
 complete -c roco -n "__roco_in 'roco task edit'" -l cite -r -f -d 'a memory for it (repeats)'
 complete -c roco -n "__roco_in 'roco task edit'" -l path -r -F -d 'code for it (repeats)'
+complete -c roco -n "__roco_in 'roco task edit'" -l drop-dependency -r -f -d 'a task that it need not wait on (repeats)'
 complete -c roco -n "__roco_in 'roco task edit'" -l expected-revision -r -f -d 'refuse if it has changed since'
 complete -c roco -n "__roco_in 'roco task edit'" -l actor -r -f -d 'who does this (default: git\'s user.name)'
 complete -c roco -n "__roco_in 'roco task edit'" -l operation-id -r -f -d 'repeating it gives the first result'

@@ -21,6 +21,11 @@ class Policy(NamedTuple):
     def guards_promotion(self) -> bool:
         return any(value for key, value in self._asdict().items() if key.startswith("promotion_"))
 
+    def as_strict_as(self, other: "Policy") -> "Policy":
+        """Worktrees share a store, so one on an older branch must not be a way round."""
+        rules = {key: True for key, value in other._asdict().items() if value is True}
+        return self._replace(protected_tags=self.protected_tags + other.protected_tags, **rules)
+
 
 def repo_store_path(home: str) -> str:
     return os.path.join(home, FOLDER, "memory.db")
@@ -89,4 +94,6 @@ def _checked(key: str, value: Any) -> Any:
         return fields.whole_number(key, value, 0, 36500)
     if key == "protected_tags":
         return tuple(fields.checked({"tags": fields.text_list(key, value)})["tags"])
-    return fields.choice(key, value, ("true", "false")) == "true"
+    if not isinstance(value, bool):
+        raise ValidationError(f"{key} is neither on nor off", "use one of: true, false")
+    return value

@@ -25,6 +25,8 @@ def test_promotion_needs_verified_evidence(repo):
     with pytest.raises(PolicyError, match="promotion_needs_verified_evidence"):
         activate(author)
     assert author.attach_evidence(1, "commit", "Set there", ref="HEAD")["memory_status"] == "active"
+    author.edit(1, statement="Another claim")
+    assert author.attach_evidence(1, "free_text", "Trust me")["memory_status"] == "provisional"
 
 
 def test_promotion_needs_another_actor_also_for_new_words(repo):
@@ -94,6 +96,35 @@ def test_a_grant_is_for_one_revision_and_needs_a_person(repo):
     with Agent(repo.root, "--tools", "work") as agent:
         assert "grant" not in json.dumps(agent.ask("tools/list"))
         assert "roco grant 1 edit" in agent.refusal("edit_memory", memory_id=1, statement="Mine")
+
+
+def test_neither_an_import_nor_a_borrowed_name_promotes(repo):
+    author, _ = under(repo, "promotion_needs_other_actor = true")
+    author.record_batch([{"statement": "Mine", "created_by": "zed"}])
+    with pytest.raises(PolicyError):
+        author.change_status(2, "activate", "true")
+    other = RoboCortex(repo.clone("other").root)
+    other.import_memories(author.export().encode())
+    activate(other)
+    author.import_memories(other.export().encode())
+    assert repo.status(1) == "provisional"
+
+
+def test_protection_holds_in_other_worktrees_and_against_resolves(repo):
+    author, _ = under(repo, 'protected_tags = ["security"]')
+    repo.worktree("side").roco("edit", 1, "--statement", "Changed", exits=1)
+    with pytest.raises(PolicyError):
+        author.link(author.record("fact", "An answer")["id"], "resolves", 1)
+
+
+def test_a_block_on_a_protected_memory_prints_its_grant(repo):
+    under(repo, 'protected_tags = ["security"]')
+    repo.stage({"scan.py": "BATCH = 51\n"})
+    block = repo.roco("hooks", "check", exits=1).stderr
+    assert "roco grant 1 edit && roco edit 1" in block
+    repo.run_printed(block.replace("&& ", "--yes\n"), "grant 1 activate")
+    repo.run_printed(block.replace("&& ", "\n"), "status 1 activate")
+    repo.roco("hooks", "check")
 
 
 def test_an_import_is_no_way_round(repo):

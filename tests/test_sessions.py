@@ -45,7 +45,7 @@ def test_a_summary_is_searchable_private_and_in_the_next_brief(repo, ann):
     assert ann.search("zebra")["data"][0]["id"] == ended["summary_id"]
     assert ann.sessions.start()["brief"].startswith("Earlier sessions:\n- [1] Raised the batch")
     assert repo.json("share")["memories"] == 0
-    with pytest.raises(IllegalTransitionError, match="has ended"):
+    with pytest.raises(IllegalTransitionError, match="was ended"):
         ann.sessions.put([finding("late")], session="job")
 
 
@@ -66,6 +66,25 @@ def test_a_worker_that_ends_leaves_the_session_to_the_others(ann, bob):
     assert bob.sessions.start("job")["rejoined"]
     left = bob.sessions.end("My part is done")
     assert (left["status"], left["present"]) == ("open", ["ann"])
+
+
+def test_a_workers_writes_never_stray_into_another_session(ann, bob, repo):
+    bob.sessions.start("job")
+    RoboCortex(repo.root, actor="cy").sessions.start("other")
+    token = bob.tasks.claim(ann.tasks.add("Build")["id"])["token"]
+    assert ann.sessions.end()["status"] == "open"
+    bob.tasks.release(1, token)
+    assert ann.sessions.end(session="job")["status"] == "ended"
+    with pytest.raises(IllegalTransitionError, match="job was ended by ann"):
+        bob.sessions.put([finding("late")])
+
+
+def test_namesakes_in_two_worktrees_are_two_agents(ann, repo):
+    ann.sessions.put([finding("a")])
+    twin = RoboCortex(repo.worktree("side").root, actor="ann")
+    twin.sessions.start("job")
+    twin.sessions.checkpoint(twin.sessions.resume()["snapshot"])
+    assert twin.sessions.end()["status"] == "open" and ann.sessions.resume()["changes"]
 
 
 def test_which_session_is_meant(ann, bob, repo, monkeypatch):

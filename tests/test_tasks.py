@@ -158,6 +158,34 @@ def test_work_survives_git_clean_and_a_restore_and_is_never_shared(repo, tasks, 
     assert repo.clone("other").json("task", "list", "--all")["data"] == []
 
 
+def test_a_restore_brings_back_no_lease_that_was_taken_over(repo, tasks, tmp_path):
+    tasks.add("Build")
+    old = tasks.claim(1)["token"]
+    repo.roco("backup", tmp_path / "copy.db")
+    tasks.release(1, old)
+    tasks.claim(1)
+    repo.roco("restore", tmp_path / "copy.db", "--yes")
+    with pytest.raises(LeaseError):
+        tasks.renew(1, old)
+    assert tasks.claim(1)["fence"] == 3
+    repo.roco("doctor")
+
+
+def test_a_claim_gives_its_token_even_if_its_memories_cannot_be_read(repo, tasks):
+    repo.record("Builds are slow")
+    tasks.add("Build")
+    repo.write({".cortex/config.toml": "typo = 1"})
+    assert tasks.renew(1, tasks.claim(1)["token"])["status"] == "claimed"
+
+
+def test_a_cancelled_dependency_can_be_dropped(repo, tasks):
+    tasks.add("Build"), tasks.add("Test", depends_on=[1])
+    assert "still wait on it: 2" in repo.roco("task", "cancel", 1, "--reason", "no").stderr
+    hint = repo.json("task", "claim", 2, exits=1)["hint"]
+    repo.roco(*hint.split("`")[1].split()[1:])
+    assert ids(tasks.ready()) == [2]
+
+
 def test_events_from_elsewhere_have_no_say_in_tasks(repo, tasks):
     repo.record()
     tasks.add("Build")

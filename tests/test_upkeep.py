@@ -7,6 +7,7 @@ import time
 import pytest
 
 from robo_memory import RoboCortex, ValidationError
+from robo_memory.recall.disagreement import difference
 from robo_memory.recall.duplicates import near_duplicates
 
 
@@ -87,6 +88,21 @@ def test_tidy_lists_each_kind_and_changes_only_what_is_asked(repo, cortex):
     assert cortex.tidy(apply=["duplicate", "contradiction", "unused"])["changed"] == []
 
 
+@pytest.mark.parametrize(
+    ("ours", "theirs", "is_contradiction"),
+    [
+        ("The retry flag must be enabled", "The retry flag must be disabled", True),
+        ("Migrate before deploying", "Migrate after deploying", True),
+        ("Use pnpm instead of npm", "Use npm instead of pnpm", True),
+        ("It runs four threads", "It runs eight threads", True),
+        ("The staging port is 6379", "The production port is 6380", False),
+        ("Batches hold 50 rows", "The batches hold 50 rows each", False),
+    ],
+)
+def test_opposites_are_no_duplicates(ours, theirs, is_contradiction):
+    assert difference(ours, theirs).is_contradiction == is_contradiction
+
+
 def test_a_statement_with_one_word_changed_is_found_among_many():
     rng = random.Random(0)
     words = [f"w{a}{b}x" for a in "bcdfghjklmnpqrtvz" for b in "bcdfghjklmnpqrtvz"]
@@ -125,13 +141,26 @@ def test_compacting_clears_no_flag(repo, cortex):
     assert cortex.compact([4, 5], "Both")["status_reason"] == "Doubtful"
 
 
+def test_compacting_keeps_age_answers_and_details_and_forget_names_the_copy(repo, cortex):
+    old = {"type": "goal", "scope": "repo", "created_at": "2020-01-01T00:00:00Z"}
+    lines = [old | {"statement": word, "details": f"All about {word}"} for word in ("Up", "Out")]
+    repo.roco("import", stdin="\n".join(map(json.dumps, lines)))
+    answer = cortex.record("decision", "Done")["id"]
+    cortex.link(answer, "resolves", 1), cortex.link(answer, "resolves", 2)
+    heir = cortex.compact([1, 2], "Scale")
+    assert (heir["status"], heir["details"]) == ("needs_review", "All about Up\n\nAll about Out")
+    assert {"link_type": "resolves", "memory_id": answer, "direction": "incoming"} in heir["links"]
+    assert "memory 4, into which it was compacted" in cortex.forget(1, "private")["remains"]
+
+
 def test_a_compaction_that_cannot_be_whole_changes_nothing(cortex):
     cortex.record_batch([{"statement": "Up"}, {"statement": "Down"}])
     cortex.record("fact", "Mine", private=True)
+    cortex.record("fact", "Brief", ttl="1h")
     cortex.link(1, "contradicts", 2)
     cortex.share()
     before = cortex.export()
-    for ids in ([1, 2], [1, 3], [1], [1, 1]):
+    for ids in ([1, 2], [1, 3], [3, 4], [1], [1, 1]):
         with pytest.raises(ValidationError):
             cortex.compact(ids, "Together")
     assert cortex.export() == before

@@ -40,7 +40,7 @@ def report(console: Console, result: Json) -> None:
     console.line()
     if len(items) > _MOST_SHOWN:
         console.line(f"... and {len(items) - _MOST_SHOWN} more.")
-    present = [str(item["id"]) for item in items if not missing(item)]
+    present = [str(item["id"]) for item in items if not (missing(item) or "needs_grant" in item)]
     if len(present) > 1:
         console.line(styled("All still true:  ", "dim"), _confirm(" ".join(present), at))
     if not at:
@@ -67,7 +67,16 @@ def commands(item: Json, at: str = "") -> dict[str, str]:
         found["then, if still true" if gone else "still true"] = _confirm(number, at)
         if item["changes"] and not at:
             found["needs new words"] = f'roco edit {number} --statement "..."'
-    return found | {"no longer true": f'roco status {number} invalidate --reason "no longer true"'}
+    found["no longer true"] = f'roco status {number} invalidate --reason "no longer true"'
+    if item.get("needs_grant"):
+        return {when: f"{_grant(number, found[when])} && {found[when]}" for when in found}
+    return found
+
+
+def _grant(number: int, command: str) -> str:
+    _, name, _, verb, *_ = command.split()
+    action = {"record": "reanchor", "status": verb}.get(name, name)
+    return f"roco grant {number} {action}"
 
 
 def _confirm(ids: str, at: str) -> str:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from robo_memory.errors import ValidationError
 from robo_memory.lean import Any
 from robo_memory.mcp.parameters import FLAG, ID, IDS, LABEL, NUMBER, TEXT, TEXTS, objects, one_of
 from robo_memory.mcp.tool import ADDS_TO_HISTORY, MAY_RETIRE, READS, Call, Tool
@@ -23,6 +22,7 @@ _UPDATES: dict[str, Callable[..., Json]] = {
     method.__name__: method
     for method in (Tasks.release, Tasks.block, Tasks.done, Tasks.reopen, Tasks.cancel)
 }
+_MOST_LISTED = 50
 _ARTIFACTS = objects(
     {"name": TEXT, "text": TEXT},
     {
@@ -45,8 +45,11 @@ def _tasks(method: Callable[..., Json]) -> Call:
     return call
 
 
-def _list_tasks(cortex: RoboCortex, ready: bool = False, **given: Any) -> Json:
-    return cortex.tasks.ready(session=given.get("session")) if ready else cortex.tasks.list(**given)
+def _list_tasks(
+    cortex: RoboCortex, ready: bool = False, status: str | None = None, **given: Any
+) -> Json:
+    given.setdefault("limit", _MOST_LISTED)
+    return cortex.tasks.ready(**given) if ready else cortex.tasks.list(status=status, **given)
 
 
 def _update_task(
@@ -60,8 +63,6 @@ def _update_task(
 ) -> Json:
     if action == "renew":
         return cortex.tasks.renew(task_id, token, operation_id=operation_id)
-    if action != "release" and not note:
-        raise ValidationError(f"{action} needs a note", "say why, or what was done")
     words = (note,) if action in ("reopen", "cancel") else (token, note)
     options = {"expected_revision": expected_revision, "operation_id": operation_id}
     return _UPDATES[action](cortex.tasks, task_id, *words, **options)
@@ -143,7 +144,12 @@ TOOLS = (
         READS,
         _list_tasks,
         required={},
-        optional={"ready": FLAG, "status": one_of(TASK_STATUSES), "session": LABEL},
+        optional={
+            "ready": FLAG,
+            "status": one_of(TASK_STATUSES),
+            "session": LABEL,
+            "limit": NUMBER,
+        },
     ),
     Tool(
         "get_task",
@@ -167,7 +173,11 @@ TOOLS = (
         ADDS_TO_HISTORY,
         _update_task,
         required={"task_id": ID, "action": one_of(["renew", *_UPDATES])},
-        optional={"token": TEXT, "note": TEXT, "expected_revision": NUMBER},
+        optional={
+            "token": TEXT,
+            "note": TEXT,
+            "expected_revision": NUMBER.described("not for renew"),
+        },
     ),
     Tool(
         "attach_task_evidence",

@@ -7,7 +7,7 @@ from robo_memory.model.events import Event
 from robo_memory.model.fields import EDITABLE, whole_number
 
 _MOST_TOLD = 5
-_NAMED_FIELDS = (*EDITABLE, "title", "cites", "paths")
+_NAMED_FIELDS = (*EDITABLE, "title", "cites", "paths", "depends_on")
 
 
 def expect_revision(what: str, expected: object, history: Sequence[Event], reading: str) -> None:

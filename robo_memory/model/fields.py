@@ -104,7 +104,7 @@ def required_text(name: str, value: object) -> str:
     # Dots are what the commands that roco prints have in place of the user's own words.
     if tidy and tidy.strip(".\u2026"):
         return tidy
-    how = "" if name in ("title", "operation_id") else f", with --{name}"
+    how = "" if name in ("title", "operation_id", "text", "summary") else f", with --{name}"
     raise ValidationError(f"the {name} is missing or empty", f"give it in words{how}")
 
 

@@ -34,7 +34,7 @@ def fold(events: Sequence[Event]) -> State | None:
         created_at=birth.at,
         created_by=birth.actor,
         last_verified_at=max(event.at for event in verifications),
-        expires_at=_expiry(history, birth),
+        expires_at=_expiry(history),
         outcome_score=outcome_score(history.of_kind("served")),
         **fields,
     )
@@ -115,7 +115,7 @@ def _standing(history: _History) -> tuple[str, str | None]:
         last = (archivings or retirements)[-1]
         return last.payload["status"], last.reason
     approvals = _approvals(history)
-    if history.of_kind("expired") and not approvals:
+    if history.of_kind("expired") and _expiry(history):
         return "expired", None
     confirmations = history.of_kind("confirmed")
     if flags := history.unanswered(history.of_kind("flagged"), confirmations):
@@ -139,8 +139,8 @@ def _approvals(history: _History) -> list[Event]:
     return history.of_kind("promoted") + full
 
 
-def _expiry(history: _History, birth: Event) -> str | None:
-    expires_at = birth.payload.get("expires_at")
+def _expiry(history: _History) -> str | None:
+    expires_at = history.of_kind("recorded")[0].payload.get("expires_at")
     return expires_at if isinstance(expires_at, str) and not _approvals(history) else None
 
 

@@ -29,6 +29,8 @@ STATUS_AFTER = {
     "archive": "archived",
 }
 
+VERB_FOR = {status: verb for verb, status in STATUS_AFTER.items()}
+
 EVIDENCE_WEIGHT = {
     "test_output": 1.0,
     "ci": 1.0,

@@ -31,7 +31,6 @@ class Session(NamedTuple):
     name: str
     status: str  # open; ended; or lapsed, when it was left dangling
     secret: str  # signs its cursors
-    summary: str | None = None  # the uid of a memory
 
 
 class Seat(NamedTuple):

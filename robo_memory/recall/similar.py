@@ -50,13 +50,11 @@ def overlap(ours: set[str], theirs: set[str]) -> float:
     return len(ours & theirs) / (len(ours | theirs) or 1)
 
 
-def disagree(ours: str, theirs: str) -> bool:
-    """Of two statements on one subject: whether they differ in a "not", or give other numbers."""
-    own, other = (set(re.findall(r"\d+(?:\.\d+)*", each)) for each in (ours, theirs))
-    return _relation(ours, theirs) == "opposite" or bool(own - other and other - own)
+def is_negated(statement: str) -> bool:
+    return bool(re.search(_NEGATION, statement))
 
 
 def _relation(ours: str, theirs: str) -> str:
-    if bool(re.search(_NEGATION, ours)) != bool(re.search(_NEGATION, theirs)):
+    if is_negated(ours) != is_negated(theirs):
         return "opposite"
     return "same" if ours.casefold().split() == theirs.casefold().split() else "similar"

@@ -10,6 +10,8 @@ from robo_memory.store import backups, files
 from robo_memory.store.database import damaged
 from robo_memory.store.memories import Filter, Memories
 from robo_memory.store.store import Store, set_aside
+from robo_memory.work.board import fences_kept
+from robo_memory.work.ledger import Ledger
 
 
 def backup(workspace: Workspace, path: str, scope: str | None) -> Json:
@@ -40,7 +42,12 @@ def restore(workspace: Workspace, path: str, scope: str | None, *, dry_run: bool
         # Beside the journal, `git clean` does not reach it.
         beside = os.path.join(os.path.dirname(store.journal_path), os.path.basename(store.path))
         previous = files.unused_name(beside, "before-restore")
-        store.restore(source, workspace.actor, keeping=previous)
+        store.restore(
+            source,
+            workspace.actor,
+            keeping=previous,
+            adjusting=fences_kept(Ledger(store, workspace.actor)),
+        )
     for problem in store.problems():
         raise damaged(store.path, problem)
     return found | {"memories": store.memories.count(), "previous": previous}

@@ -100,6 +100,7 @@ def _state(task: Task, waiting: dict[int, list[int]]) -> str:
 def _line(memory: Memory, doubt: str | None = None) -> str:
     notes = [
         doubt and f"may be wrong: {doubt[:_LONGEST_REASON]}",
+        memory.expires_at and "scratch",
         memory.assumptions and f"when: {memory.assumptions}",
     ]
     return inert(

@@ -9,7 +9,8 @@ from robo_memory.model.conflicts import expect_revision
 from robo_memory.model.events import Event, new_uid, next_event
 from robo_memory.model.fold import fold
 from robo_memory.model.types import Json, Memory, State
-from robo_memory.sdk import policy
+from robo_memory.sdk.grants import action_of, missing_grant
+from robo_memory.sdk.promotion import promotion_obstacle
 from robo_memory.sdk.sharing import keep_shared
 from robo_memory.sdk.workspace import Workspace
 from robo_memory.store.store import Store
@@ -53,21 +54,22 @@ class Change:
         self, memory: Memory, kind: str, reason: str | None = None, payload: Json | None = None
     ) -> Event:
         before = self._before[memory.uid] = self.before(memory)
-        action = policy.action_of(kind, payload or {})
-        if refusal := policy.missing_grant(self.workspace, before, action):
+        action = action_of(kind, payload or {})
+        if refusal := missing_grant(self.workspace, before, action):
             raise refusal
         history = self.store.log.history(memory.uid)
         event = next_event(memory.uid, history, kind, self._actor, reason, payload)
         self.touched.add(memory.uid)
         return self.store.append([event])[0]
 
+    def warn_once_saved(self, message: str) -> None:
+        self.store.afterwards(lambda: self.workspace.warn(message))
+
     def promote(self, memory: Memory, reason: str) -> None:
         """Where the policy forbids it, the rest of the change still stands."""
-        refusal = policy.promotion_obstacle(self.workspace, self.state(memory))
-        if refusal := refusal or policy.missing_grant(
-            self.workspace, self.before(memory), "activate"
-        ):
-            self.workspace.warn(f"{refusal.message}; {refusal.hint}")
+        refusal = promotion_obstacle(self.workspace, self.state(memory))
+        if refusal := refusal or missing_grant(self.workspace, self.before(memory), "activate"):
+            self.warn_once_saved(f"{refusal.message}; {refusal.hint}")
         else:
             self.add(memory, "promoted", reason)
 

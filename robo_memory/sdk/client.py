@@ -64,7 +64,7 @@ class RoboCortex:
                 return run()
             from robo_memory.sdk.operations import once
 
-            request = operation.__module__, operation.__name__, given, named
+            request = operation.__name__, given, named
             return once(workspace, operation_id, request, run)
 
     @property

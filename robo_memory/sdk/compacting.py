@@ -41,18 +41,17 @@ def compact(
         fields.check_scope_rules(store.scope, values.get("assumptions"), False)
         anchors = [anchor.to_json() for anchor in _anchors(workspace, sources)]
         payload = {name: value for name, value in values.items() if value}
-        heir = change.record(payload | {"scope": store.scope, "anchors": anchors}, reason)
+        payload |= {"scope": store.scope, "anchors": anchors, "sources": [m.uid for m in memories]}
+        heir = change.record(payload, reason)
         _pass_on_links(change, heir, sources)
+        _pass_on_answers(change, heir, memories)
         _pass_on_trust(change, heir, sources)
         for memory in memories:
             change.add(memory, "retired", reason or "compacted", {"status": "superseded"})
             change.add(memory, "linked", None, {"link_type": "supersedes", "to": heir.uid})
         if any(is_shared(workspace, memory) for memory in memories):
-            if heir.private or any(source.memory.expires_at for source in sources):
-                raise ValidationError(
-                    "some of them are shared, and some are private or scratch",
-                    "compact each group by itself",
-                )
+            if heir.private:
+                raise _mixture("shared", "private")
             store.afterwards(partial(share, workspace, [heir.id]))
     return describe(workspace, store, heir.id) | {"sources": [memory.id for memory in memories]}
 
@@ -62,7 +61,9 @@ def _inherited(memories: Sequence[Memory]) -> Json:
         return between.join(dict.fromkeys(filter(None, (getattr(m, name) for m in memories))))
 
     types = [memory.type for memory in memories]
-    why = joined("why_it_matters", " ")
+    why, details = joined("why_it_matters", " "), joined("details", "\n\n")
+    if len(why) > fields.MOST_CHARACTERS["why_it_matters"]:
+        why, details = "", f"{why}\n\n{details}"
     found = fields.checked(
         {
             "type": max(types, key=types.count),
@@ -70,14 +71,23 @@ def _inherited(memories: Sequence[Memory]) -> Json:
             "importance": max(memory.importance for memory in memories),
             "tags": [tag for memory in memories for tag in memory.tags],
             "private": any(memory.private for memory in memories),
-            "why_it_matters": why if len(why) <= fields.MOST_CHARACTERS["why_it_matters"] else None,
+            "why_it_matters": why,
+            "details": details.encode()[: fields.MOST_BYTES["details"]].decode(errors="ignore"),
         }
     )
     if len({memory.assumptions for memory in memories}) == 1:
         found["assumptions"] = memories[0].assumptions
     if all(expiries := [memory.expires_at or "" for memory in memories]):
         found["expires_at"] = max(expiries)
+    elif any(expiries):
+        raise _mixture("lasting", "scratch")
     return found
+
+
+def _mixture(some: str, others: str) -> ValidationError:
+    return ValidationError(
+        f"some of them are {some}, and some are {others}", "compact each group by itself"
+    )
 
 
 def _anchors(workspace: Workspace, sources: Sequence[State]) -> list[Anchor]:
@@ -115,17 +125,32 @@ def _pass_on_links(change: Change, heir: Memory, sources: Sequence[State]) -> No
             change.add(heir, "linked", None, {"link_type": link_type, "to": other} | kept)
 
 
+def _pass_on_answers(change: Change, heir: Memory, sources: Sequence[Memory]) -> None:
+    answers = [
+        link
+        for link in change.store.memories.relations(memory.id for memory in sources)
+        if (link.link_type, link.direction) == ("resolves", "incoming")
+        and link.other_standing in LIVE
+    ]
+    if len({link.memory_id for link in answers}) == len(sources):
+        for answer in change.store.memories.get(link.other_id for link in answers).values():
+            change.add(answer, "linked", None, {"link_type": "resolves", "to": heir.uid})
+
+
 def _pass_on_trust(change: Change, heir: Memory, sources: Sequence[State]) -> None:
     for source in sources:
         for item in source.evidence:
             told = f"from {source.memory.uid}, where {item.created_by} added it"
-            change.add(heir, "evidence_added", told, _as_payload(item))
+            change.add(heir, "evidence_added", told, _as_payload(item) | {"inherited": True})
     memories = [source.memory for source in sources]
     if all(memory.standing == "active" for memory in memories):
         change.promote(heir, "all its sources were active")
+    verdicts = change.workspace.judge(change.store).verdicts(memories)
     for memory in memories:
-        if memory.standing == "needs_review":
-            change.add(heir, "flagged", memory.standing_reason)
+        # Drift goes with the anchors and links. A flag by hand or by age must be raised again.
+        reason = verdicts[memory.id].reason
+        if memory.standing == "needs_review" or "stale_unverified:" in (reason or ""):
+            change.add(heir, "flagged", memory.standing_reason if memory.anchor_count else reason)
 
 
 def _as_payload(item: Evidence) -> Json:

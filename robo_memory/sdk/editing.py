@@ -11,6 +11,7 @@ from robo_memory.model.lifecycle import check_live
 from robo_memory.model.types import Anchor, Json, Memory, State
 from robo_memory.model.vocabulary import DEPENDENCIES, LIVE, MANUAL_LINKS
 from robo_memory.sdk.changes import Change, changing
+from robo_memory.sdk.grants import missing_grant
 from robo_memory.sdk.lookup import find, find_beside
 from robo_memory.sdk.sharing import is_shared
 from robo_memory.sdk.showing import describe
@@ -148,6 +149,9 @@ def add_link(change: Change, memory: Memory, link_type: str, other: Memory) -> N
     if memory.uid == other.uid:
         raise ValidationError(f"memory {memory.id} cannot be linked to itself", "name another one")
     _expect_link(change, memory, link_type, other, present=False)
+    # It takes the other off the brief.
+    if link_type == "resolves" and (refusal := missing_grant(change.workspace, other, "link")):
+        raise refusal
     payload: Json = {"link_type": link_type, "to": other.uid}
     if link_type in DEPENDENCIES and other.standing not in LIVE:
         payload["outlives"] = [other.uid]

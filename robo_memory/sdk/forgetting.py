@@ -1,13 +1,14 @@
 """Erases a memory. It is the one exception to the rule that history is permanent."""
 
 import os
+from collections.abc import Iterator
 
 from robo_memory.errors import NotFoundError
 from robo_memory.model import fields
 from robo_memory.model.events import FORGOTTEN, next_event
 from robo_memory.model.types import Json
+from robo_memory.sdk.grants import missing_grant
 from robo_memory.sdk.lookup import find, stores_for
-from robo_memory.sdk.policy import missing_grant
 from robo_memory.sdk.sharing import withdraw
 from robo_memory.sdk.workspace import Workspace
 from robo_memory.store.store import Store
@@ -20,7 +21,9 @@ def forget(workspace: Workspace, reference: int | str, reason: str, scope: str |
         if refusal := missing_grant(workspace, memory, "forget"):
             raise refusal
     tombstone = next_event(uid, [], FORGOTTEN, workspace.actor, reason)._replace(number=number)
-    remains = ["backups and exports that you made"]
+    remains = ["backups and exports that you made"] + [
+        f"memory {heir}, into which it was compacted" for heir in _heirs(store, number, uid)
+    ]
     if not store.forget(tombstone):
         remains.append(
             f"the write-ahead log, which a reader holds: run `roco forget {number}` again"
@@ -50,6 +53,14 @@ def _find_even_if_forgotten(
                     return store, tombstone.number, tombstone.uid
         raise
     return store, memory.id, memory.uid
+
+
+def _heirs(store: Store, number: int, uid: str) -> Iterator[int]:
+    for link in store.memories.relations([number]):
+        if (link.link_type, link.direction) == ("supersedes", "outgoing") and any(
+            uid in event.payload.get("sources", ()) for event in store.log.history(link.other_uid)
+        ):
+            yield link.other_id
 
 
 def _copies(store: Store) -> list[str]:

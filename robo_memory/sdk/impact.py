@@ -1,10 +1,12 @@
 """Which memories a change puts in doubt."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from robo_memory.drift.gate import altered
 from robo_memory.drift.sighting import MISSING, Sighting, reason_for, sight
 from robo_memory.drift.survey import Survey
+from robo_memory.errors import ValidationError
 from robo_memory.git.snapshots import Snapshot, Tree
 from robo_memory.lean import NamedTuple
 from robo_memory.model.types import Anchor, Json, Memory
@@ -122,8 +124,17 @@ def items(
                 for doubt in found[key]
             ],
         }
+        | protection(workspace, memories[key])
         for key in sorted(found)
     ]
+
+
+def protection(workspace: Workspace, memory: Memory) -> Json:
+    # A mistake in the policy must not switch the gate off.
+    with suppress(ValidationError):
+        if memory.tags and not set(memory.tags).isdisjoint(workspace.policy.protected_tags):
+            return {"needs_grant": True}
+    return {}
 
 
 def report(workspace: Workspace, data: list[Json]) -> Json:

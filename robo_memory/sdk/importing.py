@@ -9,13 +9,14 @@ from robo_memory.errors import NotAGitRepoError, PolicyError, RoboCortexError, V
 from robo_memory.exchange.checking import checked_event
 from robo_memory.exchange.drafts import Draft
 from robo_memory.exchange.parsing import Arrival, History, Reading
-from robo_memory.model.events import FORGOTTEN, IMPORTED, Event, in_order
-from robo_memory.model.fold import fold
+from robo_memory.model.events import FORGOTTEN, IMPORTED, Event, in_order, next_event
+from robo_memory.model.fold import fold, is_approved
 from robo_memory.model.progress import counting
 from robo_memory.model.types import Json
 from robo_memory.model.vocabulary import SCOPES
 from robo_memory.sdk import views
-from robo_memory.sdk.policy import action_of, missing_grant
+from robo_memory.sdk.grants import action_of, missing_grant
+from robo_memory.sdk.promotion import promotion_obstacle
 from robo_memory.sdk.sharing import keep_shared
 from robo_memory.sdk.workspace import Workspace
 from robo_memory.store.store import Store
@@ -91,6 +92,26 @@ class _Intake:
         added = self._store.append([event for events in self._arrived.values() for event in events])
         self.touched = {event.uid for event in added if self._held[event.uid]}
         self._store.local.adopt_usage(self._usage)
+        if self._store.scope == "repo" and self._workspace.policy.guards_promotion:
+            self._hold_back({event.uid for event in added})
+
+    def _hold_back(self, uids: set[str]) -> None:
+        """What was approved elsewhere, or in other words, must still meet this policy."""
+        demotions = []
+        for uid, history in self._store.log.histories(uids).items():
+            state, before = fold(history), fold(self._held[uid])
+            was_approved = before and state and before.memory.statement == state.memory.statement
+            if was_approved and is_approved(self._held[uid]):
+                continue
+            if (
+                state
+                and is_approved(history)
+                and (rule := promotion_obstacle(self._workspace, state))
+            ):
+                demotion = "edited", self._workspace.actor, rule.message, {"provisional": True}
+                demotions.append(next_event(uid, history, *demotion))
+        if self._store.append(demotions):
+            self._workspace.warn(f"the policy keeps some of them provisional ({len(demotions)})")
 
     def _outcome(self, uid: str) -> str:
         if not (held := {event.id for event in self._held[uid]}):

@@ -36,7 +36,8 @@ class _Operation:
         self._workspace = workspace
         self._id = fields.required_text("operation_id", operation_id)
         self._uid = "o" + _digest(self._id)[:17]
-        self._request = _digest(json.dumps([workspace.actor, _plain(request)], sort_keys=True))
+        whole = [workspace.actor, _surroundings(workspace), _plain(request)]
+        self._request = _digest(json.dumps(whole, sort_keys=True))
         self._transaction = ExitStack()
         self._store: Store | None = None
         self._first_seq = 0
@@ -94,6 +95,13 @@ class _Operation:
         about = {*store.log.uids_since(self._first_seq), *(memory.uid for memory in quoted)}
         payload = {"request": self._request, "result": result, "about": sorted(about)}
         store.append([next_event(self._uid, [], OPERATION, self._workspace.actor, None, payload)])
+
+
+def _surroundings(workspace: Workspace) -> list[str]:
+    """What gives a relative path, or no session's name, its meaning."""
+    repository = workspace.repository if workspace.in_repository else None
+    folder = os.path.relpath(repository.start, repository.top) if repository else ""
+    return [folder, os.environ.get("ROBO_CORTEX_SESSION", "")]
 
 
 def _memories_quoted_in(value: object) -> Iterator[int]:

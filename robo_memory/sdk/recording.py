@@ -147,10 +147,14 @@ class _Recorder:
         payload = {name: value for name, value in values.items() if value}
         anchors = {each.target: each.to_json() for each in map(self._anchor, targets)}
         payload |= {"scope": self._scope, "anchors": list(anchors.values())}
+        if actor != self._workspace.actor:
+            payload["recorded_by"] = self._workspace.actor
         if given.get("ttl") is not None:
             from robo_memory.model.durations import seconds_in
 
-            payload["expires_at"] = in_seconds(seconds_in("the ttl", given["ttl"]))
+            payload["expires_at"] = in_seconds(
+                seconds_in("the ttl", given["ttl"], self._workspace.warn)
+            )
         birth = next_event(new_uid(), [], "recorded", actor, None, payload)
         if source is None:
             return [birth]

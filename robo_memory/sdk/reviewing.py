@@ -10,7 +10,7 @@ from robo_memory.model import fields
 from robo_memory.model.fold import rival_edits
 from robo_memory.model.types import Anchor, Json, Memory
 from robo_memory.sdk import views
-from robo_memory.sdk.impact import Doubt, all_doubts, explained_change
+from robo_memory.sdk.impact import Doubt, all_doubts, explained_change, protection
 from robo_memory.sdk.lookup import find
 from robo_memory.sdk.sharing import warn_if_behind
 from robo_memory.sdk.workspace import Workspace
@@ -55,7 +55,7 @@ def review(workspace: Workspace, references: Sequence[int | str], limit: int | N
     commits = last_changes(workspace.reader, committed) if committed else {}
     if workspace.has_store("repo"):
         warn_if_behind(workspace)
-    data = [_item(case, commits) for case in shown]
+    data = [_item(case, commits) | protection(workspace, case.memory) for case in shown]
     return {"data": data, "matched": len(cases), "meta": workspace.meta()}
 
 

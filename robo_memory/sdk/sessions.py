@@ -4,7 +4,7 @@ import json
 import os
 from collections.abc import Sequence
 
-from robo_memory.errors import NotFoundError, ValidationError
+from robo_memory.errors import NotFoundError, RoboCortexError, ValidationError
 from robo_memory.model import fields
 from robo_memory.model.decoding import Line
 from robo_memory.model.types import Json
@@ -16,6 +16,7 @@ from robo_memory.work.attendance import Attendance
 from robo_memory.work.board import Board
 from robo_memory.work.ledger import Ledger
 
+_BRIEF_TOKENS = 1200
 _MOST_IN_A_BATCH = 100
 _MOST_ON_A_PAGE = 500
 # Claude Code cuts a tool's result at 25,000 tokens.
@@ -48,13 +49,26 @@ def start(workspace: Workspace, name: str | None) -> Json:
         return work_views.session(attendance, session) | {"rejoined": existed, "closed": names}
 
 
+def brief_text(workspace: Workspace) -> str:
+    """The session has started by now, so nothing here may fail."""
+    from robo_memory.sdk.briefing import brief
+
+    try:
+        return str(brief(workspace, _BRIEF_TOKENS)["text"])
+    except RoboCortexError as error:
+        workspace.warn(f"there is no brief: {error.message}")
+        return ""
+
+
 def end(workspace: Workspace, name: str | None, summary: str | None) -> Json:
     summary = None if summary is None else fields.required_text("summary", summary)
     attendance = attendance_of(workspace)
     with workspace.writing(attendance.ledger.store):
         session = attendance.find(session_name(name))
         memory = _summary_memory(workspace, session, summary) if summary else {}
-        session = attendance.leave(session, memory.get("uid"))
+        if attendance.seat(session) is None:
+            workspace.warn(f"{workspace.actor} had not joined session {session.name} here")
+        session = attendance.leave(session)
         return work_views.session(attendance, session) | {"summary_id": memory.get("id")}
 
 
@@ -121,9 +135,9 @@ def resume(workspace: Workspace, name: str | None, cursor: str | None, page_size
         if cursor is None:
             seat = attendance.seat(session)
             position = Position(ledger.clock(), seat.checkpoint if seat else 0, 0)
-            snapshot = Snapshot(ledger, session, position.clock)
+            snapshot = Snapshot(attendance, session, position.clock)
         else:
-            snapshot, position = reopened(ledger, session, cursor)
+            snapshot, position = reopened(attendance, session, cursor)
         if position.offset == READ_TO_THE_END:
             raise ValidationError("that snapshot is read", "give it to `roco session checkpoint`")
         parts = {
@@ -138,6 +152,7 @@ def resume(workspace: Workspace, name: str | None, cursor: str | None, page_size
     onward = snapshot.cursor(position._replace(offset=reached if has_more else READ_TO_THE_END))
     return {
         "session": session.name,
+        "status": session.status,
         **{part: [entry for owner, entry in page if owner == part] for part in parts},
         "never_recorded": snapshot.never_recorded(),
         "remaining": len(entries) - reached,
@@ -161,7 +176,7 @@ def checkpoint(workspace: Workspace, name: str | None, snapshot: str) -> Json:
     attendance = attendance_of(workspace)
     with workspace.writing(attendance.ledger.store):
         session = attendance.find(session_name(name))
-        _, position = reopened(attendance.ledger, session, snapshot)
+        _, position = reopened(attendance, session, snapshot)
         if position.offset != READ_TO_THE_END:
             raise ValidationError(
                 "that snapshot has not been read to the end",

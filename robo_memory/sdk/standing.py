@@ -16,17 +16,15 @@ from robo_memory.model.decoding import Line
 from robo_memory.model.fold import is_approved
 from robo_memory.model.lifecycle import check_move
 from robo_memory.model.types import Anchor, Json, Memory, State
-from robo_memory.model.vocabulary import DEPENDENCIES, LIVE, STATUS_AFTER
+from robo_memory.model.vocabulary import DEPENDENCIES, LIVE, STATUS_AFTER, VERB_FOR
 from robo_memory.sdk import views
 from robo_memory.sdk.changes import Change, changing
 from robo_memory.sdk.editing import add_link
 from robo_memory.sdk.lookup import find_beside, find_together
-from robo_memory.sdk.policy import promotion_obstacle
+from robo_memory.sdk.promotion import promotion_obstacle
 from robo_memory.sdk.recording import REJECTIONS
 from robo_memory.sdk.workspace import Workspace
 from robo_memory.store.store import Store
-
-_VERB_FOR = {status: verb for verb, status in STATUS_AFTER.items()}
 
 
 class Move(NamedTuple):
@@ -72,7 +70,7 @@ def change_status_batch(workspace: Workspace, lines: Iterable[Line]) -> Json:
 def _apply(
     workspace: Workspace, references: Sequence[int | str], move: Move
 ) -> tuple[Store, list[Memory]]:
-    action = _VERB_FOR.get(str(move.action), move.action)
+    action = VERB_FOR.get(str(move.action), move.action)
     status = STATUS_AFTER[fields.choice("action", action, STATUS_AFTER)]
     reason = fields.required_text("reason", move.reason)
     if move.replacement is not None and status != "superseded":
@@ -129,7 +127,7 @@ def confirm(
         # A block or a flag must be clearable whatever the policy says.
         if not _is_in_doubt(change, state, found):
             raise obstacle
-        change.workspace.warn(f"confirmed, but {obstacle.message}; {obstacle.hint}")
+        change.warn_once_saved(f"confirmed, but {obstacle.message}; {obstacle.hint}")
         payload["provisional"] = True
     change.add(state.memory, "confirmed", reason, payload)
 

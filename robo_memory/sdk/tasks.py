@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 
-from robo_memory.errors import NotFoundError, ValidationError
+from robo_memory.errors import NotFoundError, RoboCortexError, ValidationError
 from robo_memory.lean import Any
 from robo_memory.model import fields
 from robo_memory.model.durations import seconds_in
@@ -15,6 +15,7 @@ from robo_memory.sdk.lookup import find
 from robo_memory.sdk.sessions import attendance_of, ledger_of, session_name
 from robo_memory.sdk.workspace import Workspace
 from robo_memory.work.board import Board, status_of
+from robo_memory.work.ledger import Ledger
 
 _MOST_REFERENCES = 200
 _RECALLED_ITEMS, _RECALLED_TOKENS = 8, 1200
@@ -35,7 +36,7 @@ def add(workspace: Workspace, given: Mapping[str, Any]) -> Json:
     workspace.store("repo", create=True)
     with _changing(workspace) as board:
         attendance, name = attendance_of(workspace), session_name(given["session"])
-        session = attendance.for_writing(name) if name else attendance.current()
+        session = attendance.for_writing(name) if name or attendance.current() else None
         parent = None if given["parent"] is None else board.find(given["parent"])
         relations = {
             "parent": parent and parent.number,
@@ -49,10 +50,14 @@ def add(workspace: Workspace, given: Mapping[str, Any]) -> Json:
 def edit(
     workspace: Workspace, reference: object, given: Mapping[str, Any], revision: object
 ) -> Json:
-    if not (changes := _described(workspace, given)):
+    changes, dropped = _described(workspace, given), given["drop_dependencies"]
+    if not (changes or dropped):
         raise ValidationError("there is nothing to change", 'give a field, as in --title "..."')
     with _changing(workspace) as board:
-        return work_views.task(board, board.edit(board.find(reference, revision), changes))
+        task, unwanted = board.find(reference, revision), {board.find(n).number for n in dropped}
+        if unwanted:
+            changes["depends_on"] = [n for n in task.depends_on if n not in unwanted]
+        return work_views.task(board, board.edit(task, changes))
 
 
 def _described(workspace: Workspace, given: Mapping[str, Any]) -> Json:
@@ -88,12 +93,19 @@ def _at_most(what: str, values: Sequence[Any]) -> Sequence[Any]:
 
 
 def listing(
-    workspace: Workspace, status: str | None, session: str | None, *, everything: bool, ready: bool
+    workspace: Workspace,
+    status: str | None,
+    session: str | None,
+    limit: int | None,
+    *,
+    everything: bool,
+    ready: bool,
 ) -> Json:
     status = fields.optional_choice("status", status, TASK_STATUSES)
+    most = None if limit is None else fields.whole_number("limit", limit, 0)
     name = session_name(session)
     if not (workspace.repository and workspace.has_store("repo")):
-        return {"data": [], "meta": workspace.meta()}
+        return {"data": [], "total": 0, "meta": workspace.meta()}
     board = Board(ledger_of(workspace))
     stored = TASK_STATUSES if everything or status else UNFINISHED
     with board.ledger.store.unchanging():
@@ -102,7 +114,8 @@ def listing(
             within = attendance_of(workspace).find(name).uid
             tasks = [task for task in tasks if task.within == within]
         tasks = [task for task in tasks if status in (None, status_of(task))]
-        return {"data": work_views.tasks(board, tasks), "meta": workspace.meta()}
+        data = work_views.tasks(board, tasks[:most])
+    return {"data": data, "total": len(tasks), "meta": workspace.meta()}
 
 
 def show(workspace: Workspace, reference: object) -> Json:
@@ -125,7 +138,7 @@ def show(workspace: Workspace, reference: object) -> Json:
 def claim(
     workspace: Workspace, reference: object, lease: object, session: str | None, revision: object
 ) -> Json:
-    seconds = seconds_in("the lease", lease)
+    seconds = seconds_in("the lease", lease, workspace.warn)
     with _changing(workspace) as board:
         wanted = _next(workspace, board, session) if reference is None else reference
         task = board.claim(board.find(wanted, revision), seconds)
@@ -141,12 +154,22 @@ def _next(workspace: Workspace, board: Board, session: str | None) -> int:
     raise NotFoundError("no task is ready", "`roco task list` shows what the others wait on")
 
 
-def briefing(workspace: Workspace, reference: object) -> Json:
-    """What its claimant should know: the memories that matter, and what came before."""
+def briefing(workspace: Workspace, claimed: Json) -> Json:
+    """What its claimant should know. The task is theirs by now, so nothing here may fail."""
+    try:
+        return _briefing(workspace, claimed)
+    except RoboCortexError as error:
+        workspace.warn(f"its memories could not be looked up: {error.message}")
+        return {"memories": [], "after": []}
+
+
+def _briefing(workspace: Workspace, claimed: Json) -> Json:
     from robo_memory.sdk.retrieval import Request, retrieve
 
     board = Board(ledger_of(workspace))
-    task = board.find(reference)
+    task = board.find(claimed["id"])
+    if task.token != claimed["token"] or status_of(task) != "claimed":
+        workspace.warn("the lease of that earlier claim has ended; claim again under a new id")
     memories = _cited(workspace, task)
     with suppress(ValidationError):  # a title with no word to search for
         words = f"{task.title} {task.details or ''}"
@@ -174,7 +197,7 @@ def _cited(workspace: Workspace, task: Task) -> list[Json]:
 
 
 def renew(workspace: Workspace, reference: object, token: str, lease: object) -> Json:
-    seconds = None if lease is None else seconds_in("the lease", lease)
+    seconds = None if lease is None else seconds_in("the lease", lease, workspace.warn)
     with _changing(workspace) as board:
         return work_views.task(board, board.renew(board.held(reference, token), seconds))
 
@@ -201,7 +224,11 @@ def reopen(workspace: Workspace, reference: object, reason: str, revision: objec
 def cancel(workspace: Workspace, reference: object, reason: str, revision: object) -> Json:
     reason = fields.required_text("reason", reason)
     with _changing(workspace) as board:
-        return work_views.task(board, board.cancel(board.find(reference, revision), reason))
+        task = board.cancel(board.find(reference, revision), reason)
+        unfinished = board.ledger.all(Task, status=UNFINISHED)
+        if stuck := [str(each.number) for each in unfinished if task.number in each.depends_on]:
+            workspace.warn(f"these tasks still wait on it: {', '.join(stuck)}")
+        return work_views.task(board, task)
 
 
 def attach_evidence(
@@ -230,9 +257,9 @@ def run_evidence(
 def _prove(workspace: Workspace, reference: object, token: str, evidence: Json) -> Json:
     with _changing(workspace) as board:
         task = board.held(reference, token)
-        board.ledger.actor = task.owner or board.ledger.actor
-        proof = board.ledger.add(Proof, "added", within=task.uid, evidence=evidence)
-        task = board.ledger.change(task, "backed")
+        holders = Ledger(board.ledger.store, task.owner or workspace.actor)
+        proof = holders.add(Proof, "added", within=task.uid, evidence=evidence)
+        task = holders.change(task, "backed")
         return {"task_id": task.number, "revision": task.trail.revision} | work_views.proof(proof)
 
 

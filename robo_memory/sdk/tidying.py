@@ -8,8 +8,8 @@ from robo_memory.model import fields
 from robo_memory.model.times import age_in_days, days_ago
 from robo_memory.model.types import Json, Memory, State
 from robo_memory.model.vocabulary import CHORES, LIVE
+from robo_memory.recall.disagreement import difference
 from robo_memory.recall.duplicates import near_duplicates
-from robo_memory.recall.similar import disagree
 from robo_memory.sdk.changes import Change, changing
 from robo_memory.sdk.lookup import find
 from robo_memory.sdk.workspace import Workspace
@@ -102,10 +102,11 @@ def _pairs(store: Store, live: dict[int, Memory]) -> Iterator[_Chore]:
     found: dict[tuple[int, int], _Chore] = {}
     for ids in near_duplicates({key: memory.statement for key, memory in live.items()}):
         old, new = pair = [live[key] for key in ids]
-        if not disagree(old.statement, new.statement):
-            found[ids] = _Chore("duplicate", pair, "they say nearly the same")
+        is_contradiction, told = difference(old.statement, new.statement)
+        if not is_contradiction:
+            found[ids] = _Chore("duplicate", pair, told)
         elif _are_about_the_same_code(store, *ids):
-            found[ids] = _Chore("contradiction", pair, 'they differ in a number or a "not"')
+            found[ids] = _Chore("contradiction", pair, told)
     for link in store.memories.relations(live):
         kind = {"contradicts": "contradiction", "duplicate_of": "duplicate"}.get(link.link_type)
         if kind and link.memory_id < link.other_id and link.other_id in live:

@@ -31,8 +31,8 @@ def export(workspace: Workspace, scope: str | None, format: str) -> str:
     memories = sorted(store.memories.get(store.memories.ids(Filter())).values())
     histories = store.log.histories(memory.uid for memory in memories)
     lines = [line_of(histories[each.uid], Usage(*store.local.usage(each.id))) for each in memories]
-    if private := sum(memory.private for memory in memories):
-        workspace.warn(f"the export includes private memories ({private})")
+    if private := sum(bool(memory.private or memory.expires_at) for memory in memories):
+        workspace.warn(f"the export includes private or scratch memories ({private})")
     if format == "jsonl":
         return as_text(lines)
     verdicts = workspace.judge(store).verdicts(memories)

@@ -11,12 +11,13 @@ class Sessions:
     """`session` defaults to ROBO_CORTEX_SESSION, the actor's own, or the only open one."""
 
     def __init__(self, cortex: RoboCortex) -> None:
-        self._cortex, self._open, self._write = cortex, cortex._open, cortex._write
+        self._open, self._write = cortex._open, cortex._write
 
     def start(self, name: str | None = None, *, operation_id: str | None = None) -> Json:
         """Open or rejoin a session. The result has the `brief`."""
         started = self._write(operation_id, sessions.start, name)
-        return started | {"brief": self._cortex.brief()["text"]}
+        with self._open() as workspace:
+            return started | {"brief": sessions.brief_text(workspace)}
 
     def end(
         self,
@@ -95,11 +96,13 @@ class Tasks:
         details: str | None = None,
         cites: Sequence[Id] | None = None,
         paths: Sequence[str] | None = None,
+        drop_dependencies: Sequence[Id] = (),
         expected_revision: int | None = None,
         operation_id: str | None = None,
     ) -> Json:
         given = {
             "title": title,
+            "drop_dependencies": arguments.many("drop_dependencies", drop_dependencies),
             "details": details,
             "cites": None if cites is None else arguments.many("cites", cites),
             "paths": None if paths is None else arguments.paths(paths),
@@ -112,16 +115,21 @@ class Tasks:
             return tasks.show(workspace, id)
 
     def list(
-        self, *, status: str | None = None, session: str | None = None, all: bool = False
+        self,
+        *,
+        status: str | None = None,
+        session: str | None = None,
+        all: bool = False,
+        limit: int | None = None,
     ) -> Json:
         """By default, those that are unfinished."""
         with self._open() as workspace:
-            return tasks.listing(workspace, status, session, everything=all, ready=False)
+            return tasks.listing(workspace, status, session, limit, everything=all, ready=False)
 
-    def ready(self, *, session: str | None = None) -> Json:
+    def ready(self, *, session: str | None = None, limit: int | None = None) -> Json:
         """Those that can be claimed now, oldest first."""
         with self._open() as workspace:
-            return tasks.listing(workspace, None, session, everything=False, ready=True)
+            return tasks.listing(workspace, None, session, limit, everything=False, ready=True)
 
     def claim(
         self,
@@ -135,7 +143,7 @@ class Tasks:
         """Take a task, or the first that is ready. The result has its `token` and `memories`."""
         claimed = self._write(operation_id, tasks.claim, id, lease, session, expected_revision)
         with self._open() as workspace:
-            return claimed | tasks.briefing(workspace, claimed["id"])
+            return claimed | tasks.briefing(workspace, claimed)
 
     def renew(
         self, id: Id, token: str, *, lease: str | int | None = None, operation_id: str | None = None

@@ -19,7 +19,7 @@ def session(attendance: Attendance, found: Session) -> Json:
         "status": found.status,
         "started_by": found.trail.created_by,
         "started_at": found.trail.created_at,
-        "present": [seat.name for seat in attendance.present(found)],
+        "present": [seat.name for seat in attendance.present(found) if found.status == "open"],
     }
 
 

@@ -113,7 +113,11 @@ class Workspace:
 
     @cached_property
     def policy(self) -> config.Policy:
-        return config.read_policy(self.repository.top) if self.in_repository else config.Policy()
+        if not self.in_repository:
+            return config.Policy()
+        own = config.read_policy(self.repository.top)
+        is_linked = self.repository.worktree_name
+        return own.as_strict_as(config.read_policy(self.repository.home)) if is_linked else own
 
     @cached_property
     def actor(self) -> str:

@@ -171,11 +171,13 @@ class Store:
         with explaining_file_errors(path):
             backups.write(self._database, path, self.scope)
 
-    def restore(self, backup: Database, actor: str, *, keeping: str) -> None:
+    def restore(
+        self, backup: Database, actor: str, *, keeping: str, adjusting: AbstractContextManager[None]
+    ) -> None:
         """Become the backup, in one transaction. What was forgotten stays so."""
         from robo_memory.store import backups, erasing
 
-        with self.writing():
+        with self.writing(), adjusting:
             # A connection cannot be copied from while it writes.
             with closing(Database.for_writing(self.path, self._patience)) as committed:
                 backups.write(committed, keeping, self.scope)
@@ -283,8 +285,10 @@ class Store:
             return
         reading = self._journal.read()
         if restored := self.append(reading.events):
-            memories = counted(len({event.uid for event in restored}), "memory", "memories")
-            self._warn(f"restored {memories} to {self.path} from the journal")
+            count = len(self.memories.statements({event.uid for event in restored}))
+            memories = counted(count, "memory", "memories")
+            work = ", with sessions and tasks," * any(map(is_work, restored))
+            self._warn(f"restored {memories}{work} to {self.path} from the journal")
         if reading.damaged:
             self._warn(f"{self._journal.path} had unreadable lines; a copy is kept beside it")
         everything = self.log.since(0)

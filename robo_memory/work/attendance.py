@@ -13,10 +13,10 @@ _MOST_OFFERED = 10
 
 
 class Attendance:
-    """Of the ledger's actor, in one worktree."""
+    """Of the ledger's actor in one worktree: agents that share a name rarely share a checkout."""
 
     def __init__(self, ledger: Ledger, worktree: str) -> None:
-        self.ledger, self._worktree = ledger, worktree
+        self.ledger, self.worktree = ledger, worktree
 
     def find(self, name: str | None) -> Session:
         """By name; or else the one that the actor is in; or else the only open one."""
@@ -42,11 +42,12 @@ class Attendance:
 
     def current(self) -> Session | None:
         seats = self.ledger.all(Seat, name=self.ledger.actor, status="present")
-        seats.sort(key=lambda seat: (seat.worktree == self._worktree, seat.trail.changed))
+        seats.sort(key=lambda seat: (seat.worktree == self.worktree, seat.trail.changed))
         return self.ledger.one(Session, uid=seats[-1].within) if seats else None
 
     def seat(self, session: Session) -> Seat | None:
-        return self.ledger.one(Seat, within=session.uid, name=self.ledger.actor)
+        seats = self.ledger.all(Seat, within=session.uid, name=self.ledger.actor)
+        return next((seat for seat in seats if seat.worktree == self.worktree), None)
 
     def present(self, session: Session) -> list[Seat]:
         return self.ledger.all(Seat, within=session.uid, status="present")
@@ -60,7 +61,7 @@ class Attendance:
             session = self.ledger.add(Session, "started", name=name, status="open", secret=secret)
         else:
             session = self._reopened(earlier)
-        self.sit(session, "joined", status="present", worktree=self._worktree)
+        self.sit(session, "joined", status="present")
         return session, earlier is not None, self._close_dangling(but=session)
 
     def for_writing(self, name: str | None) -> Session:
@@ -68,7 +69,7 @@ class Attendance:
         session = self.find(name)
         if session.status == "ended":
             raise IllegalTransitionError(
-                f"session {session.name} has ended",
+                f"session {session.name} was ended by {session.trail.updated_by}",
                 f"open it again with `roco session start {session.name}`",
             )
         return self._reopened(session)
@@ -76,44 +77,47 @@ class Attendance:
     def sit(self, session: Session, deed: str, **fields: object) -> Seat:
         if seat := self.seat(session):
             return self.ledger.change(seat, deed, **fields)
-        place = {"within": session.uid, "name": self.ledger.actor, "worktree": self._worktree}
+        place = {"within": session.uid, "name": self.ledger.actor, "worktree": self.worktree}
         return self.ledger.add(Seat, deed, **(place | {"status": "left"} | fields))
 
-    def leave(self, session: Session, summary: str | None) -> Session:
-        """It ends with whoever started it, or with the last who is in it."""
-        self.sit(session, "left", status="left")
-        if session.trail.created_by != self.ledger.actor and self.present(session):
+    def leave(self, session: Session) -> Session:
+        """It ends with the last who is in it; or with the first, unless a lease is running.
+
+        Those who are left keep their seats, so that their next write goes to no other session.
+        """
+        seat = self.sit(session, "left", status="left")
+        is_first = seat.uid == self.ledger.all(Seat, within=session.uid)[0].uid
+        if self.present(session) and (not is_first or self._has_running_lease(session)):
             return session
-        return self._close(session, "ended", summary=summary or session.summary)
+        return self.ledger.change(session, "ended", status="ended")
 
     def _reopened(self, session: Session) -> Session:
         is_open = session.status == "open"
         return session if is_open else self.ledger.change(session, "reopened", status="open")
 
-    def _close(self, session: Session, status: str, **fields: object) -> Session:
-        for seat in self.present(session):
-            self.ledger.change(seat, "left", status="left")
-        return self.ledger.change(session, status, status=status, **fields)
-
     def _close_dangling(self, but: Session) -> list[Session]:
-        closed = []
-        for session in self.ledger.all(Session, status="open"):
-            if session.uid == but.uid:
-                continue
-            seat = self.seat(session)
-            was_here = seat and seat.status == "present" and seat.worktree == self._worktree
-            if seat and was_here:
-                self.ledger.change(seat, "left", status="left")
-            if self._is_dangling(session, has_just_left=bool(was_here)):
-                closed.append(self._close(session, "lapsed"))
-        return closed
+        left = {
+            self.ledger.change(seat, "left", status="left").within
+            for seat in self.ledger.all(Seat, name=self.ledger.actor, status="present")
+            if seat.worktree == self.worktree and seat.within != but.uid
+        }
+        return [
+            self.ledger.change(session, "lapsed", status="lapsed")
+            for session in self.ledger.all(Session, status="open")
+            if session.uid != but.uid
+            and self._is_dangling(session, has_just_left=session.uid in left)
+        ]
+
+    def _has_running_lease(self, session: Session) -> bool:
+        tasks = self.ledger.all(Task, within=session.uid, status="claimed")
+        return any(status_of(task) == "claimed" for task in tasks)
 
     def _is_dangling(self, session: Session, *, has_just_left: bool) -> bool:
-        tasks = self.ledger.all(Task, within=session.uid)
-        if any(status_of(task) == "claimed" for task in tasks):
+        if self._has_running_lease(session):
             return False
         if has_just_left and not self.present(session):
             return True
+        tasks = self.ledger.all(Task, within=session.uid)
         seats = self.ledger.all(Seat, within=session.uid)
         artifacts = self.ledger.all(Artifact, within=session.uid)
         trails = [

@@ -1,7 +1,8 @@
 """Tasks, and the leases under which one agent at a time works on each."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from robo_memory.errors import (
     ConflictError,
@@ -69,15 +70,21 @@ class Board:
 
     def claim(self, task: Task, seconds: int) -> Task:
         if status_of(task) == "claimed":
+            is_own = task.owner == self.ledger.actor
             raise LeaseError(
                 f"task {task.number} is claimed by {task.owner} until {task.expires_at}",
-                "take another from `roco task ready`, or wait until the lease runs out",
+                "that is your name: use its token, or repeat the claim's --operation-id to get it"
+                if is_own
+                else "take another from `roco task ready`, or wait until the lease runs out",
             )
         _expect(task, ("open",), "claimed")
         if waiting := self.waiting_on([task])[task.number]:
+            remedy = "finish those first; `roco task ready` lists what can be claimed"
+            if dead := self.ledger.one(Task, number=waiting, status="cancelled"):
+                dropping = f"roco task edit {task.number} --drop-dependency {dead.number}"
+                remedy = f"task {dead.number} is cancelled: reopen it, or run `{dropping}`"
             raise IllegalTransitionError(
-                f"task {task.number} waits on {', '.join(map(str, waiting))}",
-                "finish those first; `roco task ready` lists what can be claimed",
+                f"task {task.number} waits on {', '.join(map(str, waiting))}", remedy
             )
         return self.ledger.change(
             task,
@@ -133,6 +140,17 @@ class Board:
     def edit(self, task: Task, changes: Json) -> Task:
         _expect(task, UNFINISHED, "edited")
         return self.ledger.change(task, "edited", **changes)
+
+
+@contextmanager
+def fences_kept(ledger: Ledger) -> Iterator[None]:
+    """Around a restore, which must not bring back a lease that was since taken over."""
+    fences = {task.uid: task.fence for task in ledger.all(Task)}
+    yield
+    for task in ledger.all(Task):
+        if fences.get(task.uid, 0) > task.fence:
+            freed = {"status": "open", "owner": None} if task.status == "claimed" else {}
+            ledger.change(task, "restored", fence=fences[task.uid], **freed, **_NO_LEASE)
 
 
 def _expect(task: Task, statuses: Sequence[str], deed: str) -> None:

@@ -11,7 +11,7 @@ from robo_memory.errors import ValidationError
 from robo_memory.lean import NamedTuple
 from robo_memory.model.events import Event
 from robo_memory.model.work import ARTIFACT_KINDS, UNFINISHED, Artifact, Session, Task
-from robo_memory.work.ledger import Ledger
+from robo_memory.work.attendance import Attendance
 
 READ_TO_THE_END = -1
 
@@ -29,7 +29,8 @@ class Happening(NamedTuple):
 
 
 class Snapshot:
-    def __init__(self, ledger: Ledger, session: Session, clock: int) -> None:
+    def __init__(self, reader: Attendance, session: Session, clock: int) -> None:
+        ledger, self._reader = reader.ledger, (reader.ledger.actor, reader.worktree)
         self._ledger, self._session, self._clock = ledger, session, clock
         artifacts = ledger.all(Artifact, within=session.uid)
         self.artifacts = [ledger.as_of(each, clock) for each in artifacts if self._existed(each)]
@@ -56,7 +57,7 @@ class Snapshot:
     def cursor(self, position: Position) -> str:
         # A restore can turn the clock back, and the same reading then stands for other changes.
         items: list[Artifact | Task] = [*self.artifacts, *self.tasks]
-        seen = repr([self._ledger.actor, *position, *((each.uid, *each.trail) for each in items)])
+        seen = repr([*self._reader, *position, *((each.uid, *each.trail) for each in items)])
         signature = hmac.digest(self._session.secret.encode(), seen.encode(), "sha256").hex()
         return f"c{'_'.join(map(str, position))}_{signature[:16]}"
 
@@ -69,14 +70,14 @@ class Snapshot:
         return task.within is not None or is_current
 
 
-def reopened(ledger: Ledger, session: Session, cursor: str) -> tuple[Snapshot, Position]:
+def reopened(reader: Attendance, session: Session, cursor: str) -> tuple[Snapshot, Position]:
     *numbers, _ = cursor.removeprefix("c").split("_")
     if len(numbers) == 3 and all(n.removeprefix("-").isdecimal() and len(n) < 19 for n in numbers):
         position = Position(*map(int, numbers))
-        snapshot = Snapshot(ledger, session, position.clock)
+        snapshot = Snapshot(reader, session, position.clock)
         if snapshot.cursor(position) == cursor:
             return snapshot, position
     raise ValidationError(
-        f"that was not given to {ledger.actor} for session {session.name}",
+        f"that was not given to {reader.ledger.actor} in this worktree for session {session.name}",
         "check --actor and --session, or start again with `roco session resume`",
     )

@@ -4,7 +4,7 @@ from robo_memory.cli.parser import Arguments, Parser
 from robo_memory.model.types import Json
 from robo_memory.model.vocabulary import GRANTABLE
 from robo_memory.sdk.client import RoboCortex
-from robo_memory.sdk.policy import grant
+from robo_memory.sdk.grants import grant
 
 
 def add_arguments(parser: Parser) -> None:

@@ -95,7 +95,12 @@ def _render_start(console: Console, result: Json) -> None:
         ". `roco session resume` tells where it stands." if result["rejoined"] else ".",
     )
     for name in result["closed"]:
-        console.line(styled(f"Closed session {name}, which was left dangling.", "dim"))
+        console.line(
+            styled(
+                f"Closed the dangling session {name}; `roco session start {name}` reopens it.",
+                "dim",
+            )
+        )
     if result["brief"]:
         console.line()
         brief(console, result["brief"])
@@ -107,7 +112,7 @@ def _render_put(console: Console, result: Json) -> None:
 
 
 def _render_page(console: Console, page: Json, arguments: Arguments) -> None:
-    console.line(styled(f"Session {page['session']}", "bold"))
+    console.line(styled(f"Session {page['session']}", "bold"), f" ({page['status']})")
     for each in page["artifacts"]:
         console.line()
         work_rendering.artifact(console, each)

@@ -34,6 +34,8 @@ def add_arguments(parser: Parser) -> None:
     claim = parser.action("claim", "take a task, and get its token and the memories for it")
     claim.option("id", metavar="ID", nargs="?", help="the task (default: the first that is ready)")
     claim.option("--lease", metavar="TIME", default="15m", help="how long it is yours (15m)")
+    for each in (listing, ready):
+        each.option("--limit", metavar="N", type=int, help="the most tasks (default: all)")
     for each in (listing, ready, claim):
         each.session("only tasks of this session")
 
@@ -52,6 +54,14 @@ def add_arguments(parser: Parser) -> None:
     edit = _about_one(parser, "edit", "change what a task says")
     edit.option("--title", metavar="TEXT", help="what is to be done")
     _describe(edit)
+    edit.option(
+        "--drop-dependency",
+        dest="drop_dependencies",
+        metavar="ID",
+        action="append",
+        default=[],
+        help="a task that it need not wait on (repeats)",
+    )
 
     for each in (claim, done, block, release, reopen, cancel, edit):
         each.expected_revision()
@@ -137,9 +147,11 @@ def _plain(value: object) -> str:
 
 
 def _render_list(console: Console, result: Json) -> None:
-    if not result["data"]:
+    if not result["total"]:
         console.line("No tasks found.")
     work_rendering.task_table(console, result["data"])
+    if more := result["total"] - len(result["data"]):
+        console.line(styled(f"... and {more} more.", "dim"))
 
 
 def _render_evidence(console: Console, result: Json) -> None:

@@ -1,0 +1,54 @@
+"""How two statements with nearly the same words differ."""
+
+import re
+
+from robo_memory.lean import NamedTuple
+from robo_memory.model.stemming import stem
+from robo_memory.model.words import STOP_WORDS
+from robo_memory.recall.similar import is_negated
+
+_NUMBER_WORDS = "zero one two three four five six seven eight nine ten once twice".split()  # noqa: SIM905
+_OPPOSITES = """before after; enable disable; on off; true false; allow deny forbid; min max;
+    minimum maximum; first last; include exclude; above below; over under; more less fewer;
+    increase decrease; sync async; required optional; safe unsafe; public private; fast slow;
+    with without; start stop; add remove; open close; old new; lower upper; read write"""
+_GROUPS = [set(map(stem, group.split())) for group in _OPPOSITES.split(";")]
+_PREFERENCE = r"(\w+) (?:instead of|rather than|over|before|after|not) (\w+)"
+
+
+class Difference(NamedTuple):
+    is_contradiction: bool
+    told: str
+
+
+def difference(ours: str, theirs: str) -> Difference:
+    own, other = _words(ours), _words(theirs)
+    only_ours = [own[term] for term in own if term not in other]
+    only_theirs = [other[term] for term in other if term not in own]
+    if is_negated(ours) != is_negated(theirs):
+        return Difference(True, 'they differ in a "not"')
+    if {(b, a) for a, b in _preferences(ours)} & _preferences(theirs):
+        return Difference(True, "they put the same things the other way round")
+    for group in _GROUPS:
+        if (a := group & (own.keys() - other)) and (b := group & (other.keys() - own)):
+            return Difference(True, f'one says "{own[min(a)]}", the other "{other[min(b)]}"')
+    ours_said, theirs_said = (
+        [word for word in words if word not in STOP_WORDS] for words in (only_ours, only_theirs)
+    )
+    if not (ours_said and theirs_said):
+        return Difference(False, "they say nearly the same")
+    told = f'one says "{" ".join(ours_said)}", the other "{" ".join(theirs_said)}"'
+    # With other words changed too, the numbers are probably those of two different things.
+    return Difference(all(map(_is_number, ours_said + theirs_said)), told)
+
+
+def _words(statement: str) -> dict[str, str]:
+    return {stem(word): word for word in re.findall(r"\w+(?:\.\d+)*", statement.lower())}
+
+
+def _is_number(word: str) -> bool:
+    return word[0].isdigit() or word in _NUMBER_WORDS
+
+
+def _preferences(statement: str) -> set[tuple[str, str]]:
+    return set(re.findall(_PREFERENCE, statement.lower()))
