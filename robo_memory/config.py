@@ -32,7 +32,12 @@ def repo_store_path(home: str) -> str:
 
 
 def repo_journal_path(git_common_dir: str) -> str:
-    return os.path.join(git_common_dir, "roco", "journal.jsonl")
+    return beside_journal(git_common_dir, "journal.jsonl")
+
+
+def beside_journal(git_common_dir: str, name: str) -> str:
+    """Where `git clean` does not reach, and no commit can put a file."""
+    return os.path.join(git_common_dir, "roco", name)
 
 
 def global_store_path() -> str | None:

@@ -14,6 +14,7 @@ LAYERS = [
     {"config"},
     {"store", "git", "syntax"},
     {"drift", "recall", "evidence", "exchange", "installers", "work"},
+    {"harvest", "graph"},
     {"sdk"},
     {"integrations", "mcp"},
     {"cli"},

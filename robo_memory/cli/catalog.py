@@ -38,6 +38,8 @@ GROUPS = {
     "Work together": {
         "session": "keep an agent's plans and handoffs, and resume from them",
         "task": "share out tasks between agents, under leases",
+        "harvest": "propose memories from the project's history, comments and notes",
+        "inbox": "accept, edit, merge or reject what was harvested",
     },
     "Set up": {
         "setup": "connect your coding agents, and install the hooks",

@@ -15,6 +15,7 @@ from robo_memory.model.vocabulary import CONFIDENCES, EVIDENCE_WEIGHT, SCOPES, S
 from robo_memory.sdk.client import RoboCortex
 
 Arguments = SimpleNamespace
+_HELP = ("-h", "--help")
 
 
 class Parser:
@@ -22,6 +23,7 @@ class Parser:
         self.prog, self.description = prog, description
         self.usage: str | None = None
         self.epilog: str | None = None
+        self.usual_action: str | None = None
         self.arguments: list[tuple[tuple[str, ...], Json]] = []
         self.actions: dict[str, Parser] = {}
 
@@ -30,6 +32,8 @@ class Parser:
         self.arguments.append((names, settings))
 
     def read(self, words: list[str]) -> Arguments:
+        if self.usual_action and all(word[:1] == "-" and word not in _HELP for word in words[:1]):
+            words = [self.usual_action, *words]
         if not self.actions and (plain := plain_words.read(self.arguments, words)) is not None:
             return Arguments(**plain)
         from robo_memory.cli.argparsing import FullParser

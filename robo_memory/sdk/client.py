@@ -17,6 +17,7 @@ from robo_memory.sdk.workspace import Workspace
 if TYPE_CHECKING:
     from typing import Concatenate, ParamSpec
 
+    from robo_memory.sdk.inbox_client import Inbox
     from robo_memory.sdk.work_client import Sessions, Tasks
 
     _Given = ParamSpec("_Given")
@@ -78,6 +79,19 @@ class RoboCortex:
         from robo_memory.sdk.work_client import Tasks
 
         return Tasks(self)
+
+    @property
+    def inbox(self) -> Inbox:
+        from robo_memory.sdk.inbox_client import Inbox
+
+        return Inbox(self)
+
+    def harvest(self, sources: Sequence[str] = (), *, limit: int = 30) -> Json:
+        """Read what is new in the repository, and fill the inbox up to `limit` candidates."""
+        from robo_memory.sdk.harvesting import harvest
+
+        with self._open() as workspace:
+            return harvest(workspace, arguments.many("sources", sources), limit)
 
     def init(self, *, scope: str = "repo") -> Json:
         """Create a store, unless it exists. The first `record` does this too."""

@@ -1,0 +1,1 @@
+"""Proposes memories from what a project has already written down."""
