@@ -3,6 +3,8 @@
 import ctypes
 import json
 import os
+import pty
+import select
 import shlex
 import sqlite3
 import subprocess
@@ -136,3 +138,19 @@ def obey_file_modes():
 def query(path, sql):
     with closing(sqlite3.connect(path, isolation_level=None)) as database:
         return database.execute(sql).fetchall()
+
+
+def converse(repo, arguments, dialogue):
+    """Run roco on a terminal, typing each answer once its prompt has appeared."""
+    ours, theirs = pty.openpty()
+    streams = {"stdin": theirs, "stdout": theirs, "stderr": theirs}
+    process = subprocess.Popen([*ROCO, *arguments], cwd=repo.root, **streams)
+    os.close(theirs)
+    for prompt, answer in dialogue:
+        screen = b""
+        while prompt.encode() not in screen:
+            assert select.select([ours], [], [], 60)[0], screen
+            screen += os.read(ours, 4096)
+        os.write(ours, answer.encode())
+    assert process.wait(60) == 0
+    os.close(ours)

@@ -1,14 +1,10 @@
 """The review, and evidence that roco runs itself."""
 
 import json
-import os
-import pty
-import select
-import subprocess
 import sys
 
 import pytest
-from support import ROCO
+from support import converse
 
 from robo_memory import RoboCortex
 from robo_memory.drift.contradictions import contradictions
@@ -20,22 +16,6 @@ CHECK = [
     "-c",
     "import scan; open('runs', 'a').write('x'); print('seen'); assert scan.BATCH < 100",
 ]
-
-
-def converse(repo, arguments, dialogue):
-    """Run roco on a terminal, typing each answer once its prompt has appeared."""
-    ours, theirs = pty.openpty()
-    streams = {"stdin": theirs, "stdout": theirs, "stderr": theirs}
-    process = subprocess.Popen([*ROCO, *arguments], cwd=repo.root, **streams)
-    os.close(theirs)
-    for prompt, answer in dialogue:
-        screen = b""
-        while prompt.encode() not in screen:
-            assert select.select([ours], [], [], 60)[0], screen
-            screen += os.read(ours, 4096)
-        os.write(ours, answer.encode())
-    assert process.wait(60) == 0
-    os.close(ours)
 
 
 def test_the_contradicted_come_first_with_the_commit_that_did_it(repo):
