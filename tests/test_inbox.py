@@ -111,7 +111,8 @@ def test_one_key_judges_each(repo, cortex):
         *(("[q]uit > ", "e"), ("Statement: ", "\x15In my words\n")),
         *(("[q]uit > ", "m"), ("number: ", "1\n")),
     ]
-    assert "Settled 4 of 4" in converse(repo, ["inbox"], dialogue)
+    converse(repo, ["inbox"], dialogue)
+    assert cortex.inbox.list()["data"] == []
     assert [each["statement"] for each in cortex.list_memories()][1:] == ["In my words"]
 
 
