@@ -45,10 +45,10 @@ class TextIndex:
         return self._ids(_quoted(term))
 
     def retired_with_any(self, terms: Sequence[str]) -> list[int]:
-        return self._ids(f'"{_RETIRED}" AND {_any_of(terms)}') if terms else []
+        return self._ids(f'"{_RETIRED}" AND {any_of(terms)}') if terms else []
 
     def count_with_any(self, terms: Sequence[str], but: Collection[int], *, live: bool) -> int:
-        query = f'{_any_of(terms)} NOT "{_RETIRED}"' if live else _any_of(terms)
+        query = f'{any_of(terms)} NOT "{_RETIRED}"' if live else any_of(terms)
         if not but:
             return int(self._database.value(f"SELECT count(*) {_MATCHING}", query))
         # The plus keeps SQLite from running the whole search again for each id.
@@ -83,7 +83,7 @@ class TextIndex:
         return ids
 
 
-def _any_of(terms: Iterable[str]) -> str:
+def any_of(terms: Iterable[str]) -> str:
     return f"({' OR '.join(map(_quoted, terms))})"
 
 
