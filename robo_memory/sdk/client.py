@@ -17,6 +17,7 @@ from robo_memory.sdk.workspace import Workspace
 if TYPE_CHECKING:
     from typing import Concatenate, ParamSpec
 
+    from robo_memory.sdk.conversations_client import Conversations
     from robo_memory.sdk.inbox_client import Inbox
     from robo_memory.sdk.work_client import Sessions, Tasks
 
@@ -79,6 +80,12 @@ class RoboCortex:
         from robo_memory.sdk.work_client import Tasks
 
         return Tasks(self)
+
+    @property
+    def conversations(self) -> Conversations:
+        from robo_memory.sdk.conversations_client import Conversations
+
+        return Conversations(self)
 
     @property
     def inbox(self) -> Inbox:

@@ -6,25 +6,48 @@ from robo_memory.errors import RoboCortexError
 from robo_memory.installers import git_hooks
 from robo_memory.installers.agents import clients, launcher
 from robo_memory.installers.agents.clients import Client
+from robo_memory.installers.agents.consent import Consent
 from robo_memory.installers.agents.editor import Editor
 from robo_memory.installers.agents.receipt import Receipt
 from robo_memory.installers.agents.settings_file import SettingsFile
 from robo_memory.model.fields import text_list
+from robo_memory.model.times import now
 from robo_memory.model.types import Json
 from robo_memory.sdk.workspace import Workspace
 
 _GIT_HOOKS = ("pre-commit", "post-commit")
 _HOOK = "git hook"
+_CONSENT = "your consent to the agent hooks reading finished turns in this clone"
 _NOT_ON_PATH = (
     "roco is not on PATH, so the settings name this machine's copy. Before you commit them, "
     "put it on PATH, run `roco setup --remove`, and set up again."
 )
 
 
-def setup(workspace: Workspace, names: Sequence[str], *, remove: bool, dry_run: bool) -> Json:
+def setup(
+    workspace: Workspace,
+    names: Sequence[str],
+    *,
+    remove: bool,
+    dry_run: bool,
+    with_turns: bool = False,
+) -> Json:
     named = clients.named(text_list("clients", names))
     run = _Run(workspace, dry_run)
-    chosen = run.disconnect(named) if remove else run.connect(named)
+    if with_turns:
+        run.give_consent()
+    chosen = run.disconnect(named) if remove else run.connect(named, with_turns)
+    return _result(run, chosen, remove=remove, dry_run=dry_run)
+
+
+def forbid_turns(workspace: Workspace, *, dry_run: bool) -> Json:
+    """The hook stays in the settings: it does nothing here, and a teammate may have agreed."""
+    run = _Run(workspace, dry_run)
+    run.withdraw_consent()
+    return _result(run, [], remove=False, dry_run=dry_run)
+
+
+def _result(run: "_Run", chosen: list[Client], *, remove: bool, dry_run: bool) -> Json:
     return {
         "clients": [client.name for client in chosen],
         "remove": remove,
@@ -46,14 +69,37 @@ class _Run:
         self._dry_run = dry_run
         self._receipt = Receipt(self._repository.git_dir)
         self._editor = Editor(self._top, self._receipt, dry_run=dry_run)
+        self._consent = Consent(self._repository.common_dir)
 
-    def connect(self, named: list[Client]) -> list[Client]:
+    def give_consent(self) -> None:
+        if not self._consent.since():
+            self._note_consent("create")
+            if not self._dry_run:
+                self._consent.give(now())
+            self.notes.append("To withdraw your consent:  roco setup --no-conversations")
+
+    def withdraw_consent(self) -> None:
+        if self._consent.since():
+            self._note_consent("delete")
+            if not self._dry_run:
+                self._consent.withdraw()
+            self.notes.append("To delete what was kept:  roco harvest --conversations --drop")
+
+    def _note_consent(self, action: str) -> None:
+        path = self._consent.path
+        self.changes.append(
+            {"path": path, "action": action, "what": _CONSENT, "diff": [], "client": None}
+        )
+
+    def connect(self, named: list[Client], with_turns: bool) -> list[Client]:
+        with_turns = with_turns or bool(self._consent.since())
         chosen = named or [client for client in clients.known() if client.is_found(self._top)]
         for hook in _GIT_HOOKS:
             self._attempt(self._install_hook, hook)
         self._attempt(self._editor.add, clients.instructions(self._top))
         for client in chosen:
-            changed = [self._attempt(self._editor.add, f, client) for f in client.files(self._top)]
+            files = client.all_files(self._top) if with_turns else client.files(self._top)
+            changed = [self._attempt(self._editor.add, file, client) for file in files]
             if any(changed) and client.last_step:
                 self.notes.append(f"{client.title}: {client.last_step}.")
         if not chosen:
@@ -67,11 +113,12 @@ class _Run:
         connected = [client for client in clients.known() if self._is_connected(client)]
         chosen = named or connected
         for client in chosen:
-            for file in client.files(self._top):
+            for file in client.all_files(self._top):
                 self._attempt(self._remove_from, file, client)
         # What all clients use goes with the last of them.
         others = [client for client in connected if client not in chosen]
         if not named or (connected and not others):
+            self.withdraw_consent()
             self._attempt(self._remove_from, clients.instructions(self._top))
             for hook in _GIT_HOOKS:
                 self._attempt(self._uninstall_hook, hook)
@@ -92,7 +139,7 @@ class _Run:
     def _is_connected(self, client: Client) -> bool:
         return any(
             self._editor.has_receipt_for(file) or _has_entries(file)
-            for file in client.files(self._top)
+            for file in client.all_files(self._top)
         )
 
     def _remove_from(self, file: SettingsFile) -> Json | None:

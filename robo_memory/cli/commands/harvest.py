@@ -1,5 +1,7 @@
+from robo_memory.cli import conversations, prompts
 from robo_memory.cli.console import Console, styled
 from robo_memory.cli.parser import Arguments, Parser
+from robo_memory.errors import UsageError
 from robo_memory.model.finds import REPOSITORY_SOURCES
 from robo_memory.model.plurals import counted
 from robo_memory.model.types import Json
@@ -16,11 +18,54 @@ def add_arguments(parser: Parser) -> None:
         help=f"read only this (repeats): {', '.join(REPOSITORY_SOURCES)}",
     )
     parser.option("--limit", metavar="N", type=int, default=30, help="fill the inbox up to N (30)")
+    parser.flag("--conversations", help="read Claude Code, Codex and OpenCode history instead")
+    parser.flag("--drop", help="with --conversations: delete all episodes, and their candidates")
+    parser.flag("-y", "--yes", help="with --conversations: do not ask first")
     parser.common()
 
 
-def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> None:
-    console.result(cortex.harvest(arguments.source or (), limit=arguments.limit), _render)
+def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> int:
+    if arguments.conversations and arguments.source:
+        raise UsageError("--source does not go with --conversations", "harvest them one at a time")
+    if arguments.drop and not arguments.conversations:
+        raise UsageError("--drop is for conversations", "run `roco harvest --conversations --drop`")
+    if arguments.drop:
+        if not arguments.yes:
+            prompts.insist("Delete all episodes, and their unjudged candidates?")
+        console.result(cortex.conversations.drop(), conversations.render_dropped)
+    elif arguments.conversations:
+        return _harvest_conversations(arguments, cortex, console)
+    else:
+        console.result(cortex.harvest(arguments.source or (), limit=arguments.limit), _render)
+    return 0
+
+
+def _harvest_conversations(arguments: Arguments, cortex: RoboCortex, console: Console) -> int:
+    found = cortex.conversations.list()
+    if not console.as_json:
+        conversations.render_found(console, found)
+    listed = {"conversations": found["data"]}
+    if found["unread"] and not (arguments.yes or conversations.may_read(console)):
+        hint = "Nothing was read. To go ahead:  roco harvest --conversations --yes"
+        refusal = listed | {"read": 0, "hint": hint, "meta": found["meta"]}
+        console.result(refusal, lambda console, _: console.line(hint))
+        return 1
+    # Only what was listed has been agreed to.
+    ids = [each["id"] for each in found["data"] if each["state"] != "read"]
+    result = cortex.conversations.harvest(ids, limit=arguments.limit)
+    console.result(listed | result, _render_read)
+    return 0
+
+
+def _render_read(console: Console, result: Json) -> None:
+    if result["read"]:
+        console.line(
+            f"Kept {counted(result['episodes'], 'new episode')}. ",
+            styled("To search them:  ", "dim"),
+            "roco search --history WORDS",
+        )
+    if result["conversations"] or result["proposed"]:
+        _render(console, result)
 
 
 def _render(console: Console, result: Json) -> None:

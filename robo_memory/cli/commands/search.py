@@ -9,6 +9,7 @@ from robo_memory.sdk.client import RoboCortex
 def add_arguments(parser: Parser) -> None:
     parser.option("words", metavar="WORD", nargs="*", help="what to look for")
     parser.option("--query", metavar="TEXT", help="the same, as an option")
+    parser.flag("--history", help="search harvested conversations instead, which are untrusted")
     parser.filters()
     parser.option("--limit", metavar="N", type=int, default=50, help="the most memories (50)")
     parser.common()
@@ -21,6 +22,15 @@ def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> None:
             "there is nothing to search for", "give some words: roco search batch size"
         )
     filters = arguments.scope, arguments.type, arguments.status
+    if arguments.history:
+        from robo_memory.cli.conversations import render_episodes
+
+        if any(filters) or arguments.tag:
+            raise UsageError(
+                "episodes have no scope, type, status or tag", "leave out the filter, or --history"
+            )
+        console.result(cortex.conversations.search(query, arguments.limit), render_episodes)
+        return
     console.result(cortex.search(query, *filters, arguments.limit, tags=arguments.tag), _render)
 
 

@@ -3,6 +3,7 @@ import os
 from robo_memory.cli import prompts
 from robo_memory.cli.console import Console, styled
 from robo_memory.cli.parser import Arguments, Parser
+from robo_memory.errors import UsageError
 from robo_memory.model.types import Json
 from robo_memory.sdk.client import RoboCortex
 
@@ -17,13 +18,27 @@ def add_arguments(parser: Parser) -> None:
         help=f"which agents (default: all that are found): {', '.join(CLIENTS)}",
     )
     parser.flag("--remove", help="undo the set-up")
+    parser.add_argument(
+        "--conversations",
+        action="negatable",
+        help="let the agent hooks queue candidates from finished turns, in this clone",
+    )
     parser.flag("-y", "--yes", help="do not ask first")
     parser.flag("--dry-run", help="show the changes line by line, and make none")
     parser.common()
 
 
 def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> int:
+    if arguments.conversations is not None and arguments.remove:
+        raise UsageError("--remove does not go with --conversations", "give one of them")
+    if arguments.conversations is False and arguments.clients:
+        raise UsageError("--no-conversations is for all agents", "leave out their names")
+
     def carry_out(*, dry_run: bool) -> Json:
+        if arguments.conversations:
+            return cortex.conversations.allow_hooks(arguments.clients, dry_run=dry_run)
+        if arguments.conversations is False:
+            return cortex.conversations.forbid_hooks(dry_run=dry_run)
         return cortex.setup(arguments.clients, remove=arguments.remove, dry_run=dry_run)
 
     result = carry_out(dry_run=arguments.dry_run or not arguments.yes)

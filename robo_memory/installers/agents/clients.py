@@ -18,6 +18,7 @@ from robo_memory.installers.agents.entries import (
     JsonServer,
     MarkedBlock,
     TomlServer,
+    TurnHook,
 )
 from robo_memory.installers.agents.settings_file import SettingsFile
 from robo_memory.lean import NamedTuple
@@ -38,10 +39,17 @@ This project keeps what has been learned in `roco`. Use its MCP tools, or these 
 class Client(NamedTuple):
     name: str
     title: str
-    files: Callable[[str], list[SettingsFile]]  # of the checkout at this folder
+    all_files: Callable[[str], list[SettingsFile]]  # of the checkout at this folder
     programs: Sequence[str] = ()
     traces: Sequence[str] = ()  # in the checkout, or in the home folder
     last_step: str = ""
+
+    def files(self, top: str) -> list[SettingsFile]:
+        """Without the hook for finished turns."""
+        return [
+            file._replace(entries=[e for e in file.entries if not isinstance(e, TurnHook)])
+            for file in self.all_files(top)
+        ]
 
     def is_found(self, top: str) -> bool:
         places = [os.path.join(top, os.path.expanduser(trace)) for trace in self.traces]
@@ -115,7 +123,9 @@ def _claude(top: str) -> list[SettingsFile]:
     server = JsonServer("mcpServers", "roco", {"type": "stdio"} | _server())
     return [
         _json(top, ".mcp.json", [server]),
-        _json(top, ".claude/settings.json", _grouped_hooks("claude", matchers, _HOOK_SECONDS)),
+        _json(
+            top, ".claude/settings.json", _grouped_hooks("claude", matchers, "Stop", _HOOK_SECONDS)
+        ),
     ]
 
 
@@ -129,7 +139,7 @@ def _codex(top: str) -> list[SettingsFile]:
     }
     return [
         SettingsFile(top, ".codex/config.toml", [TomlServer(_server())]),
-        _json(top, ".codex/hooks.json", _grouped_hooks("codex", matchers, _HOOK_SECONDS)),
+        _json(top, ".codex/hooks.json", _grouped_hooks("codex", matchers, "Stop", _HOOK_SECONDS)),
     ]
 
 
@@ -139,6 +149,7 @@ def _cursor(top: str) -> list[SettingsFile]:
         JsonHook(event, {"command": _hook_command("cursor")})
         for event in ("sessionStart", "postToolUse", "preCompact")
     ]
+    hooks.append(TurnHook("afterAgentResponse", {"command": _hook_command("cursor")}))
     return [
         _json(top, ".cursor/mcp.json", [server]),
         SettingsFile(top, ".cursor/hooks.json", hooks, '{\n  "version": 1\n}\n'),
@@ -157,7 +168,7 @@ def _gemini(top: str) -> list[SettingsFile]:
         "AfterTool": "read_file|write_file|replace|run_shell_command",
         "PreCompress": "",
     }
-    hooks = _grouped_hooks("gemini", matchers, 1000 * _HOOK_SECONDS)
+    hooks = _grouped_hooks("gemini", matchers, "AfterAgent", 1000 * _HOOK_SECONDS)
     server = JsonServer("mcpServers", "roco", _server())
     return [_json(top, ".gemini/settings.json", [server, *hooks])]
 
@@ -195,12 +206,15 @@ def _server(*options: str) -> Json:
     return {"command": program, "args": [*before, "mcp", *options]}
 
 
-def _grouped_hooks(client: str, matchers: dict[str, str], timeout: int) -> list[Entry]:
+def _grouped_hooks(
+    client: str, matchers: dict[str, str], turn_end: str, timeout: int
+) -> list[Entry]:
     hooks = {"hooks": [{"type": "command", "command": _hook_command(client), "timeout": timeout}]}
-    return [
+    usual = [
         JsonHook(event, {"matcher": matcher, **hooks} if matcher else hooks)
         for event, matcher in matchers.items()
     ]
+    return [*usual, TurnHook(turn_end, hooks)]
 
 
 def _hook_command(client: str) -> str:

@@ -94,6 +94,12 @@ class JsonHook:
         return ()
 
 
+class TurnHook(JsonHook):
+    """Runs when a turn is finished. It is added only for someone who has asked for it."""
+
+    title = "hook for finished turns"
+
+
 class TomlServer:
     title = "MCP server"
     _NAME = "mcp_servers.roco"

@@ -4,7 +4,7 @@ import json
 import os
 import sys
 
-from robo_memory.integrations.agent_hooks.moments import moment_of
+from robo_memory.integrations.agent_hooks.moments import ends_turn, moment_of
 
 
 def run_hook(arguments: list[str]) -> int:
@@ -23,6 +23,11 @@ def run_hook(arguments: list[str]) -> int:
 
 def _reply(client: str, given: bytes) -> dict[str, object] | None:
     event = json.loads(given.decode("utf-8-sig", "replace"))
+    if ends_turn(client, event):
+        from robo_memory.integrations.agent_hooks.turns import queue_turn
+
+        queue_turn(client, event)
+        return None  # Any reply could make the agent go on.
     moment = moment_of(client, event)
     if moment is None:
         return None

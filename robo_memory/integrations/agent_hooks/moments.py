@@ -31,6 +31,7 @@ _EVENTS = {
         "preCompact": "compaction",
     },
 }
+_TURN_ENDS = {"gemini": "AfterAgent", "cursor": "afterAgentResponse"}
 
 
 class Moment:
@@ -59,6 +60,10 @@ class Moment:
             return []
         located = (os.path.realpath(os.path.join(self.folder, path)) for path in paths)
         return [path for path in located if path.startswith(self.top + os.sep)]
+
+
+def ends_turn(client: str, event: dict[str, Any]) -> bool:
+    return bool(event["hook_event_name"] == _TURN_ENDS.get(client, "Stop"))
 
 
 def moment_of(client: str, event: dict[str, Any]) -> Moment | None:

@@ -1,0 +1,26 @@
+"""Which folders belong to a clone, read from git's own files so that no process is started."""
+
+import os
+from contextlib import suppress
+
+
+def common_dir_of(top: str) -> str:
+    git_dir = os.path.join(top, ".git")
+    if os.path.isfile(git_dir):
+        git_dir = _pointed_to(git_dir) or git_dir
+    return _pointed_to(os.path.join(git_dir, "commondir")) or git_dir
+
+
+def linked_worktrees(common_dir: str) -> list[str]:
+    """Also those that were deleted, until git prunes them."""
+    with suppress(OSError), os.scandir(os.path.join(common_dir, "worktrees")) as entries:
+        links = [_pointed_to(os.path.join(entry.path, "gitdir")) for entry in entries]
+        return [os.path.dirname(link) for link in links if link]
+    return []
+
+
+def _pointed_to(pointer: str) -> str | None:
+    with suppress(OSError, ValueError), open(pointer, "rb") as file:
+        target = os.fsdecode(file.readline()).rstrip("\r\n").removeprefix("gitdir: ")
+        return os.path.realpath(os.path.join(os.path.dirname(pointer), target))
+    return None
