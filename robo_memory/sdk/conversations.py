@@ -48,7 +48,8 @@ def _view(conversation: Conversation, read_at: str | None) -> Json:
 def harvest(workspace: Workspace, ids: Sequence[str] | None, limit: int) -> Json:
     limit = fields.whole_number("limit", limit, 0, 10_000)
     checkouts = Checkouts(workspace.repository)
-    chosen = _chosen(discover(checkouts, workspace.warn) if ids != [] else [], ids)
+    # Whoever has ids has listed them, and was warned then.
+    chosen = _chosen(discover(checkouts, workspace.warn if ids is None else lambda _: None), ids)
     with closing(open_history(workspace)) as history:
         versions, added = history.versions(), 0
         # The oldest first, so that what a fork repeats is credited to where it was first said.

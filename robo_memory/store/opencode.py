@@ -55,6 +55,7 @@ class OpenCodeFile:
         query = f"SELECT id, CAST(data AS BLOB) FROM part WHERE id IN {LIST}"
         for start in range(0, len(spoken), _PAGE):
             page = spoken[start : start + _PAGE]
-            data = dict(self._database.rows(query, listed(row[0] for row in page)))
+            names = listed(row[0] for row in page)
+            data: dict[str, bytes] = dict(self._database.rows(query, names))
             for name, role, created, updated in page:
                 yield TextPart(role, created, updated, data.get(name, b""))

@@ -53,7 +53,9 @@ def _harvest_conversations(arguments: Arguments, cortex: RoboCortex, console: Co
     # Only what was listed has been agreed to.
     ids = [each["id"] for each in found["data"] if each["state"] != "read"]
     result = cortex.conversations.harvest(ids, limit=arguments.limit)
-    console.result(listed | result, _render_read)
+    warnings = [each for part in (found, result) for each in part["meta"].get("warnings", ())]
+    meta = {"warnings": list(dict.fromkeys(warnings))} if warnings else {}
+    console.result(listed | result | {"meta": meta}, _render_read)
     return 0
 
 
