@@ -142,13 +142,15 @@ def test_it_goes_on_where_it_stopped(repo, home):
 def test_an_unreadable_source_holds_up_no_other(repo, home):
     os.mkfifo(claude(home / ".claude", repo.root, CAUSE).with_name("pipe.jsonl"))
     append(home / ".local/share/opencode/opencode.db", b"not a database" * 99)
+    array = json.dumps([claude_line(repo.root, CAUSE)]).encode()
+    claude(home / ".claude", repo.root, array, name="array")
     done = repo.roco("harvest", "--conversations", "--yes")
-    assert done.stderr.count("was skipped") == 2 and "Proposed 1 candidate" in done.stdout
+    assert done.stderr.count("was skipped") == 3 and "Proposed 1 candidate" in done.stdout
 
 
 def test_episodes_are_masked_and_reach_only_their_own_search(repo, home, tmp_path):
     key = "-----BEGIN PRIVATE KEY-----\n" + ("MIIE" * 16 + "\n") * 80
-    claude(home / ".claude", repo.root, f"zebra \x1b[2J {TOKEN}\n\n{key}", CAUSE)
+    claude(home / ".claude", repo.root, f"zebra \x1b[2J \x1b[32m{TOKEN}\n\n{key}", CAUSE)
     repo.record("An unrelated memory", "scan.py")
     harvest(repo)
     assert b"a1B2" not in kept_bytes(repo) and b"MIIE" not in kept_bytes(repo)

@@ -8,7 +8,9 @@ from robo_memory.model.episodes import Message
 
 _LONGEST_MESSAGE = 64 * 1024
 _PASSAGE = 1500
-_FEWEST_CHARACTERS = 12
+_FEWEST_BYTES = 12
+# A colour code that touches a credential would hide where it starts.
+_UNPRINTED = re.compile(r"\x1b\[[0-9;]*m|\0")
 FENCE = re.compile(r"\s*(?:```|~~~)(?!.*```)")
 _ADDED_ANYWHERE = re.compile(r"<(system-reminder|roco-memories)>.*?(?:</\1>|\Z)", re.DOTALL)
 # Agents wrap what they add to the user's turn: <environment_context>, <local-command-stdout>.
@@ -28,8 +30,8 @@ def passages_of(message: Message) -> Iterator[Message]:
     text = _ADDED_ANYWHERE.sub("", message.text)
     if message.role == "user" and (added := _ADDED_FIRST.match(text)):
         text = text[added.end() :]
-    text = text.replace("\0", "").encode(errors="replace").decode().strip()
-    if len(text) >= _FEWEST_CHARACTERS and not text.startswith(_NOT_SAID):
+    text = _UNPRINTED.sub("", text).encode(errors="replace").decode().strip()
+    if len(text.encode()) >= _FEWEST_BYTES and not text.startswith(_NOT_SAID):
         # Masking comes before the cut, since half a credential would not be recognised.
         masked = secrets.redact(text)[:_LONGEST_MESSAGE]
         yield from (message._replace(text=part) for part in _divided(masked) if part.strip())

@@ -48,7 +48,7 @@ def records(path: str, position: Json) -> Iterator[tuple[int | None, Json]]:
     """
     with _opened(path) as file:
         _resume(file, position)
-        line = position["line"]
+        line, is_understood = position["line"], position["offset"] > 0
         while data := file.readline(LONGEST_LINE):
             is_ended = data.endswith(b"\n")
             if len(data) == LONGEST_LINE and not is_ended:
@@ -60,7 +60,11 @@ def records(path: str, position: Json) -> Iterator[tuple[int | None, Json]]:
             number, line = line, line and line + is_ended
             position.update(offset=file.tell(), line=line, seam=None)
             if record:
+                is_understood = True
                 yield number, record
+        if file.tell() and not is_understood:
+            position.clear()
+            raise OSError(0, "it holds no JSON lines")
         position["seam"] = _seam(file, position["offset"])
 
 
