@@ -4,11 +4,11 @@ import json
 from collections.abc import Callable, Iterator
 
 from robo_memory import __version__
-from robo_memory.cli.remedies import commands
 from robo_memory.cli.rendering import anchor_state
 from robo_memory.model.digests import sha256
 from robo_memory.model.inert import inert
 from robo_memory.model.types import Json
+from robo_memory.sdk.settling import commands
 
 _RULE = "roco-unreviewed-change"
 _SUMMARY = "This change alters code that a memory is about."

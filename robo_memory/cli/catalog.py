@@ -17,6 +17,7 @@ GROUPS = {
         "show": "one memory, with its anchors, evidence, links and history",
         "list": "list memories",
         "brief": "the project on one page",
+        "graph": "draw the memories as a map, in one offline HTML file",
     },
     "Keep true": {
         "affected": "the memories whose code has changed",

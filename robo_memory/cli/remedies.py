@@ -3,6 +3,7 @@
 from robo_memory.cli.console import Console, styled
 from robo_memory.cli.rendering import anchor_state
 from robo_memory.model.types import Json
+from robo_memory.sdk.settling import commands, confirm, missing
 
 _MOST_SHOWN = 20
 _SHORT_DIFF = 6
@@ -42,52 +43,10 @@ def report(console: Console, result: Json) -> None:
         console.line(f"... and {len(items) - _MOST_SHOWN} more.")
     present = [str(item["id"]) for item in items if not (missing(item) or "needs_grant" in item)]
     if len(present) > 1:
-        console.line(styled("All still true:  ", "dim"), _confirm(" ".join(present), at))
+        console.line(styled("All still true:  ", "dim"), confirm(" ".join(present), at))
     if not at:
         console.line(styled("One by one, with the whole diff:  ", "dim"), "roco review")
 
 
 def command_table(console: Console, found: dict[str, str]) -> None:
     console.table([(styled(f"{when}:", "dim"), command) for when, command in found.items()], "    ")
-
-
-def commands(item: Json, at: str = "") -> dict[str, str]:
-    """By the case in which each is the right one."""
-    number, gone = item["id"], missing(item)
-    found = {}
-    for path in gone:
-        move = f"--old-path={quoted(path)} --new-path=NEW"
-        found["it moved" if len(gone) == 1 else f"{path} moved"] = (
-            f"roco record {number} --update-path {move}"
-        )
-    if gone:
-        removals = " ".join(f"--remove-path={quoted(path)}" for path in gone)
-        found["unanchor, on every branch"] = f"roco record {number} {removals}"
-    if not gone or len(gone) < len(item["changes"]):
-        found["then, if still true" if gone else "still true"] = _confirm(number, at)
-        if item["changes"] and not at:
-            found["needs new words"] = f'roco edit {number} --statement "..."'
-    found["no longer true"] = f'roco status {number} invalidate --reason "no longer true"'
-    if item.get("needs_grant"):
-        return {when: f"{_grant(number, found[when])} && {found[when]}" for when in found}
-    return found
-
-
-def _grant(number: int, command: str) -> str:
-    _, name, _, verb, *_ = command.split()
-    action = {"record": "reanchor", "status": verb}.get(name, name)
-    return f"roco grant {number} {action}"
-
-
-def _confirm(ids: str, at: str) -> str:
-    return f'roco status {ids} activate{at} --reason "still true"'
-
-
-def missing(item: Json) -> list[str]:
-    return [change["path"] for change in item["changes"] if change["state"] == "missing"]
-
-
-def quoted(word: str) -> str:
-    from shlex import quote
-
-    return quote(word)

@@ -4,11 +4,12 @@ from collections.abc import Callable
 
 from robo_memory.cli import prompts
 from robo_memory.cli.console import Console, status, styled
-from robo_memory.cli.remedies import changes, missing
+from robo_memory.cli.remedies import changes
 from robo_memory.errors import RoboCortexError
 from robo_memory.model.inert import inert
 from robo_memory.model.types import Json
 from robo_memory.sdk.client import RoboCortex
+from robo_memory.sdk.settling import missing
 
 _MENU = "[c]onfirm  [e]dit  [s]upersede  [i]nvalidate  re-[a]nchor  [n]ext  [q]uit > "
 _SKIP = "n \n"

@@ -369,6 +369,34 @@ class RoboCortex:
         with self._open() as workspace:
             return brief(workspace, budget_tokens)
 
+    def graph(
+        self,
+        format: str | None = None,
+        *,
+        status: str | None = None,
+        scope: str | None = None,
+        type: str | None = None,
+        tags: Sequence[str] | None = None,
+        paths: Sequence[str] | None = None,
+        retired: bool = True,
+        private: bool = True,
+    ) -> Json:
+        """The `memories` and `links` of a map; with a `format`, also the map itself as `text`."""
+        from robo_memory.sdk.graphing import graph
+        from robo_memory.store.memories import Filter
+
+        with self._open() as workspace:
+            return graph(
+                workspace,
+                format,
+                Filter(type, tags=tags or ()),
+                status=status,
+                scope=scope,
+                paths=arguments.paths(paths),
+                retired=retired,
+                private=private,
+            )
+
     def search(
         self,
         query: str,

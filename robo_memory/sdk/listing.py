@@ -29,8 +29,7 @@ def list_memories(
     wanted, status = _checked(wanted, status)
     chosen = []
     for store in workspace.stores(fields.optional_choice("scope", scope, SCOPES)):
-        among = list(about_paths(workspace, store, paths)) if paths else None
-        ids = _with_status(store, workspace.judge(store), wanted._replace(among=among), status)
+        ids = matching(workspace, store, wanted, status, paths)
         chosen += [(store, memory_id) for memory_id in ids]
     return [
         row
@@ -70,6 +69,14 @@ def search(
     data = [row for _, row in rows(workspace, [hit[1:] for hit in ranked[:limit]])]
     counts = {"matched": len(data), "returned": len(data), "total": total}
     return {"data": data, **counts, "meta": workspace.meta()}
+
+
+def matching(
+    workspace: Workspace, store: Store, wanted: Filter, status: str | None, paths: Sequence[str]
+) -> list[int]:
+    wanted, status = _checked(wanted, status)
+    among = list(about_paths(workspace, store, paths)) if paths else None
+    return _with_status(store, workspace.judge(store), wanted._replace(among=among), status)
 
 
 def _checked(wanted: Filter, status: str | None) -> tuple[Filter, str | None]:

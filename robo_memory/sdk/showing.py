@@ -1,13 +1,16 @@
 """Everything about one memory."""
 
-from robo_memory.drift.sighting import sight
+from collections.abc import Iterable
+
+from robo_memory.drift.sighting import Sighting, sight
 from robo_memory.drift.survey import holds_uncommitted
 from robo_memory.model.events import Event, in_order
 from robo_memory.model.fields import EDITABLE
-from robo_memory.model.types import Anchor, Json, Memory, Target
+from robo_memory.model.types import Anchor, Json, Target
 from robo_memory.sdk import views
 from robo_memory.sdk.lookup import find
 from robo_memory.sdk.workspace import Workspace
+from robo_memory.store.local import Observation
 from robo_memory.store.store import Store
 
 
@@ -51,26 +54,29 @@ def describe(workspace: Workspace, store: Store, memory_id: int) -> Json:
             {"link_type": each.link_type, "memory_id": each.other_id, "direction": each.direction}
             for each in store.memories.relations(ids)
         ],
-        "history": _history(store, memory, events),
+        "history": history(events, store.local.observations(ids).get(memory_id, ())),
     }
     found |= views.labels(memory, bool(judge.with_uncommitted_change(ids)))
     return found | {"meta": workspace.meta()}
 
 
 def _anchor(workspace: Workspace, anchor: Anchor) -> Json:
+    return views.path(anchor) | views.sighting(anchor, present_sighting(workspace, anchor))
+
+
+def present_sighting(workspace: Workspace, anchor: Anchor) -> Sighting:
     reader = workspace.reader
-    seen = holds_uncommitted(reader, anchor) or sight(reader, anchor, workspace.repository.head)
-    return views.path(anchor) | views.sighting(anchor, seen)
+    return holds_uncommitted(reader, anchor) or sight(reader, anchor, workspace.repository.head)
 
 
-def _history(store: Store, memory: Memory, events: list[Event]) -> list[Json]:
+def history(events: list[Event], observations: Iterable[Observation]) -> list[Json]:
     entries: list[Json] = [
         {"at": event.at, "actor": event.actor, "kind": event.kind, "reason": event.reason}
         | {"origin": event.origin}
         | _particulars(event)
         for event in events
     ]
-    for seen in store.local.observations(memory.id):
+    for seen in observations:
         later = (place for place, entry in enumerate(entries) if entry["at"] > seen.at)
         entry = {"at": seen.at, "actor": "git", "kind": seen.kind, "reason": seen.reason}
         entries.insert(next(later, len(entries)), entry | {"commit": seen.head})

@@ -70,9 +70,12 @@ class Local:
                 f"DELETE FROM {table} WHERE memory_id NOT IN (SELECT id FROM memory)"
             )
 
-    def observations(self, memory_id: int) -> list[Observation]:
-        query = "SELECT * FROM observation WHERE memory_id = ? ORDER BY rowid"
-        return [Observation._make(row) for row in self._database.rows(query, memory_id)]
+    def observations(self, memory_ids: Iterable[int]) -> dict[int, list[Observation]]:
+        found: dict[int, list[Observation]] = {}
+        query = f"SELECT * FROM observation WHERE memory_id IN {LIST} ORDER BY rowid"
+        for row in self._database.rows(query, listed(memory_ids)):
+            found.setdefault(row[0], []).append(Observation._make(row))
+        return found
 
     def observe(self, observations: Sequence[Observation]) -> None:
         self._database.insert("observation", observations)

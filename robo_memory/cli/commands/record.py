@@ -1,12 +1,12 @@
 from robo_memory.cli import rendering
 from robo_memory.cli.console import Console, status, styled
 from robo_memory.cli.parser import Arguments, Parser, memory_fields, one_of, standard_input
-from robo_memory.cli.remedies import quoted
 from robo_memory.errors import UsageError
 from robo_memory.model.fields import DEFAULTS
 from robo_memory.model.types import Json
 from robo_memory.model.vocabulary import SCOPES
 from robo_memory.sdk.client import RoboCortex
+from robo_memory.sdk.settling import quoted
 
 _ADVICE = {
     "same": "says the same",

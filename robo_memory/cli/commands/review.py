@@ -4,6 +4,7 @@ from robo_memory.cli.parser import Arguments, Parser
 from robo_memory.cli.rendering import outcome
 from robo_memory.model.inert import inert
 from robo_memory.model.types import Json
+from robo_memory.sdk import settling
 from robo_memory.sdk.client import RoboCortex
 
 
@@ -35,7 +36,7 @@ def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> int:
         walkthrough.walk(console, cortex, result["data"])
         return 0
     for item in result["data"]:
-        item["commands"] = remedies.commands(item)
+        item["commands"] = settling.commands(item)
     console.result(result, _render)
     return 0
 

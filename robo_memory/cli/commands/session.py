@@ -1,12 +1,12 @@
 from robo_memory.cli import work_rendering
 from robo_memory.cli.console import Console, status, styled
 from robo_memory.cli.parser import Arguments, Parser, one_of, standard_input, text_or_input
-from robo_memory.cli.remedies import quoted
 from robo_memory.cli.rendering import brief
 from robo_memory.errors import UsageError
 from robo_memory.model.types import Json
 from robo_memory.model.work import ARTIFACT_KINDS
 from robo_memory.sdk.client import RoboCortex
+from robo_memory.sdk.settling import quoted
 
 
 def add_arguments(parser: Parser) -> None:

@@ -1,0 +1,1 @@
+"""Draws the memories that the SDK has gathered: as a page, JSON, DOT or Mermaid."""

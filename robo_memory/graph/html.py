@@ -1,0 +1,46 @@
+"""One offline page: the files in page/, with the data inside."""
+
+import json
+import os
+import re
+from base64 import b64encode
+from hashlib import sha256
+
+from robo_memory.model.types import Json
+
+# Joined into one module, so each may use the names of the others. The last one starts the page.
+_SCRIPTS = (
+    "elements.js",
+    "memories.js",
+    "treemap.js",
+    "overview.js",
+    "cards.js",
+    "links.js",
+    "table.js",
+    "panel.js",
+    "keyboard.js",
+    "app.js",
+)
+
+
+def render(graph: Json) -> str:
+    style, script = _read("map.css"), "\n".join(map(_read, _SCRIPTS))
+    parts = {
+        "style": style,
+        "script": script,
+        "style_hash": _hash(style),
+        "script_hash": _hash(script),
+        # Without a "<", nothing can end the element that holds the data.
+        "data": json.dumps(graph, separators=(",", ":")).replace("<", "\\u003c"),
+    }
+    # One pass, so that a placeholder in stored text stays as it is.
+    return re.sub(r"\{\{(\w+)\}\}", lambda found: parts[found[1]], _read("map.html"))
+
+
+def _read(name: str) -> str:
+    with open(os.path.join(os.path.dirname(__file__), "page", name), encoding="utf-8") as file:
+        return file.read()
+
+
+def _hash(text: str) -> str:
+    return f"sha256-{b64encode(sha256(text.encode()).digest()).decode()}"
