@@ -133,7 +133,7 @@ def test_stored_text_stays_text(browser, repo, tmp_path):
     repo.commit({name: "x = 1\n"})
     cortex = RoboCortex(repo.root, actor="<img src=x>")
     cortex.record("fact", HOSTILE, paths=[name], details=HOSTILE)
-    cortex.attach_evidence(1, "url", HOSTILE, ref="javascript:window.hit=1")
+    cortex.attach_evidence(1, "free_text", HOSTILE, ref="javascript:window.hit=1")
     repo.commit({name: f"x = {HOSTILE!r}\n"}, HOSTILE)
     browser.open(saved(cortex, tmp_path / "map.html"))
     browser.press("n")

@@ -17,12 +17,17 @@ let onStage = new Map();
 let drawnSize = "";
 
 function update(changes) {
-  Object.assign(state, { most: PAGE }, changes);
+  Object.assign(state, changes);
   const hadFocus = document.activeElement.closest("main");
-  const found = matching(state);
-  shown = found.filter((memory) => !state.statuses.length || state.statuses.includes(memory.status));
+  const [found, before] = [matching(state), shown];
+  shown = found.filter(
+    (memory) => !state.statuses.length || state.statuses.includes(memory.status),
+  );
   drawControls(found);
-  if (!changes.most) byId("viewport").scrollTop = 0;
+  // Most keystrokes of a search leave the results as they are.
+  const isSame = shown.length === before.length && shown.every((each, at) => each === before[at]);
+  if (isSame && Object.keys(changes).join() === "query") return;
+  if (!changes.most) [state.most, byId("viewport").scrollTop] = [PAGE, 0];
   drawStage();
   if (hadFocus) currentStop()?.focus({ preventScroll: true });
 }
@@ -39,7 +44,9 @@ function zoomOut() {
 }
 
 function sortBy(column) {
-  update({ order: { column, direction: column === state.order.column ? -state.order.direction : 1 } });
+  update({
+    order: { column, direction: column === state.order.column ? -state.order.direction : 1 },
+  });
   byId("stage").querySelector("[aria-sort] button").focus();
 }
 
@@ -49,15 +56,21 @@ function drawControls(found) {
   for (const view of ["map", "table"]) byId(`view-${view}`).ariaPressed = state.view === view;
   for (const chip of byId("statuses").children) {
     chip.ariaPressed = state.statuses.includes(chip.value);
-    chip.lastChild.textContent = numeral(found.filter((memory) => memory.status === chip.value).length);
+    chip.lastChild.textContent = numeral(
+      found.filter((memory) => memory.status === chip.value).length,
+    );
   }
   byId("clear").disabled = Object.keys(NO_FILTERS).every((name) => !state[name].length);
   byId("links-label").hidden = state.view !== "map";
   byId("crumbs").replaceChildren(
     button("", () => zoomTo([]), "All code"),
-    ...state.steps.map((step, depth) => button("", () => zoomTo(state.steps.slice(0, depth + 1)), nameOf([step]))));
+    ...state.steps.map((step, depth) =>
+      button("", () => zoomTo(state.steps.slice(0, depth + 1)), nameOf([step])),
+    ),
+  );
   const total = counted(memories.size, "memory", "memories");
-  byId("count").textContent = shown.length < memories.size ? `${numeral(shown.length)} of ${total}` : total;
+  byId("count").textContent =
+    shown.length < memories.size ? `${numeral(shown.length)} of ${total}` : total;
 }
 
 const viewportSize = () => `${byId("viewport").offsetWidth}x${byId("viewport").offsetHeight}`;
@@ -69,7 +82,11 @@ function drawStage() {
   const [hint, ...content] = stageContent();
   byId("hint").textContent = hint;
   stage.replaceChildren(...content.filter(Boolean));
-  onStage = new Map([...stage.querySelectorAll("[data-id]")].reverse().map((each) => [Number(each.dataset.id), each]));
+  onStage = new Map(
+    [...stage.querySelectorAll("[data-id]")]
+      .reverse()
+      .map((each) => [Number(each.dataset.id), each]),
+  );
   makeCurrent(stage.querySelector(".stop[data-id]") ?? stage.querySelector(".stop"));
   drawAllLinks();
   markOpen();
@@ -86,11 +103,16 @@ function onResize() {
 function stageContent() {
   if (!shown.length) return ["", emptyNote()];
   const toOpen = "Click a memory for its evidence, history and commands.";
-  if (state.view === "table") return [toOpen, drawTable(shown, state.order, state.most), moreButton(shown.length)];
+  if (state.view === "table")
+    return [toOpen, drawTable(shown, state.order, state.most), moreButton(shown.length)];
   const root = treeOf(shown, state.steps);
   const [width, height] = [byId("stage").clientWidth, byId("viewport").clientHeight - 12];
   if (root.places.length <= PAGE || !suitsOverview(root, width * height)) {
-    return [toOpen, drawCards(root.places.slice(0, state.most), width), moreButton(root.places.length)];
+    return [
+      toOpen,
+      drawCards(root.places.slice(0, state.most), width),
+      moreButton(root.places.length),
+    ];
   }
   return [
     "Each mark is a memory. Click a folder or file to zoom in; Backspace zooms out.",
@@ -100,17 +122,34 @@ function stageContent() {
 
 function emptyNote() {
   return memories.size
-    ? element("div.empty", element("p", "No memory matches."), stop(button("", clearFilters, "Clear the filters")))
-    : element("div.empty", element("p", "There are no memories here. ", element("code", "roco harvest"), " proposes some."));
+    ? element(
+        "div.empty",
+        element("p", "No memory matches."),
+        stop(button("", clearFilters, "Clear the filters")),
+      )
+    : element(
+        "div.empty",
+        element(
+          "p",
+          "There are no memories here. ",
+          element("code", "roco harvest"),
+          " proposes some.",
+        ),
+      );
 }
 
 function moreButton(total) {
   const showMore = () => {
     const before = onStage;
     update({ most: state.most + PAGE });
-    stops().find((each) => memoryAt(each) && !before.has(memoryAt(each).id))?.focus();
+    stops()
+      .find((each) => memoryAt(each) && !before.has(memoryAt(each).id))
+      ?.focus();
   };
-  return total > state.most && stop(button(".more", showMore, `Show more (${numeral(total - state.most)} left)`));
+  return (
+    total > state.most &&
+    stop(button(".more", showMore, `Show more (${numeral(total - state.most)} left)`))
+  );
 }
 
 function drawAllLinks() {
@@ -126,7 +165,8 @@ function drawNearLinks(memory) {
 
 function markOpen() {
   for (const each of byId("stage").querySelectorAll("[aria-current]")) each.ariaCurrent = null;
-  for (const each of byId("stage").querySelectorAll(`[data-id="${state.open?.id}"]`)) each.ariaCurrent = "true";
+  for (const each of byId("stage").querySelectorAll(`[data-id="${state.open?.id}"]`))
+    each.ariaCurrent = "true";
   drawNearLinks(state.open);
 }
 
@@ -172,7 +212,11 @@ function onHover({ target, clientX, clientY }) {
   drawNearLinks(memory ?? state.open);
   tip.hidden = !(memory && target.matches(".marks .mark"));
   if (tip.hidden) return;
-  tip.replaceChildren(badge(memory.status), element("p", memory.statement), element("code", firstPath(memory)));
+  tip.replaceChildren(
+    badge(memory.status),
+    element("p", memory.statement),
+    element("code", firstPath(memory)),
+  );
   tip.style.left = `${Math.max(8, Math.min(clientX + 14, innerWidth - tip.offsetWidth - 8))}px`;
   tip.style.top = `${clientY + (clientY > innerHeight / 2 ? -tip.offsetHeight - 14 : 18)}px`;
 }
@@ -187,11 +231,12 @@ function setTheme(isDark) {
 const switchTheme = () => setTheme(document.documentElement.dataset.theme !== "dark");
 
 function statusChip(status) {
-  const toggle = () => update({
-    statuses: state.statuses.includes(status)
-      ? state.statuses.filter((each) => each !== status)
-      : [...state.statuses, status],
-  });
+  const toggle = () =>
+    update({
+      statuses: state.statuses.includes(status)
+        ? state.statuses.filter((each) => each !== status)
+        : [...state.statuses, status],
+    });
   const made = button(".chip", toggle, mark(status), spaced(status), element("span.quiet"));
   made.value = status;
   return made;
@@ -202,7 +247,8 @@ function fillControls() {
   byId("title").textContent = visible(graph.title);
   document.title = `${visible(graph.title)}: memory map`;
   const hidden = graph.memories.filter(TRAITS["Private or scratch"]).length;
-  byId("made").textContent = `${hidden ? `Includes ${hidden} private or scratch. ` : ""}As of ${minute(graph.generated_at)} UTC`;
+  byId("made").textContent =
+    `${hidden ? `Includes ${hidden} private or scratch. ` : ""}As of ${minute(graph.generated_at)} UTC`;
   byId("statuses").append(...distinct((memory) => memory.status).map(statusChip));
   const choices = {
     type: distinct((memory) => memory.type).sort(compareText),
@@ -210,7 +256,8 @@ function fillControls() {
     trait: Object.keys(TRAITS),
   };
   for (const [name, values] of Object.entries(choices)) {
-    for (const value of values) byId(name).add(new Option(visible(name === "type" ? spaced(value) : value), value));
+    for (const value of values)
+      byId(name).add(new Option(visible(name === "type" ? spaced(value) : value), value));
     byId(name).hidden = !values.length;
   }
 }
@@ -218,10 +265,14 @@ function fillControls() {
 function listen() {
   const on = (id, kind, action) => byId(id).addEventListener(kind, action);
   on("search", "input", ({ target }) => update({ query: target.value }));
-  for (const name of ["type", "tag", "trait"]) on(name, "change", ({ target }) => update({ [name]: target.value }));
+  for (const name of ["type", "tag", "trait"])
+    on(name, "change", ({ target }) => update({ [name]: target.value }));
   for (const view of ["map", "table"]) on(`view-${view}`, "click", () => update({ view }));
   on("clear", "click", clearFilters);
-  on("all-links", "change", ({ target }) => { state.allLinks = target.checked; drawAllLinks(); });
+  on("all-links", "change", ({ target }) => {
+    state.allLinks = target.checked;
+    drawAllLinks();
+  });
   on("theme", "click", switchTheme);
   on("help-button", "click", SHORTCUTS["?"]);
   on("help-close", "click", () => byId("help").close());

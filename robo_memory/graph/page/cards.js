@@ -6,16 +6,25 @@ const MOST_KEPT_TOGETHER = 6;
 function drawCards(places, width) {
   const folderOf = ({ steps }) => (steps[0] === UNANCHORED ? steps : steps.slice(0, -1));
   const folders = [...groupedBy(places, (place) => folderOf(place).join(""))];
-  folders.sort(([a], [b]) => (a === UNANCHORED) - (b === UNANCHORED) || !a - !b || compareText(a, b));
+  folders.sort(
+    ([a], [b]) => (a === UNANCHORED) - (b === UNANCHORED) || !a - !b || compareText(a, b),
+  );
   const contents = folders.map(([, own]) => own);
   const boxOf = (own) => folderBox(folderOf(own[0]), own);
   const count = Math.max(1, Math.floor(width / COLUMN_WIDTH));
   const isWide = (own) => own.length > Math.max(MOST_KEPT_TOGETHER, places.length / count);
-  const columns = stacked(contents.filter((own) => !isWide(own)), count);
+  const columns = stacked(
+    contents.filter((own) => !isWide(own)),
+    count,
+  );
   return element(
     "div.folders",
     contents.filter(isWide).map(boxOf),
-    element("div.columns", columns.map((column) => element("div.column", column.map(boxOf)))));
+    element(
+      "div.columns",
+      columns.map((column) => element("div.column", column.map(boxOf))),
+    ),
+  );
 }
 
 /** Each folder goes under the shortest column so far. Its headings take about one card's room. */
@@ -42,28 +51,46 @@ function groupedBy(items, keyOf) {
 
 function folderBox(steps, places) {
   const files = [...groupedBy(places, (place) => place.steps.at(-1))];
-  files.sort(([a], [b]) => compareText(a, b));
+  files.sort(([a, ofA], [b, ofB]) => isLong(ofA) - isLong(ofB) || compareText(a, b));
   const name = element("span.name", steps.length ? nameOf(steps) : "./");
   return element(
     "section.folder",
-    stop(button(".heading", () => zoomTo(steps), name, element("span.quiet", numeral(places.length)))),
-    element("div.files", files.map(([file, own]) => fileBox(file, own))));
+    stop(
+      button(".heading", () => zoomTo(steps), name, element("span.quiet", numeral(places.length))),
+    ),
+    element(
+      "div.files",
+      files.map(([file, own]) => fileBox(file, own)),
+    ),
+  );
 }
+
+/** A long file takes its folder's whole width, so that no card is parted from its heading. */
+const isLong = (places) => places.length > MOST_KEPT_TOGETHER;
 
 function fileBox(file, places) {
   const zoom = () => zoomTo(places[0].steps);
   return element(
-    places.length > MOST_KEPT_TOGETHER ? "div.file.long" : "div.file",
+    isLong(places) ? "div.file.long" : "div.file",
     file !== UNANCHORED && stop(button(".heading", zoom, element("span.name", nameOf([file])))),
-    places.map(card));
+    places.map(card),
+  );
 }
 
 function card({ memory, parts }) {
-  return standingFor(memory, stop(element(
-    `button.card.${toneOf(memory.status)}`,
-    element("span.card-top",
-      badge(memory.status),
-      element("span.name", parts.join(", ")),
-      element("span.quiet", `#${memory.id}`)),
-    element("span.statement", memory.statement))));
+  return standingFor(
+    memory,
+    stop(
+      element(
+        `button.card.${toneOf(memory.status)}`,
+        element(
+          "span.card-top",
+          badge(memory.status),
+          element("span.name", parts.join(", ")),
+          element("span.quiet", `#${memory.id}`),
+        ),
+        element("span.statement", memory.statement),
+      ),
+    ),
+  );
 }

@@ -22,7 +22,8 @@ function makeCurrent(target) {
 }
 
 function onKey(event) {
-  if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing || byId("help").open) return;
+  if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing || byId("help").open)
+    return;
   const action = actionFor(event.key, event.target);
   if (!action) return;
   event.preventDefault();
@@ -31,14 +32,23 @@ function onKey(event) {
 
 function actionFor(key, target) {
   if (target === byId("search")) {
-    return ["Enter", "ArrowDown"].includes(key) ? () => currentStop()?.focus()
-      : key === "Escape" && (() => { update({ query: "" }); currentStop()?.focus(); });
+    return ["Enter", "ArrowDown"].includes(key)
+      ? () => currentStop()?.focus()
+      : key === "Escape" &&
+          (() => {
+            update({ query: "" });
+            currentStop()?.focus();
+          });
   }
   if (key === "Escape") return state.open ? closePanel : clearFilters;
   if (target.matches("select")) return null;
   if (target.matches(".stop")) {
     if (key in DIRECTIONS) return () => neighbour(target, DIRECTIONS[key])?.focus();
-    if (key === "Home" || key === "End") return () => stops().at(key === "Home" ? 0 : -1).focus();
+    if (key === "Home" || key === "End")
+      return () =>
+        stops()
+          .at(key === "Home" ? 0 : -1)
+          .focus();
     if (target.matches("tr") && ["Enter", " "].includes(key)) return () => target.click();
   }
   if (key in DIRECTIONS && target === document.body) return () => currentStop()?.focus();
@@ -53,7 +63,9 @@ function neighbour(from, [across, down]) {
   for (const other of stops()) {
     const there = other.getBoundingClientRect();
     const ahead = (there.x - here.x) * across + (there.y - here.y) * down;
-    const aside = across ? apart(here, there, "top", "bottom") : apart(here, there, "left", "right");
+    const aside = across
+      ? apart(here, there, "top", "bottom")
+      : apart(here, there, "left", "right");
     if (ahead > 2 && ahead + 3 * aside < least) [nearest, least] = [other, ahead + 3 * aside];
   }
   return nearest;

@@ -27,14 +27,16 @@ function drawLinks(name, links, ends) {
 function arrow(link, from, to, isNamed) {
   const [start, bend, bendBack, end] = route(from, to);
   const angle = Math.atan2(end.y - bendBack.y, end.x - bendBack.x);
-  const barb = (turn) => `${end.x - 8 * Math.cos(angle + turn)},${end.y - 8 * Math.sin(angle + turn)}`;
+  const barb = (turn) =>
+    `${end.x - 8 * Math.cos(angle + turn)},${end.y - 8 * Math.sin(angle + turn)}`;
   const at = ({ x, y }) => `${x},${y}`;
   const isOpposed = ["contradicts", "invalidates"].includes(link.link_type);
   const made = shape("g", { class: isOpposed ? "link opposed" : "link" });
   made.append(
     shape("path", { d: `M${at(start)} C${at(bend)} ${at(bendBack)} ${at(end)}` }),
     shape("circle", { cx: start.x, cy: start.y, r: 3 }),
-    shape("polygon", { points: `${at(end)} ${barb(0.45)} ${barb(-0.45)}` }));
+    shape("polygon", { points: `${at(end)} ${barb(0.45)} ${barb(-0.45)}` }),
+  );
   if (isNamed) {
     const middle = (axis) => (start[axis] + end[axis] + 3 * (bend[axis] + bendBack[axis])) / 8;
     const words = shape("text", { x: middle("x"), y: middle("y") - 5 });

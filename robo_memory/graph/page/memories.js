@@ -43,11 +43,20 @@ function placesOf(memory) {
 
 function wordsOf(memory) {
   return [
-    `#${memory.id}`, memory.uid, memory.statement, memory.why_it_matters, memory.assumptions,
-    memory.details, memory.type, memory.created_by, ...memory.tags,
+    `#${memory.id}`,
+    memory.uid,
+    memory.statement,
+    memory.why_it_matters,
+    memory.assumptions,
+    memory.details,
+    memory.type,
+    memory.created_by,
+    ...memory.tags,
     ...memory.paths.flatMap((anchor) => [anchor.path, anchor.moved_to]),
     ...memory.evidence.map((item) => item.description),
-  ].join("\n").toLowerCase();
+  ]
+    .join("\n")
+    .toLowerCase();
 }
 
 const isWithin = (place, steps) => steps.every((step, depth) => place.steps[depth] === step);
@@ -57,12 +66,14 @@ function matching({ query, type, tag, trait, steps }) {
   const terms = query.toLowerCase().split(/\s+/).filter(Boolean);
   const has = (memory, term) =>
     /^#\d+$/.test(term) ? term === `#${memory.id}` : memory.words.includes(term);
-  return mostUrgentFirst.filter((memory) =>
-    (!type || memory.type === type) &&
-    (!tag || memory.tags.includes(tag)) &&
-    (!trait || TRAITS[trait](memory)) &&
-    memory.places.some((place) => isWithin(place, steps)) &&
-    terms.every((term) => has(memory, term)));
+  return mostUrgentFirst.filter(
+    (memory) =>
+      (!type || memory.type === type) &&
+      (!tag || memory.tags.includes(tag)) &&
+      (!trait || TRAITS[trait](memory)) &&
+      memory.places.some((place) => isWithin(place, steps)) &&
+      terms.every((term) => has(memory, term)),
+  );
 }
 
 /** The folders and files below `steps`. Each node has all the places below it. */

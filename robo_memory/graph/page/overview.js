@@ -36,13 +36,20 @@ function region(node, parent, box, pitch) {
   const [width, height] = [box.width - 2 * GUTTER, box.height - 2 * GUTTER];
   const hasHeading = width > 36 && height > HEADING_HEIGHT + 12;
   const top = hasHeading ? HEADING_HEIGHT : GUTTER;
-  const inner = { x: GUTTER, y: top, width: width - 2 * GUTTER - 2, height: height - top - GUTTER - 2 };
-  const isDivided = node.children.size > 0 &&
+  const inner = {
+    x: GUTTER,
+    y: top,
+    width: width - 2 * GUTTER - 2,
+    height: height - top - GUTTER - 2,
+  };
+  const isDivided =
+    node.children.size > 0 &&
     (inner.width * inner.height) / node.children.size > LEAST_AREA_OF_A_PART;
   const made = element(
     isDivided ? "div.region.divided" : "div.region",
     regionHeading(node, parent, hasHeading, width),
-    isDivided ? partsOf(node, inner, pitch) : marksOf(node, inner, pitch));
+    isDivided ? partsOf(node, inner, pitch) : marksOf(node, inner, pitch),
+  );
   made.addEventListener("click", (event) => {
     if (event.target.closest(".region") === made && !event.target.closest("[data-id], button")) {
       zoomTo(node.steps);
@@ -53,13 +60,18 @@ function region(node, parent, box, pitch) {
 
 function regionHeading(node, parent, hasRoom, width) {
   const flagged = node.places.filter((place) => place.memory.status === "needs_review").length;
-  const made = stop(button(
-    hasRoom ? ".heading" : ".heading.unnamed",
-    () => zoomTo(node.steps),
-    hasRoom && element("span.name", nameOf(node.steps.slice(parent.steps.length))),
-    hasRoom && width > 105 && element("span.quiet", numeral(node.places.length)),
-    hasRoom && width > 160 && flagged > 0 &&
-      element("span.badge.needs_review", mark("needs_review"), numeral(flagged))));
+  const made = stop(
+    button(
+      hasRoom ? ".heading" : ".heading.unnamed",
+      () => zoomTo(node.steps),
+      hasRoom && element("span.name", nameOf(node.steps.slice(parent.steps.length))),
+      hasRoom && width > 105 && element("span.quiet", numeral(node.places.length)),
+      hasRoom &&
+        width > 160 &&
+        flagged > 0 &&
+        element("span.badge.needs_review", mark("needs_review"), numeral(flagged)),
+    ),
+  );
   const total = counted(node.places.length, "memory", "memories");
   made.title = made.ariaLabel = visible(`${nameOf(node.steps)}: ${total}, ${flagged} to review`);
   return made;
@@ -71,7 +83,10 @@ function marksOf(node, box, largest) {
     Math.floor(inner.width / pitch) * Math.floor(inner.height / pitch) >= node.places.length;
   let pitch = Math.max(2, Math.floor(largest));
   while (pitch > 2 && !fits(pitch)) pitch--;
-  const made = element("div.marks", node.places.map(({ memory }) => standingFor(memory, mark(memory.status))));
+  const made = element(
+    "div.marks",
+    node.places.map(({ memory }) => standingFor(memory, mark(memory.status))),
+  );
   made.style.setProperty("--pitch", `${pitch}px`);
   made.style.setProperty("--size", `${Math.round(pitch * 0.72)}px`);
   // The keyboard and screen readers reach memories by zooming in, or through the table.

@@ -10,43 +10,70 @@ function drawPanel(memory) {
   const close = button(".close", closePanel, "\u00d7");
   close.ariaLabel = "Close";
   const cautions = [...memory.labels.map(spaced), memory.private && "private"].filter(Boolean);
-  const reason = REASON_WORDS.reduce((text, pair) => text.replace(...pair), memory.status_reason ?? "");
+  const reason = REASON_WORDS.reduce(
+    (text, pair) => text.replace(...pair),
+    memory.status_reason ?? "",
+  );
   return element(
     "div",
-    element("div.panel-top",
+    element(
+      "div.panel-top",
       badge(memory.status),
       element("span.quiet", `${spaced(memory.type)} #${memory.id}`),
       cautions.map((name) => element("span.caution", name)),
-      close),
+      close,
+    ),
     element("h2", memory.statement),
     reason && element(`p.reason.${toneOf(memory.status)}`, reason),
     copyable("id", memory.uid),
     section("What changed", memory.changes.map(changeItem)),
-    section("Conflicting edits", memory.conflicts.map(({ field, actor, value }) =>
-      element("p", element("span.quiet", `${spaced(field)}, by ${actor}: `), String(value)))),
+    section(
+      "Conflicting edits",
+      memory.conflicts.map(({ field, actor, value }) =>
+        element("p", element("span.quiet", `${spaced(field)}, by ${actor}: `), String(value)),
+      ),
+    ),
     section("Why it matters", paragraph(memory.why_it_matters)),
     section("Assumptions", paragraph(memory.assumptions)),
     section("Details", paragraph(memory.details)),
-    section("Commands", Object.entries(memory.commands).map((pair) => copyable(...pair))),
+    section(
+      "Commands",
+      Object.entries(memory.commands).map((pair) => copyable(...pair)),
+    ),
     section("Anchors", memory.paths.map(anchorItem)),
-    section("Evidence", memory.evidence.length ? memory.evidence.map(evidenceItem) : [element("p.quiet", "None yet.")]),
-    section("Links", memory.links.map((link) => linkItem(memory, link))),
+    section(
+      "Evidence",
+      memory.evidence.length
+        ? memory.evidence.map(evidenceItem)
+        : [element("p.quiet", "None yet.")],
+    ),
+    section(
+      "Links",
+      memory.links.map((link) => linkItem(memory, link)),
+    ),
     section("History", [element("ol.history", memory.history.map(historyItem))]),
-    section("About", [facts({
-      confidence: memory.confidence,
-      importance: memory.importance,
-      tags: memory.tags.join(", "),
-      verified: minute(memory.last_verified_at),
-      expires: memory.expires_at && minute(memory.expires_at),
-    })]));
+    section("About", [
+      facts({
+        confidence: memory.confidence,
+        importance: memory.importance,
+        tags: memory.tags.join(", "),
+        verified: minute(memory.last_verified_at),
+        expires: memory.expires_at && minute(memory.expires_at),
+      }),
+    ]),
+  );
 }
 
-const section = (title, items) => items.length > 0 && element("section", element("h3", title), items);
+const section = (title, items) =>
+  items.length > 0 && element("section", element("h3", title), items);
 const paragraph = (text) => (text ? [element("p", text)] : []);
 
 function facts(values) {
   const given = Object.entries(values).filter(([, value]) => value || value === 0);
-  return element("dl", given.map(([name, value]) => [element("dt", name), element("dd", value)]));
+  return element(
+    "dl",
+    given.map(([name, value]) => [element("dt", name), element("dd", value)]),
+  );
 }
 
 function copyable(label, text) {
@@ -65,7 +92,8 @@ async function copy(code, copier) {
     byId("notice").textContent = `Copied ${code.textContent}`;
   } catch {
     getSelection().selectAllChildren(code);
-    byId("notice").textContent = "The browser withholds the clipboard. The text is selected: copy it by hand.";
+    byId("notice").textContent =
+      "The browser withholds the clipboard. The text is selected: copy it by hand.";
   }
 }
 
@@ -82,9 +110,18 @@ function changeItem(change) {
   return element(
     "div.item",
     anchorItem(change),
-    commit && element("p.quiet", `${commit.id.slice(0, 10)} by ${commit.author}, ${day(commit.at)}: ${commit.subject}`),
+    commit &&
+      element(
+        "p.quiet",
+        `${commit.id.slice(0, 10)} by ${commit.author}, ${day(commit.at)}: ${commit.subject}`,
+      ),
     contradictions.map((text) => element("p.contradiction", text)),
-    diff.length > 0 && element("pre.diff", diff.map((line) => element(kindOf(line), line || " "))));
+    diff.length > 0 &&
+      element(
+        "pre.diff",
+        diff.map((line) => element(kindOf(line), line || " ")),
+      ),
+  );
 }
 
 function evidenceItem(item) {
@@ -92,9 +129,18 @@ function evidenceItem(item) {
   return element(
     "div.item",
     element("p", item.description),
-    element("p.quiet", `${spaced(item.kind)}, ${spaced(item.status)}, by ${item.created_by} on ${day(item.created_at)}`),
-    facts({ ref: item.ref, command: item.command, expected: item.expected_outcome, exit: item.exit_status }),
-    kept && element("details", element("summary", "Output"), element("pre", kept)));
+    element(
+      "p.quiet",
+      `${spaced(item.kind)}, ${spaced(item.status)}, by ${item.created_by} on ${day(item.created_at)}`,
+    ),
+    facts({
+      ref: item.ref,
+      command: item.command,
+      expected: item.expected_outcome,
+      exit: item.exit_status,
+    }),
+    kept && element("details", element("summary", "Output"), element("pre", kept)),
+  );
 }
 
 function linkItem(memory, link) {
@@ -104,8 +150,13 @@ function linkItem(memory, link) {
   return button(
     `.card.${toneOf(other.status)}`,
     () => reveal(other),
-    element("span.card-top", badge(other.status), element("span.quiet", ends.join(` ${linkWords(link)} `))),
-    element("span.statement", other.statement));
+    element(
+      "span.card-top",
+      badge(other.status),
+      element("span.quiet", ends.join(` ${linkWords(link)} `)),
+    ),
+    element("span.statement", other.statement),
+  );
 }
 
 function historyItem(entry) {
@@ -115,11 +166,14 @@ function historyItem(entry) {
     ...(entry.paths ?? []),
     entry.link_type && `${linkWords(entry)} ${entry.to}`,
     entry.commit && `at ${entry.commit.slice(0, 10)}`,
-  ].filter(Boolean).join("; ");
+  ]
+    .filter(Boolean)
+    .join("; ");
   const origin = entry.origin && entry.origin !== "local" ? ` (${entry.origin})` : "";
   return element(
     "li",
     element("b", spaced(entry.kind)),
     element("span.quiet", ` by ${entry.actor}, ${minute(entry.at)}${origin}`),
-    paragraph(story));
+    paragraph(story),
+  );
 }

@@ -23,15 +23,23 @@ function drawTable(shown, { column, direction }, most) {
   const compare = (a, b) => (typeof a === "string" ? compareText(a, b) : a - b);
   const rows = shown.toSorted((a, b) => direction * compare(key(a), key(b))).slice(0, most);
   const headings = Object.keys(COLUMNS).map((name) => {
-    const made = element(`th.${name.toLowerCase()}`, button("", () => sortBy(name), name));
+    const made = element(
+      `th.${name.toLowerCase()}`,
+      button("", () => sortBy(name), name),
+    );
     if (name === column) made.ariaSort = direction > 0 ? "ascending" : "descending";
     return made;
   });
-  return element("table", element("thead", element("tr", headings)), element("tbody", rows.map(row)));
+  return element(
+    "table",
+    element("thead", element("tr", headings)),
+    element("tbody", rows.map(row)),
+  );
 }
 
 function row(memory) {
   const cells = Object.entries(COLUMNS).map(([name, { key, cell = key }]) =>
-    element(`td.${name.toLowerCase()}`, cell(memory)));
+    element(`td.${name.toLowerCase()}`, cell(memory)),
+  );
   return standingFor(memory, stop(element("tr", cells)));
 }

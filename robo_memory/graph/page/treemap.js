@@ -14,9 +14,11 @@ function divide({ x, y, width, height }, weights) {
     let along = 0;
     for (const area of strip) {
       const length = area / depth;
-      boxes.push(isWide
-        ? { x, y: y + along, width: depth, height: length }
-        : { x: x + along, y, width: length, height: depth });
+      boxes.push(
+        isWide
+          ? { x, y: y + along, width: depth, height: length }
+          : { x: x + along, y, width: length, height: depth },
+      );
       along += length;
     }
     if (isWide) [x, width] = [x + depth, width - depth];
