@@ -24,10 +24,11 @@ auto = 0
 [protocol "file"]
 allow = always
 """
-# Runs this checkout's package from any folder, whether or not it is installed.
+# Runs this checkout's package from any folder, whether or not it is installed. Without
+# site-packages it starts sooner, and can lean on nothing but the standard library.
 ROCO = [
     sys.executable,
-    "-c",
+    "-Sc",
     f"import sys; sys.path[0] = {str(PROJECT)!r}; "
     "from robo_memory.cli.main import main; sys.exit(main())",
 ]
