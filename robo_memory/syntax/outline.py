@@ -12,4 +12,7 @@ class Part(NamedTuple):
 class Outline(Protocol):
     def names(self) -> list[str]: ...
 
+    def extents(self, name: str) -> list[tuple[int, int]]:
+        """The lines of its own definitions. It may be far quicker than `part`."""
+
     def part(self, name: str) -> Part | None: ...

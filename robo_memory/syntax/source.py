@@ -59,6 +59,15 @@ class Source:
             self._found[name] = self._named(name)
         return self._found[name]
 
+    def name_around(self, first: int, last: int) -> str | None:
+        """The innermost symbol, key or section that holds these lines."""
+        around = [
+            (end - start, -len(name), name)
+            for start, end, name in self._extents
+            if start <= first and last <= end
+        ]
+        return min(around)[2] if around else None
+
     def span(self, first: int, last: int) -> Fragment | None:
         """A range, less the lines without code at its ends. None if the file is too short."""
         if not 1 <= first <= last <= len(self.lines):
@@ -99,6 +108,15 @@ class Source:
             return self._reader.outline()
         except _DECLINED:
             return None
+
+    @cached_property
+    def _extents(self) -> list[tuple[int, int, str]]:
+        if (outline := self._outline) is None:
+            return []
+        try:
+            return [(*lines, name) for name in outline.names() for lines in outline.extents(name)]
+        except _DECLINED:
+            return []
 
     @cached_property
     def _code_lines(self) -> "CodeLines | None":

@@ -23,6 +23,10 @@ class Index(Generic[Entry]):
     def names(self) -> list[str]:
         return list(self._entries)
 
+    def extents(self, name: str) -> list[tuple[int, int]]:
+        part = self.part(name)
+        return list(part.spans) if part else []
+
     def part(self, name: str) -> Part | None:
         parts = [self._describe(entry) for entry in self._entries.get(name, ())]
         if not parts:

@@ -19,7 +19,7 @@ _NOT_PROSE = re.compile(r"[ \t]*+(?:[><:]|!!!|\?\?\?|\{[%{]|\[[^\]]*+\]:|[-=_* \
 _CODE_MARGIN = ("    ", "\t")
 
 
-class _Block(NamedTuple):
+class Block(NamedTuple):
     text: str
     first_line: int
     last_line: int
@@ -28,7 +28,7 @@ class _Block(NamedTuple):
 
 class MarkdownReader:
     def __init__(self, text: str) -> None:
-        self._blocks = list(_blocks(text.removesuffix("\n").split("\n")))
+        self._blocks = list(blocks_of(text.removesuffix("\n").split("\n")))
 
     def code(self) -> str:
         return _code(self._blocks, top_level=0)
@@ -36,7 +36,7 @@ class MarkdownReader:
     def outline(self) -> Outline:
         """A section goes by its title, and by that of the section around it: `Parent.Child`."""
         index = Index(self._describe)
-        around: list[_Block] = []
+        around: list[Block] = []
         for position, block in enumerate(self._blocks):
             if block.level:
                 around = [outer for outer in around if outer.level < block.level]
@@ -58,11 +58,11 @@ class MarkdownReader:
         return Part(_code(section, heading.level), ((heading.first_line, section[-1].last_line),))
 
 
-def _title(heading: _Block) -> str:
+def _title(heading: Block) -> str:
     return heading.text.replace("`", "").replace("**", "")
 
 
-def _code(blocks: list[_Block], top_level: int) -> str:
+def _code(blocks: list[Block], top_level: int) -> str:
     """Blank lines count once between blocks, and not at all around a heading."""
     pieces = []
     for before, block in zip([None, *blocks], blocks, strict=False):
@@ -74,10 +74,10 @@ def _code(blocks: list[_Block], top_level: int) -> str:
     return "\0".join(pieces)
 
 
-def _blocks(lines: list[str]) -> Iterator[_Block]:
+def blocks_of(lines: list[str]) -> Iterator[Block]:
     at = _front_matter_end(lines)
     if at:
-        yield _Block("\n".join(lines[:at]), 1, at)
+        yield Block("\n".join(lines[:at]), 1, at)
     while at < len(lines):
         if lines[at].strip(" \t"):
             block = _block_at(lines, at)
@@ -96,23 +96,23 @@ def _front_matter_end(lines: list[str]) -> int:
     return 0
 
 
-def _block_at(lines: list[str], at: int) -> _Block:
+def _block_at(lines: list[str], at: int) -> Block:
     line = lines[at]
     if heading := _HEADING.fullmatch(line):
         title = (heading[2] or "").strip(" \t")
         if (bare := title.rstrip("#")).endswith((" ", "\t")):
             title = bare.rstrip(" \t")
-        return _Block(title, at + 1, at + 1, level=len(heading[1]))
+        return Block(title, at + 1, at + 1, level=len(heading[1]))
     if end := _verbatim_end(lines, at):
-        return _Block("\n".join(lines[at:end]), at + 1, end)
+        return Block("\n".join(lines[at:end]), at + 1, end)
     end = at + 1
     while end < len(lines) and _continues_paragraph(lines[end]):
         end += 1
     text = _unwrapped(lines[at:end])
     is_title = end < len(lines) and _UNDERLINE.fullmatch(lines[end])
     if is_title and not _LIST_ITEM.match(line):
-        return _Block(text.strip(" "), at + 1, end + 1, level=1 if "=" in lines[end] else 2)
-    return _Block(text, at + 1, end)
+        return Block(text.strip(" "), at + 1, end + 1, level=1 if "=" in lines[end] else 2)
+    return Block(text, at + 1, end)
 
 
 def _verbatim_end(lines: list[str], start: int) -> int:

@@ -39,6 +39,9 @@ class _Symbols:
     def names(self) -> list[str]:
         return list(self._named)
 
+    def extents(self, name: str) -> list[tuple[int, int]]:
+        return [self._lines(found.span) for found in self._named[name]]
+
     def part(self, name: str) -> Part | None:
         if name not in self._named:
             return None

@@ -25,6 +25,9 @@ class PythonOutline:
     def names(self) -> list[str]:
         return list(self._bindings)
 
+    def extents(self, name: str) -> list[tuple[int, int]]:
+        return [binding.span for binding in self._bindings[name]]
+
     def part(self, name: str) -> Part | None:
         if name not in self._bindings:
             return None

@@ -1,0 +1,100 @@
+"""Commits' messages and changes, through the same few processes however many there are."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+
+from robo_memory.git.discovery import RAW_DIFF
+from robo_memory.git.process import Child
+from robo_memory.git.repository import Repository
+from robo_memory.lean import NamedTuple
+
+# `diff-tree --stdin` repeats a line that names no commit, which marks the end of an answer.
+_END = b"roco: end of answer\n"
+_PATCH = ("-p", "-U0", "--full-index", "--no-renames", "--no-ext-diff", "--no-textconv")
+_HUNK = re.compile(rb"@@ -\S+ \+(\d+)")
+
+
+class Message(NamedTuple):
+    commit: str
+    text: str
+
+
+class Hunk(NamedTuple):
+    line: int  # the first that was added; if none was, the one before those that were removed
+    added: list[bytes]
+    removed: list[bytes]
+
+
+def ordinary_commits(repository: Repository) -> list[str]:
+    """Those with one parent, newest first. A shallow clone's oldest have none until it deepens."""
+    if repository.head_commit is None:
+        return []
+    options = ("--min-parents=1", "--max-parents=1", repository.head_commit, "--")
+    return repository.git.output("rev-list", *options).decode().split()
+
+
+def messages(repository: Repository, commits: Sequence[str]) -> list[Message]:
+    if not commits:
+        return []
+    options = ("--no-walk=unsorted", "--stdin", "--encoding=UTF-8", "--format=%x00%H%x00%B%x00")
+    given = "".join(f"{commit}\n" for commit in commits).encode()
+    output = repository.git.attempt("rev-list", *options, given=given).checked()
+    fields = output.decode(errors="replace").split("\0")
+    return list(map(Message, fields[1::3], fields[2::3]))
+
+
+def is_partial(repository: Repository) -> bool:
+    """Git fetches what such a clone lacks from the network, as soon as it is asked for."""
+    setting = r"^(remote\..*\.promisor|extensions\.partialclone)$"
+    return bool(repository.git.line("config", "--get-regexp", setting))
+
+
+class Patches:
+    """Close it after use."""
+
+    def __init__(self, repository: Repository) -> None:
+        self._git = repository.git
+        self._children: dict[tuple[str, ...], Child] = {}
+
+    def close(self) -> None:
+        while self._children:
+            self._children.popitem()[1].stop()
+
+    def files(self, commit: str) -> dict[str, str]:
+        """The new blob of each regular file that it added or changed. No content is read."""
+        fields = b"".join(self._answer(RAW_DIFF, commit)).split(b"\0")
+        changes = zip(map(bytes.split, fields[0::2]), fields[1::2], strict=False)
+        return {
+            os.fsdecode(path): facts[3].decode()
+            for facts, path in changes
+            if facts[1].startswith(b"100")
+        }
+
+    def hunks(self, commit: str) -> dict[str, list[Hunk]]:
+        """By the file's new blob."""
+        found: dict[str, list[Hunk]] = {}
+        hunks: list[Hunk] = []
+        for line in self._answer(_PATCH, commit):
+            if line.startswith(b"diff "):
+                hunks = []
+            elif line.startswith(b"index "):
+                found[line.split()[1].partition(b"..")[2].decode()] = hunks
+            elif header := _HUNK.match(line):
+                hunks.append(Hunk(int(header[1]), [], []))
+            elif hunks and line.startswith((b"+", b"-")):
+                side = hunks[-1].added if line.startswith(b"+") else hunks[-1].removed
+                side.append(line[1:].strip())
+        return found
+
+    def _answer(self, options: tuple[str, ...], commit: str) -> Iterator[bytes]:
+        if options not in self._children:
+            command = ("diff-tree", "--stdin", "-r", "--no-commit-id", *options)
+            self._children[options] = self._git.converse(*command)
+        child = self._children[options]
+        child.tell(commit.encode() + b"\n" + _END.rstrip())
+        while (line := child.hear() + b"\n") != _END:
+            if line.endswith(b"\0" + _END):
+                yield line.removesuffix(_END)
+                return
+            yield line

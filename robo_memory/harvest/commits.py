@@ -1,0 +1,180 @@
+"""Commits that explain a fix or a revert, anchored to the symbols that they changed."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
+
+from robo_memory.drift.sighting import HOLDS, MISSING, sight_at
+from robo_memory.drift.targets import is_storable
+from robo_memory.git.objects import FILE, Entry
+from robo_memory.git.patches import Hunk, Patches, is_partial, messages, ordinary_commits
+from robo_memory.harvest.head import METHOD, MOST_ANCHORS, Head, anchor_on
+from robo_memory.harvest.merit import varied
+from robo_memory.harvest.messages import Lesson, lesson_in
+from robo_memory.harvest.paths import file_name, is_foreign, is_paperwork, is_test
+from robo_memory.harvest.symbols import changed_targets, code_among, is_test_symbol
+from robo_memory.lean import NamedTuple, cached_property
+from robo_memory.model.finds import Find
+from robo_memory.model.progress import counting
+from robo_memory.model.types import Anchor, Target
+
+_MOST_DIFFS = 600
+_MOST_BYTES_PARSED = 3_000_000
+_LEAST_MERIT = 0.25
+_MOST_FILES, _MOST_CODE_FILES, _MOST_SYMBOLS = 30, 4, 10  # beyond them, it is no one fix
+_LEAST_STANDING = 0.5  # of the lines that it added
+_DRIFTED, _ONLY_TESTS, _ON_LINES, _SPREAD_OUT = 0.6, 0.5, 0.8, 0.85
+
+
+class _Change(NamedTuple):
+    path: str
+    path_now: str
+    blob: str
+    hunks: list[Hunk]
+
+
+class _Fix(NamedTuple):
+    promise: float  # what its score is likely to be
+    commit: str
+    lesson: Lesson
+    changes: list[_Change]
+
+
+class Commits:
+    def __init__(self, head: Head) -> None:
+        self._head = head
+        self._reader = head.reader
+        self._lines_now: dict[str, frozenset[bytes]] = {}
+
+    def units(self) -> dict[str, str]:
+        repository = self._head.repository
+        return {} if is_partial(repository) else dict.fromkeys(ordinary_commits(repository), METHOD)
+
+    def finds(self, units: Sequence[str]) -> Iterable[Find]:
+        """Each step costs more than the one before, and is taken for fewer commits."""
+        lessons = [
+            (commit, lesson)
+            for commit, text in counting("Reading commits", messages(self._head.repository, units))
+            if (lesson := lesson_in(text)) and lesson.merit >= _LEAST_MERIT
+        ]
+        lessons.sort(key=lambda pair: -pair[1].merit)
+        with closing(Patches(self._head.repository)) as patches:
+            fixes = [
+                fix
+                for commit, lesson in counting("Reading changes", lessons[:_MOST_DIFFS])
+                if (fix := self._standing_fix(patches, commit, lesson))
+            ]
+        chosen = counting("Anchoring commits", list(self._worth_parsing(fixes)))
+        finds = filter(None, map(self._find, chosen))
+        return varied(finds, lambda find: find.anchors[0].target.path, 0.92)
+
+    def _standing_fix(self, patches: Patches, commit: str, lesson: Lesson) -> _Fix | None:
+        """None unless it is small, and most of the lines that it added are still there."""
+        files = patches.files(commit)
+        code = [p for p in files if is_storable(p) and not (is_foreign(p) or is_paperwork(p))]
+        paths = [path for path in code if not is_test(path)] or code
+        if len(files) > _MOST_FILES or len(paths) > _MOST_CODE_FILES:
+            return None
+        present = {path: now for path in paths if (now := self._path_now(path))}
+        hunks = patches.hunks(commit) if present else {}
+        changes = [
+            _Change(path, now, files[path], hunks[files[path]])
+            for path, now in present.items()
+            if any(code_among(hunk.added + hunk.removed) for hunk in hunks.get(files[path], ()))
+        ]
+        stands = [
+            line in self._lines_at_head(change.path_now)
+            for change in changes
+            for hunk in change.hunks
+            for line in code_among(hunk.added)
+        ]
+        standing = sum(stands) / len(stands) if stands else 1
+        if not changes or standing < _LEAST_STANDING:
+            return None
+        promise = lesson.merit * (1 if standing == 1 else _DRIFTED)
+        return _Fix(promise * (_ONLY_TESTS if is_test(paths[0]) else 1), commit, lesson, changes)
+
+    def _worth_parsing(self, fixes: list[_Fix]) -> Iterator[_Fix]:
+        room = _MOST_BYTES_PARSED
+        parsed: set[str] = set()
+        for fix in sorted(fixes, key=lambda fix: -fix.promise):
+            if room > 0:
+                yield fix
+            for change in fix.changes:
+                now = self._head.files[change.path_now]
+                room -= now.size * len({now.blob, change.blob} - parsed)
+                parsed |= {now.blob, change.blob}
+
+    def _find(self, fix: _Fix) -> Find | None:
+        changes = {change.path: change for change in fix.changes}
+        targets = self._targets(fix)
+        if not 0 < len(targets) <= _MOST_SYMBOLS:
+            return None
+        anchors, states = [], []
+        for target in targets[:MOST_ANCHORS]:
+            if anchor := self._anchor(fix.commit, changes[target.path], target):
+                seen = sight_at(self._reader, anchor, anchor.target, self._head.repository.head)
+                states.append(seen.state)
+                anchors += [anchor] * (seen.state != MISSING)
+        if not states or states[0] == MISSING:
+            return None
+        first = anchors[0].target
+        score = fix.lesson.merit * (1 if set(states) == {HOLDS} else _DRIFTED)
+        score *= _ONLY_TESTS if _is_of_a_test(first) else 1
+        score *= _ON_LINES if first.kind == "lines" else 1
+        score *= _SPREAD_OUT if len(targets) > MOST_ANCHORS else 1
+        statement, details = fix.lesson.statement, fix.lesson.details
+        place, commit = f"commit {fix.commit[:10]}", fix.commit
+        return Find(commit, place, score, "lesson", statement, None, details, (*anchors,), commit)
+
+    def _targets(self, fix: _Fix) -> list[Target]:
+        """First those that the message names, and then those that changed most."""
+        sizes: Counter[Target] = Counter()
+        for change in fix.changes:
+            if source := self._reader.source(change.path, change.blob):
+                sizes += changed_targets(change.path, source, change.hunks)
+
+        def rank(target: Target) -> tuple[bool, bool, int]:
+            name = target.selector.rpartition(".")[2]
+            is_named = not name.islower() or "_" in name
+            return (
+                target.kind == "lines",
+                not (is_named and name in fix.lesson.statement),
+                -sizes[target],
+            )
+
+        return sorted([each for each in sizes if not _is_of_a_test(each)] or sizes, key=rank)
+
+    def _anchor(self, commit: str, change: _Change, target: Target) -> Anchor | None:
+        code = self._reader.code_in(target, Entry(FILE, change.blob))
+        if code is None or code.blank:
+            return None
+        return anchor_on(code, commit)._replace(target=target._replace(path=change.path_now))
+
+    def _path_now(self, path: str) -> str | None:
+        """A file that is gone has probably moved, if just one other has its name."""
+        if path in self._head.all_files:
+            return path if path in self._head.files else None
+        namesakes = self._by_name.get(file_name(path), [])
+        if len(namesakes) > 1:
+            ending = "/" + "/".join(path.split("/")[-2:])
+            namesakes = [each for each in namesakes if each.endswith(ending)]
+        return namesakes[0] if len(namesakes) == 1 else None
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        paths: dict[str, list[str]] = {}
+        for path in self._head.files:
+            paths.setdefault(file_name(path), []).append(path)
+        return paths
+
+    def _lines_at_head(self, path: str) -> frozenset[bytes]:
+        if path not in self._lines_now:
+            self._lines_now[path] = frozenset(
+                map(bytes.strip, self._head.content(path).split(b"\n"))
+            )
+        return self._lines_now[path]
+
+
+def _is_of_a_test(target: Target) -> bool:
+    return is_test(target.path) or is_test_symbol(target.selector)

@@ -1,0 +1,80 @@
+"""The project's own files at HEAD, and anchors on them."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+
+from robo_memory.drift.reader import Code, Reader
+from robo_memory.drift.targets import is_storable, line_target
+from robo_memory.git.listing import SizedFile, regular_files
+from robo_memory.harvest.paths import is_foreign
+from robo_memory.lean import cached_property
+from robo_memory.model.digests import sha256
+from robo_memory.model.progress import counting
+from robo_memory.model.types import Anchor, Target, Version
+from robo_memory.syntax.source import MAX_PARSED_BYTES
+
+METHOD = "1"  # a new one makes the next harvest read everything again
+MOST_ANCHORS = 3
+
+_UTF16_BOMS = (b"\xff\xfe", b"\xfe\xff")
+_PATH = re.compile(r"(?<![\w/.-])(?:\./|@)?([\w.-]+(?:/[\w.-]+)*\.\w+)(?:::([\w.]*\w))?")
+
+
+class Head:
+    def __init__(self, reader: Reader) -> None:
+        self.reader = reader
+        self.repository = reader.repository
+
+    @cached_property
+    def all_files(self) -> dict[str, SizedFile]:
+        return regular_files(self.repository)
+
+    @cached_property
+    def files(self) -> dict[str, SizedFile]:
+        """Those that are worth reading."""
+        return {
+            path: file
+            for path, file in self.all_files.items()
+            if file.size <= MAX_PARSED_BYTES and is_storable(path) and not is_foreign(path)
+        }
+
+    def units(self, is_wanted: Callable[[str], object]) -> dict[str, str]:
+        return {
+            path: f"{file.blob}/{METHOD}" for path, file in self.files.items() if is_wanted(path)
+        }
+
+    def content(self, path: str) -> bytes:
+        return self.repository.objects.read(self.files[path].blob) or b""
+
+    def texts(self, activity: str, paths: Sequence[str]) -> Iterator[tuple[str, str]]:
+        self.repository.objects.expect(self.files[path].blob for path in paths)
+        for path in counting(activity, paths):
+            content = self.content(path)
+            encoding = "utf-16" if content.startswith(_UTF16_BOMS) else "utf-8-sig"
+            text = content.decode(encoding, errors="replace")
+            if "\0" not in text:
+                yield path, text.replace("\r\n", "\n")
+
+    def anchor(self, target: Target) -> Anchor | None:
+        code = self.reader.code(target, self.repository.head)
+        return anchor_on(code, self.repository.head_commit) if code and not code.blank else None
+
+    def anchor_on_lines(self, path: str, first: int, last: int) -> Anchor | None:
+        """On the whole file, where its encoding keeps it from being compared by line."""
+        return self.anchor(line_target(path, first, last)) or self.anchor(Target("file", path))
+
+    def anchors_named_in(self, text: str, folder: str) -> list[Anchor]:
+        """On the files that a text names, from `folder` or from the top."""
+        anchors: dict[Target, Anchor] = {}
+        for written, symbol in _PATH.findall(text):
+            paths = [path for path in (folder + written, written) if path in self.files]
+            if paths and len(anchors) < MOST_ANCHORS:
+                part = self.anchor(Target("symbol", paths[0], symbol)) if symbol else None
+                if anchor := part or self.anchor(Target("file", paths[0])):
+                    anchors[anchor.target] = anchor
+        return list(anchors.values())
+
+
+def anchor_on(code: Code, commit: str | None) -> Anchor:
+    version = Version(code.target, code.fingerprint, code.blob, commit, False)
+    return Anchor(sha256(code.target.label.encode()).hexdigest()[:8], code.target, (version,))

@@ -1,0 +1,40 @@
+"""What a file's path says about it."""
+
+import re
+
+_FOREIGN = re.compile(
+    r"(?i)(?:^|/)(?:_?vendor(?:ed)?|node_modules|bower_components|third[-_]?party|3rdparty|extern(?:al)?"
+    r"|deps|dist|_*generated_*|site-packages|\.?venv|\.yarn|\.cortex|testdata|_*fixtures?_*"
+    r"|__snapshots__)/"
+    r"|[._-](?:min|bundle|pb|pb2|pb2_grpc|gen|generated|designer)\.\w+$|(?:^|/)zz_generated"
+)
+_TEST = re.compile(
+    r"(?:^|/)(?:[\w.-]*[-_.])?_*(?i:tests?|testing|specs?|e2e|bench(?:es|marks?)?|examples?|samples?"
+    r"|demos?|playgrounds?|fuzz|mocks?|docs?)_*/"
+    r"|(?:^|/)(?:test_[^/]*|tests?\.\w+|testutils?\.\w+|conftest\.py)$"
+    r"|(?:[._-](?:test|spec|bench)s?|[a-z]Tests?)\.\w+$"
+)
+_PAPERWORK = re.compile(
+    r"(?i)\.(?:mdx?|mdc|markdown|rst|txt|adoc|html?|lock|sum|mod|snap|svg|png|jpe?g|gif|pot?|\d)$"
+    r"|(?:^|/)(?:(?:changes|changelog|news|authors|contributors|licen[cs]e|readme)"
+    r"|package(?:-lock)?\.json|pnpm-lock\.yaml|\.[^/]*)$|(?:^|/)(?:\.changeset|changelog)/"
+)
+
+
+def is_foreign(path: str) -> bool:
+    """Vendored or generated, or data for tests."""
+    return bool(_FOREIGN.search(path))
+
+
+def is_test(path: str) -> bool:
+    """Or an example, or other code that is not the product."""
+    return bool(_TEST.search(path))
+
+
+def is_paperwork(path: str) -> bool:
+    """It changes along with a fix, and is not the fix."""
+    return bool(_PAPERWORK.search(path))
+
+
+def file_name(path: str) -> str:
+    return path.rpartition("/")[2]

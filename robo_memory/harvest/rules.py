@@ -1,0 +1,114 @@
+"""The rules and facts in an instruction file, each worded so that it can stand alone."""
+
+import re
+from collections.abc import Iterator
+
+from robo_memory.harvest import prose
+from robo_memory.harvest.markdown import CODE, HEADING, ITEM, PARAGRAPH, ROW, Passage
+from robo_memory.harvest.merit import any_of, clarity, is_specific, leans_back, merit
+from robo_memory.lean import NamedTuple
+
+_FEWEST_WORDS = 4
+_LONGEST_FRAGMENT = 6  # in words
+_MOST_COMMAND_LINES = 2
+
+_DIRECTIVE = re.compile(
+    r"(?i)\b(?:must|never|always|do not|don['’]t|avoid|prefer|should|only|required?|instead of)\b"
+    r"|(?:^|[:.,;] )(?:use|run|keep|add|put|write|follow|make sure|ensure|update|place|name|call|no)\b"
+)
+_FACT = any_of(r"is|are|lives?|uses?|has|have|runs?|needs?|contains?|holds?|depends?|comes?|goes")
+_ABOUT_ITSELF = re.compile(
+    r"(?i)\b(?:this|these) (?:file|document|guide|guidelines|section|page|instructions|rules)\b"
+    r"|^(?:you are|you're|act as|welcome|see|read|refer to|for more)\b|^@\S+$|^\[[ x]\]"
+)
+_NEGATIVE_TITLE = any_of(
+    r"don['’]?ts?|do not|never|avoid|forbidden|prohibited|anti-?patterns?|bad|not to"
+)
+_POSITIVE_TITLE = re.compile(r"(?i)\bdo['’]?s\b")
+_NO_RULES = re.compile(
+    r"(?i)\W*(?:examples?|(?:table of )?contents|references|links|resources|licen[cs]e)\W*$"
+)
+_FILE_TITLE = re.compile(r"(?i)\.md\b|\b(?:agents?|claude|cursor)\b")
+
+
+class Rule(NamedTuple):
+    text: str
+    score: float
+    is_directive: bool
+    first_line: int
+    last_line: int
+
+
+def rules_in(passages: list[Passage], room: int) -> Iterator[Rule]:
+    headings: list[Passage] = []
+    for passage, lead in _with_leads(passages):
+        if passage.kind == HEADING:
+            headings = [*(each for each in headings if each.depth < passage.depth), passage]
+        elif not any(_NO_RULES.match(each.text) for each in headings):
+            topic = headings[-1].text if headings else ""
+            topic = (
+                "" if _FILE_TITLE.search(topic) else re.sub(r"^[^\w`]+|^\d+[.)] |\W*:$", "", topic)
+            )
+            if rule := _rule(passage, topic, lead, room):
+                yield rule
+
+
+def _rule(passage: Passage, topic: str, lead: str, room: int) -> Rule | None:
+    """The topic and the lead stay with it: an item under "Never:" says the opposite without."""
+    context = "".join(f"{each}: " for each in (topic, lead) if each)
+    text = prose.fitted(prose.sentences(prose.closed(passage.text)), room - len(context))
+    is_forbidden = _NEGATIVE_TITLE.search(context) and not _POSITIVE_TITLE.search(context)
+    is_directive = bool(_DIRECTIVE.search(f"{lead}: {text}") or is_forbidden)
+    is_fact = _FACT.search(text) and is_specific(text)
+    if not (is_directive or is_fact) or _ABOUT_ITSELF.search(text) or leans_back(text):
+        return None
+    if not text or len(f"{lead} {text}".split()) < _FEWEST_WORDS:
+        return None
+    floor = 0.24 + 0.14 * is_directive + 0.12 * is_specific(text)
+    score = floor * clarity(text) + 0.55 * merit(text)
+    return Rule(context + text, score, is_directive, passage.first_line, passage.last_line)
+
+
+def _with_leads(passages: list[Passage]) -> Iterator[tuple[Passage, str]]:
+    """Each with the words that introduce its list. A command, or a list of fragments, joins them."""
+    leads: list[Passage] = []
+    taken_until = 0
+    for position, passage in enumerate(passages):
+        if position < taken_until or passage.kind in (CODE, ROW):
+            continue
+        leads = [each for each in leads if _is_under(passage, each)]
+        lead = ": ".join(each.text.rstrip(":.") for each in leads)
+        end = position + 1
+        while end < len(passages) and _is_under(passages[end], passage):
+            end += 1
+        items = [each.text for each in passages[position + 1 : end]]
+        announces = passage.kind != HEADING and passage.text.endswith(":")
+        if announces and items and all(len(each.split()) <= _LONGEST_FRAGMENT for each in items):
+            text = f"{passage.text} {'; '.join(each.rstrip('.,;') for each in items)}"
+            passage, taken_until = (
+                passage._replace(text=text, last_line=passages[end - 1].last_line),
+                end,
+            )
+        elif items and (announces or (passage.kind != HEADING and _is_label(passage))):
+            leads.append(passage)
+            continue
+        elif announces and end < len(passages) and (command := _command(passages[end])):
+            text = f"{passage.text} {command}"
+            passage = passage._replace(text=text, last_line=passages[end].last_line)
+        yield passage, lead
+
+
+def _is_under(passage: Passage, lead: Passage) -> bool:
+    is_nested = lead.kind == ITEM and passage.depth > lead.depth
+    return passage.kind == ITEM and (lead.kind == PARAGRAPH or is_nested)
+
+
+def _is_label(passage: Passage) -> bool:
+    return len(passage.text.split()) <= _FEWEST_WORDS and not passage.text.endswith(".")
+
+
+def _command(passage: Passage) -> str | None:
+    lines = [line.strip() for line in passage.text.split("\n") if line.strip()]
+    if passage.kind != CODE or len(lines) > _MOST_COMMAND_LINES:
+        return None
+    return ", ".join(f"`{line}`" for line in lines if not line.startswith("#"))
