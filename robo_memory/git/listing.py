@@ -1,6 +1,7 @@
 """The files of a tree with their sizes, so that a huge one need never be read."""
 
 import os
+import sys
 
 from robo_memory.git.repository import Repository
 from robo_memory.lean import NamedTuple
@@ -11,15 +12,29 @@ class SizedFile(NamedTuple):
     size: int
 
 
+def is_partial(repository: Repository) -> bool:
+    """Git fetches what such a clone lacks from the network, as soon as it is asked for."""
+    setting = r"^(remote\..*\.promisor|extensions\.partialclone)$"
+    return bool(repository.git.line("config", "--get-regexp", setting))
+
+
 def regular_files(repository: Repository) -> dict[str, SizedFile]:
-    """At HEAD, by path. Symlinks and submodules are left out."""
+    """At HEAD, by path. One that a partial clone lacks counts as too large for any purpose."""
     if repository.head_commit is None:
         return {}
+    at_hand = _sizes_at_hand(repository) if is_partial(repository) else None
+    options = ("-r", "-z", "-l") if at_hand is None else ("-r", "-z")
     files = {}
-    listing = repository.git.output("ls-tree", "-r", "-l", "-z", repository.head.id)
-    for row in listing.split(b"\0")[:-1]:
+    for row in repository.git.output("ls-tree", *options, repository.head.id).split(b"\0")[:-1]:
         facts, _, path = row.partition(b"\t")
-        mode, _, blob, size = facts.decode().split()
-        if mode.startswith("100") and size.isdigit():
-            files[os.fsdecode(path)] = SizedFile(blob, int(size))
+        mode, _, blob, *listed = facts.decode().split()
+        size = listed[0] if at_hand is None else at_hand.get(blob, "")
+        if mode.startswith("100"):
+            files[os.fsdecode(path)] = SizedFile(blob, int(size) if size.isdigit() else sys.maxsize)
     return files
+
+
+def _sizes_at_hand(repository: Repository) -> dict[str, str]:
+    options = ("--batch-all-objects", "--unordered", "--batch-check=%(objectname) %(objectsize)")
+    words = repository.git.output("cat-file", *options).decode().split()
+    return dict(zip(words[0::2], words[1::2], strict=True))

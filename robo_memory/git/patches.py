@@ -12,6 +12,7 @@ from robo_memory.lean import NamedTuple
 # `diff-tree --stdin` repeats a line that names no commit, which marks the end of an answer.
 _END = b"roco: end of answer\n"
 _PATCH = ("-p", "-U0", "--full-index", "--no-renames", "--no-ext-diff", "--no-textconv")
+_HUGE_IS_BINARY = ("-c", "core.bigFileThreshold=1m")
 _HUNK = re.compile(rb"@@ -\S+ \+(\d+)")
 
 
@@ -42,12 +43,6 @@ def messages(repository: Repository, commits: Sequence[str]) -> list[Message]:
     output = repository.git.attempt("rev-list", *options, given=given).checked()
     fields = output.decode(errors="replace").split("\0")
     return list(map(Message, fields[1::3], fields[2::3]))
-
-
-def is_partial(repository: Repository) -> bool:
-    """Git fetches what such a clone lacks from the network, as soon as it is asked for."""
-    setting = r"^(remote\..*\.promisor|extensions\.partialclone)$"
-    return bool(repository.git.line("config", "--get-regexp", setting))
 
 
 class Patches:
@@ -89,7 +84,7 @@ class Patches:
 
     def _answer(self, options: tuple[str, ...], commit: str) -> Iterator[bytes]:
         if options not in self._children:
-            command = ("diff-tree", "--stdin", "-r", "--no-commit-id", *options)
+            command = (*_HUGE_IS_BINARY, "diff-tree", "--stdin", "-r", "--no-commit-id", *options)
             self._children[options] = self._git.converse(*command)
         child = self._children[options]
         child.tell(commit.encode() + b"\n" + _END.rstrip())

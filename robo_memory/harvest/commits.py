@@ -6,8 +6,9 @@ from contextlib import closing
 
 from robo_memory.drift.sighting import HOLDS, MISSING, sight_at
 from robo_memory.drift.targets import is_storable
+from robo_memory.git.listing import is_partial
 from robo_memory.git.objects import FILE, Entry
-from robo_memory.git.patches import Hunk, Patches, is_partial, messages, ordinary_commits
+from robo_memory.git.patches import Hunk, Patches, messages, ordinary_commits
 from robo_memory.harvest.head import METHOD, MOST_ANCHORS, Head, anchor_on
 from robo_memory.harvest.merit import varied
 from robo_memory.harvest.messages import Lesson, lesson_in
@@ -17,13 +18,14 @@ from robo_memory.lean import NamedTuple, cached_property
 from robo_memory.model.finds import Find
 from robo_memory.model.progress import counting
 from robo_memory.model.types import Anchor, Target
+from robo_memory.syntax.kinds import language_of
 
 _MOST_DIFFS = 600
 _MOST_BYTES_PARSED = 3_000_000
 _LEAST_MERIT = 0.25
 _MOST_FILES, _MOST_CODE_FILES, _MOST_SYMBOLS = 30, 4, 10  # beyond them, it is no one fix
 _LEAST_STANDING = 0.5  # of the lines that it added
-_DRIFTED, _ONLY_TESTS, _ON_LINES, _SPREAD_OUT = 0.6, 0.5, 0.8, 0.85
+_DRIFTED, _ONLY_TESTS, _ON_LINES, _ON_SETTINGS, _SPREAD_OUT = 0.6, 0.5, 0.8, 0.7, 0.85
 
 
 class _Change(NamedTuple):
@@ -122,6 +124,7 @@ class Commits:
         score = fix.lesson.merit * (1 if set(states) == {HOLDS} else _DRIFTED)
         score *= _ONLY_TESTS if _is_of_a_test(first) else 1
         score *= _ON_LINES if first.kind == "lines" else 1
+        score *= _ON_SETTINGS if language_of(first.path) in ("json", "toml", "yaml") else 1
         score *= _SPREAD_OUT if len(targets) > MOST_ANCHORS else 1
         statement, details = fix.lesson.statement, fix.lesson.details
         place, commit = f"commit {fix.commit[:10]}", fix.commit

@@ -13,24 +13,27 @@ from robo_memory.model.types import Target
 _UNDECIDED = 0.6
 
 _RECORD = re.compile(
-    r"(?i)(?:(?:^|/)(?:adrs?|(?:[\w-]+[-_])?decisions?(?:[-_](?:records?|log))?)/.*|(?:^|/)adr[-_]?\d[^/]*)"
-    r"\.(?:md|markdown|rst|adoc)$"
+    r"(?i)(?:^|/)(?:(?:adrs?|(?:[\w-]+[-_])?decisions?(?:[-_](?:records?|log))?)/.*"
+    r"|adr[-_]?\d[^/]*)\.(?:md|markdown|rst|adoc)$"
 )
 _NO_RECORD = re.compile(
-    r"(?i)(?:^|/)(?:(?:adr|\d+|x+|n+)?[-_]*(?:template[^/]*|templates/.*)|(?:archived?|superseded|rejected)/.*)$"
+    r"(?i)(?:^|/)(?:(?:adr|madr|decision|[\d_-]|x|n)*template(?:-(?:bare|minimal))*\.\w+$"
+    r"|(?:templates|archived?|superseded|rejected)/)"
 )
 _NUMBER = re.compile(r"(?i)^\[?(?:adr[-_ ]?\d+\]?[.:]?|\d+[.:)]|\d{3,})[-–— ]*")
 _STATUS = re.compile(r"(?i)^[\W_]*status[*_ ]*[:|](.*)")
-_RETIREMENTS = "super[sc]eded|rejected|deprecated|obsolete|withdrawn|abandoned|replaced by|declined"
+_RETIREMENTS = "super[sc]eded|rejected|deprecated|obsolete|withdrawn|abandoned|replaced by"
 _RETIRED = any_of(_RETIREMENTS)
 _RETIRED_TITLE = re.compile(rf"(?i)[(\[](?:{_RETIREMENTS})")
 _OPEN = any_of(r"proposed|draft|pending|on hold")
 _DECISION = re.compile(
-    r"(?i)[\d. ]*(?:the )?(?:decisions?(?: outcome)?|outcome|resolution|chosen option):?$"
+    r"(?i)[\d. ]*(?:the )?(?:decision(?:s| outcome)?|outcome|resolution|chosen option):?$"
 )
+_EMPTY_REASON = re.compile(r",? because (?:it )?comes out best(?: \(see below\))?")
 _CONTEXT = re.compile(r"(?i)[\d. ]*(?:context|problem|background|motivation)\b")
 _PLACEHOLDER = re.compile(
-    r"(?i)[{\[<](?:short )?(?:title|option|justification)|^(?:title|tbd|todo)\W*$|^what is the change"
+    r"(?i)[{\[<](?:short )?(?:title|option|justification)|^(?:title|tbd|todo)\W*$"
+    r"|^(?:what is the change|this section describes|the change that we)"
 )
 _ASCIIDOC_HEADING = re.compile(r"(?m)^=+(?= \S)")
 
@@ -53,7 +56,9 @@ class Decisions:
         heading = next((each.text for each in passages if each.kind == HEADING), "")
         title = _NUMBER.sub("", fields.get("title", "").strip("\"'") or heading).rstrip(".")
         status = fields.get("status") or _status(passages)
-        decision = _sentences(_section(passages, _DECISION))
+        decision = [
+            _EMPTY_REASON.sub("", each) for each in _sentences(_section(passages, _DECISION))
+        ]
         decided = prose.fitted(decision, prose.LONGEST_STATEMENT - len(title) - 2)
         if not decided or _RETIRED.search(status) or _RETIRED_TITLE.search(title):
             return None
@@ -91,7 +96,12 @@ def _status(passages: list[Passage]) -> str:
 def _section(passages: list[Passage], title: re.Pattern[str]) -> list[Passage]:
     """Up to the first heading that follows some text."""
     for position, heading in enumerate(passages):
-        if heading.kind == HEADING and title.match(heading.text):
+        # The first heading is the document's title, as "Decisions" is of an index.
+        if (
+            heading.kind == HEADING
+            and title.match(heading.text)
+            and (position or heading.depth > 1)
+        ):
             found: list[Passage] = []
             for each in passages[position + 1 :]:
                 if each.kind != HEADING:

@@ -38,7 +38,7 @@ class Instructions:
     def finds(self, units: Sequence[str]) -> Iterable[Find]:
         texts = self._head.texts("Reading instructions", units)
         finds = [find for path, text in texts for find in self._finds_in(path, text)]
-        return varied(finds, lambda find: find.unit, 0.98)
+        return varied(finds, lambda find: find.unit, 0.97)
 
     def _finds_in(self, path: str, text: str) -> Iterator[Find]:
         folder = (named[1] or "") if (named := _FILE.fullmatch(path)) else ""

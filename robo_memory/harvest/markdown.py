@@ -13,7 +13,7 @@ _FRONT_MATTER = re.compile(r"(?s)\A\s*---[ \t]*\n(.*?\n)??---[ \t]*(?:\n|\Z)")
 _FIELD = re.compile(r"(?m)^([\w-]+)[ \t]*:(.*(?:\n[ \t-].*)*)")
 _HIDDEN = re.compile(r"(?s)(?<!`)<!--.*?(?:-->|\Z)")
 _QUOTE = re.compile(r"(?m)^ {0,3}> ?(?:\[!\w+\])?")
-_LINK = re.compile(r"(!?)\[([^\[\]]*)\](?:\([^()]*\)|\[[^\[\]]*\])")
+_LINK = re.compile(r"(`)[^`]*`|(?<!\w)(!?)\[([^\[\]]*)\](?:\([^()]*\)|\[[^\[\]]*\])")
 _EMPHASIS = re.compile(
     r"(`+).*?\1|(?<![\w*/])(?:\*\*|__(?=[A-Z]))(?=[^\s*/])(.{1,300}?)(?:\*\*|__)"
 )
@@ -43,7 +43,7 @@ def blanked(pattern: re.Pattern[str], text: str) -> str:
 def passages(text: str) -> list[Passage]:
     text = _QUOTE.sub("", blanked(_HIDDEN, blanked(_FRONT_MATTER, text)))
     return [
-        each if each.kind == CODE else each._replace(text=_plain(each.text))
+        each if each.kind == CODE else each._replace(text=plain(each.text))
         for each in _joined(text.replace("\xa0", " ").split("\n"))
     ]
 
@@ -83,6 +83,9 @@ def _passage(block: Block) -> Passage | None:
     return Passage(ROW if text.startswith("|") else PARAGRAPH, text, *lines, depth)
 
 
-def _plain(text: str) -> str:
-    text = _LINK.sub(lambda link: "" if link[1] else link[2], " ".join(text.split()))
+def plain(text: str) -> str:
+    """Without the marks of links and emphasis. Code stays as it is."""
+    text = _LINK.sub(
+        lambda link: link[0] if link[1] else "" if link[2] else link[3], " ".join(text.split())
+    )
     return _EMPHASIS.sub(lambda match: match[2] or match[0], text).strip()

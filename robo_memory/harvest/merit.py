@@ -12,45 +12,51 @@ def any_of(phrases: str) -> re.Pattern[str]:
 
 
 REASON = any_of(
-    r"because|otherwise|so that|(?:to|in order to|which|this|that|and) (?:avoid|prevent)s?"
-    r"|due to|since (?!v?\d)\w+|caus(?:e[sd]?|ing)|(?:leads?|led|leading) to|result(?:s|ed|ing) in"
-    r"|or else|therefore|hence|(?:the )?reason (?:is|for|we)|that's why|so (?:we|it|the|a|they)"
-    r"|(?:would|could|will) (?:\w+ )?(?:break|fail|crash|panic|hang|leak|block|cause|lose|raise|throw)"
-    r"|which (?:means|meant|made|makes|breaks|broke)|as a result"
+    r"because|(?<=\w )so that|(?:to|which|this|that|and) (?:avoid|prevent)s?|due to|(?<=, )so \w+"
+    r"|since (?!v?\d)\w+|caus(?:ed|ing)|(?:can|could|may|might|would|will) cause|or else|therefore"
+    r"|(?:this|which|that) causes|(?:leads?|led|leading) to|result(?:s|ed|ing) in|hence|as a result"
+    r"|reason (?:is|for|we)|(?:that's|is) why|so (?:we|it|the|a|they)|otherwise(?=[.)])"
+    r"|otherwise(?=,? (?:[^ .]+ ){0,8}(?:would|will|could|can|may|might|won't|breaks?|fails?)\b)"
+    r"|(?<=would )otherwise|(?<=, )otherwise(?! (?:it )?(?:return|use|we use|fall))"
+    r"|(?:would|could) (?:\w+ )?(?:break|fail|crash|panic|hang|leak|block|lose|raise|throw)"
+    r"|will (?:break|deadlock|leak)|which (?:means|meant|made|makes|breaks|broke)"
 )
 WARNING = any_of(
-    r"must(?:n't)?|never|(?<!we )(?<!it )(?:do not|don't) (?:use|call|remove|change|edit|add|rely|move)"
-    r"|important|careful|caution|beware|warning:|safety:|gotcha|caveat|subtle|crucial|critical"
+    r"must(?:n't)?|never|important|careful|caution|beware|warning:|safety:|gotcha|caveat|subtle"
+    r"|(?<!we )(?<!it )(?:do not|don't) (?:use|call|remove|change|edit|add|rely|move)|crucial"
     r"|intentional(?:ly)?|deliberate(?:ly)?|on purpose|work(?:s|ing)?[- ]?arounds?|(?:un|not )safe"
-    r"|in sync|order matters|invariant|can(?:not|'t) (?:use|just|simply|rely|call)"
+    r"|in sync|order matters|invariant|can(?:not|'t) (?:use|just|simply|rely|call)|critical"
 )
-HAZARD = any_of(
-    r"races?|racy|deadlocks?|leak\w*|security|attack\w*|vulnerab\w+|inject\w+|bypass\w*|travers(?:al)"
+_HAZARD = any_of(
+    r"races?|racy|deadlocks?|leak\w*|security|attack\w*|vulnerab\w+|injection|bypass\w*|traversal"
     r"|crash\w*|panic\w*|overflow\w*|corrupt\w*|hangs?|infinite\w*|silently|stale|quadratic|dos"
     r"|(?:in)?compatib\w+|regression|breaks?|broke|bug|windows|macos|safari|rfc ?\d+|cve-[\d-]+"
     r"|concurrent\w*|thread[- ]safe|undefined behaviou?r|data loss|spec|circular|recursion"
 )
 _NAME = re.compile(
-    r"`[^`]+`|\b\w+_\w+|\b[A-Za-z][a-z]+[A-Z]\w*|\w\(\)|\b[a-z]{2,}\.[A-Za-z]{2,}|\b[A-Z]{3,}\b"
+    r"`[^`]+`|\b[a-z0-9]+_\w+|\b[A-Za-z][a-z]+[A-Z]\w*|\w\(\)|\b[a-z]{2,}\.[A-Za-z]{2,}"
+    r"|\b[A-Z][A-Z_]{2,}\b"
 )
 _UNSURE = any_of(
     r"todo|fixme|xxx|maybe|perhaps|probably|not sure|no idea|hopefully|i (?:think|guess|believe)"
     r"|for now|seems?|somehow|for some reason|wip"
 )
-_PERSONAL = re.compile(r"\b(?:I|[Mm]y|me|[Tt]hanks|[Ss]orry)\b(?![/.-]\w)|\?(?:\s|$)")
+_PERSONAL = re.compile(r"\b(?:I|[Mm]y|me|[Tt]hanks|[Ss]orry)\b(?![/.-]\w)|\w\?(?:\s|$)")
 _ELSEWHERE = any_of(
-    r"above|below|(?:the )?following|aforementioned|as (?:mentioned|described|noted|before)|ditto"
+    r"above|below|the following|aforementioned|as (?:mentioned|described|noted|before)|ditto"
     r"|(?:previous|next|last|prior|parent|earlier) (?:commit|line|case|comment|step|section|patch)"
-    r"|same (?:as|reason|here)|see (?:also|comment|note)|(?:this|that) (?:case|point|branch|line|block)"
+    r"|same (?:as|reason|here)|see (?:also|comment|note)|(?:this|that) (?:point|branch|line|block)"
+    r"|(?:get|got|reach|from) here"
 )
 _LEANS_BACK = re.compile(
-    r"(?i)(?:but|and|or|so|also|otherwise|however|then|else|instead|again|similarly|likewise|thus"
-    r"|therefore|finally|next|now|second(?:ly)?|additionally|in (?:this|that) case|if (?:so|not)"
-    r"|for example|e\.g|i\.e|because of (?:this|that)|these|those|they|such|that|the (?:former|latter))\b"
+    r"(?i)(?:but|and|or|so|also|otherwise|however|then|else|instead(?! of)|again|similarly|likewise"
+    r"|thus|therefore|finally|next|now|second(?:ly)?|additionally|in (?:this|that) case|such|that"
+    r"|if (?:so|not)|for example|e\.g|i\.e|because of (?:this|that)|these|those|they|moreover"
+    r"|the (?:former|latter)|furthermore|in (?:particular|other words))\b|\(?\d[.)] "
 )
 _POINTS = re.compile(
-    r"(?i)(?:\w+: )?(?:this|it|we (?:\w+ ){0,3}(?:this|it|that|these)|do(?:ing)? (?:this|it)|needed|required"
-    r"|necessary)\b(?! (?:function|method|class|type|struct|module))"
+    r"(?i)(?:\w+: )?(?:this|it(?!'s| is)|we (?:\w+ ){0,3}(?:this|it|that|these)|needed|required"
+    r"|do(?:ing)? (?:this|it)|necessary)\b(?! (?:function|method|class|type|struct|module))"
 )
 
 
@@ -59,7 +65,7 @@ def merit(text: str) -> float:
     gained = (
         _credit(REASON, text, 0.24, 0.07)
         + _credit(WARNING, text, 0.16, 0.05)
-        + _credit(HAZARD, text, 0.13, 0.06)
+        + _credit(_HAZARD, text, 0.13, 0.06)
         + _credit(_NAME, text, 0.08, 0.05)
         + 0.16 * min(len(text.split()) / 35, 1)
     )

@@ -3,22 +3,24 @@
 import re
 
 from robo_memory.harvest import prose
+from robo_memory.harvest.markdown import plain
 from robo_memory.harvest.merit import REASON, any_of, leans_back, merit
 from robo_memory.lean import NamedTuple
 
 _LONGEST_MESSAGE = 20_000
 _FEWEST_WORDS = 8
-_UNEXPLAINED, _ONLY_A_SUBJECT, _IN_MID_MESSAGE = 0.8, 0.7, 0.85
+_DOUBTFUL, _ONLY_A_SUBJECT, _IN_MID_MESSAGE = 0.8, 0.7, 0.85
 
 _FIX = any_of(
-    r"(?:bug|hot)?fix(?:e[sd]|ing)?|bug|regression|revert(?:s|ed)?|prevent|avoid|correct(?:ly)?|don't"
-    r"|do not|no longer|work ?around|crash|panic|leak|race|deadlock|guard|reject|restore|repair|stop"
+    r"(?:bug|hot)?fix(?:e[sd]|ing)?|bug|regression|revert(?:s|ed)?|prevent|avoid|correct(?:ly)?"
+    r"|don't|do not|no longer|work ?around|crash|panic|leak|race|deadlock|guard|reject|restore"
+    r"|repair|stop"
 )
 _REPORTS_A_FIX = any_of(
-    r"fix(?:e[sd])? (?:#\d+|https?:|(?:a|the|this) (?:bug|regression))|this fixes"
+    r"fix(?:e[sd])?:? (?:#\d+|https?|(?:a|the|this) (?:bug|regression))|this fixes"
 )
 _CHORE = re.compile(
-    r"(?i)^(?:docs?|tests?|ci|chore|style|build|deps|release|feat|refactor|readme|changelog)\b[^: ]*:"
+    r"(?i)^(?:docs?|tests?|testing|ci|chore|style|build|deps|release|feat|refactor)\b[^: ]*:"
     r"|^(?:merge|bump|release|fixup!|squash!|wip)(?!\w)"
     r"|\b(?:typos?|spelling|grammar|lint\w*|clippy|flake8|mypy|gofmt|rustfmt|docstrings?|changelog"
     r"|readme|documentation|pre-commit|typing|type (?:hints?|annotations?))\b"
@@ -26,11 +28,12 @@ _CHORE = re.compile(
 _KIND = re.compile(r"(?i)^(?:bug|hot)?fix(?:\(([^)]*)\))?!?:\s*")
 _REVERT = re.compile(r'(?i)revert:? "(.*)"$')
 _TICKET = re.compile(
-    r"(?i)\s*[(\[](?:(?:fix(?:e[sd])?|close[sd]?) )?(?:#|gh-)\d+[)\]]|\s*\[(?:skip ci|ci skip)\]"
+    r"(?i) *(?:[(\[](?:(?:fix(?:e[sd])?|close[sd]?) )?(?:#|gh-)\d+[)\]]|\[(?:skip ci|ci skip)\])"
 )
 _NOISE = re.compile(
-    r"(?i)\s*(?:[\w-]+-(?:by|id|on|to|url|session)\s*:|(?:cc|bug|refs?|link|issue|pr|fixes|closes|see)\s*:"
-    r"|\(?cherry[- ]picked from|[-*] \[[ x]\]|#{1,6} |\[\w+\]: |https?://\S+\s*$|\W*generated (?:with|by) "
+    r"(?i)\s*(?:(?:[\w-]+-(?:by|id|on|to|url|session)|cc|bug|refs?|link|issue|pr|fixes|closes) ?:"
+    r"|\(?cherry[- ]picked from|[-*] \[[ x]\]|#{1,6} |\[\w+\]: "
+    r"|\W*generated (?:with|by) "
     r"|(?:(?:fix(?:e[sd])?|close[sd]?|resolve[sd]?|refs?|see|related to|pr|part of|updates)"
     r"(?: issue)?:? (?:[\w/-]*#\d+|gh-\d+|https?://\S+)[,. ]*)+$"
     r"|(?:description|summary|motivation|problem|solution|changes|root cause):?\s*$)"
@@ -40,12 +43,16 @@ _TEMPLATE_COMMENT = re.compile(r"(?s)<!--.*?(?:-->|\Z)")
 _AFTERWORD = re.compile(r"(?im)^[#* ]*(?:conflicts:|test plan\b|checklist\b|testing:?$|tests?:$)")
 _ASIDE = re.compile(
     r"(?i)(?:also,? )?(?:add(?:s|ed)?|includes?|updates?) .{0,40}\b(?:tests?|coverage|changelog)\b"
-    r"|(?:regression |unit |the )?tests? (?:added|covers?)|thanks|(?:fix(?:e[sd])?|close[sd]|refs?|see) \S+$"
+    r"|(?:regression |unit |the )?tests? (?:added|covers?)|thanks|rebased"
+    r"|(?:fix(?:e[sd])?|close[sd]|refs?|see) \S+$"
 )
 _FAULT = any_of(
-    r"previously|used to|before this|no longer|instead of|rather than|fail(?:s|ed|ing)?|incorrect(?:ly)?"
-    r"|wrong(?:ly)?|(?:was|were|did|does)(?:n't| not)|but|however|problem|broke|missing|without|would"
+    r"previously|used to|before this|no longer|instead of|rather than|fail(?:s|ed|ing)?|however"
+    r"|incorrect(?:ly)?|wrong(?:ly)?|(?:was|were|did|does)(?:n't| not)|but|problem|broke|missing"
+    r"|without|would|caus(?:e[sd]|ing)"
 )
+_MID_SENTENCE = re.compile(r"(?:is|and|but|or|which|to|because|so|with|instead) ")
+_LIST = re.compile(r"(?:\w+(?: \w+)?: )?(?:[-*]|1[.)]) ")
 
 
 class Lesson(NamedTuple):
@@ -94,11 +101,13 @@ def _explanation(body: str) -> list[str]:
     lines = ["" if _NOISE.match(line) else line for line in body.split("\n")]
     paragraphs: list[str] = []
     for paragraph in prose.paragraphs(lines):
-        # A squashed branch lists its commits like this. What follows the first is about the review.
+        # So a squashed branch lists its commits. Those after the first answer the review.
         if paragraph.startswith("* "):
             if paragraphs:
                 break
-        elif kept := [each for each in prose.sentences(paragraph) if not _ASIDE.match(each)]:
+            continue
+        sentences = prose.without_references(prose.sentences(plain(paragraph)))
+        if kept := [each for each in sentences if not _ASIDE.match(each)]:
             paragraphs.append(prose.closed(" ".join(kept)))
     return paragraphs
 
@@ -106,6 +115,9 @@ def _explanation(body: str) -> list[str]:
 def _passage(paragraphs: list[str], room: int) -> str:
     parts: list[str] = []
     for paragraph in paragraphs:
+        # A list repeats the diff, and a small letter goes on from code that has been left out.
+        if parts and (_LIST.match(paragraph) or _MID_SENTENCE.match(paragraph)):
+            break
         parts += prose.sentences(paragraph)
         if paragraph.endswith(":"):  # What it announces was code, and has been left out.
             break
@@ -116,5 +128,5 @@ def _passage(paragraphs: list[str], room: int) -> str:
 
 def _merit(title: str, text: str) -> float:
     score = merit(f"{title} {text}") + 0.1 * bool(_FAULT.search(text))
-    is_doubtful = leans_back(text) or prose.BULLET.match(text)
-    return score * (_UNEXPLAINED if is_doubtful else 1)
+    is_doubtful = leans_back(text) or _LIST.match(text) or not _FAULT.search(text)
+    return score * (_DOUBTFUL if is_doubtful else 1)

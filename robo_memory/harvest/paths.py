@@ -3,14 +3,14 @@
 import re
 
 _FOREIGN = re.compile(
-    r"(?i)(?:^|/)(?:_?vendor(?:ed)?|node_modules|bower_components|third[-_]?party|3rdparty|extern(?:al)?"
-    r"|deps|dist|_*generated_*|site-packages|\.?venv|\.yarn|\.cortex|testdata|_*fixtures?_*"
-    r"|__snapshots__)/"
+    r"(?i)(?:^|/)(?:_?vendor(?:ed)?|node_modules|bower_components|third[-_]?party|3rdparty"
+    r"|extern(?:al)?|deps|dist|_*generated_*|site-packages|\.?venv|\.yarn|\.cortex|testdata"
+    r"|_*fixtures?_*|__snapshots__)/"
     r"|[._-](?:min|bundle|pb|pb2|pb2_grpc|gen|generated|designer)\.\w+$|(?:^|/)zz_generated"
 )
 _TEST = re.compile(
-    r"(?:^|/)(?:[\w.-]*[-_.])?_*(?i:tests?|testing|specs?|e2e|bench(?:es|marks?)?|examples?|samples?"
-    r"|demos?|playgrounds?|fuzz|mocks?|docs?)_*/"
+    r"(?:^|/)(?:[\w.-]*[-_.])?_*(?i:tests?|testing|specs?|e2e|bench(?:es|marks?)?|examples?"
+    r"|samples?|demos?|playgrounds?|fuzz|mocks?|docs?)_*/"
     r"|(?:^|/)(?:test_[^/]*|tests?\.\w+|testutils?\.\w+|conftest\.py)$"
     r"|(?:[._-](?:test|spec|bench)s?|[a-z]Tests?)\.\w+$"
 )
@@ -38,3 +38,9 @@ def is_paperwork(path: str) -> bool:
 
 def file_name(path: str) -> str:
     return path.rpartition("/")[2]
+
+
+def short_name(path: str) -> str:
+    """With its folder, where every folder has a file of that name."""
+    is_common = file_name(path).partition(".")[0] in ("index", "mod", "lib", "main", "__init__")
+    return "/".join(path.split("/")[-2:]) if is_common else file_name(path)

@@ -14,9 +14,15 @@ _SENTENCE_END = re.compile(
     r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\bcf)(?<!\betc)(?<!\.)[.!?][)\"']?\s+(?=\S)"
 )
 _CODE_LINE = re.compile(
-    r"[;{}]\s*$(?<![a-z] [a-z]{2};)|^\s*(?:>>>|\$ |[})\]]|@\w+|#include|(?:from \S+ )?import \S+$)"
-    r"|^\s*(?:(?:let|var|const) )?[\w.\[\]]+ (?::|[-+|])?= \S|^\s*(?:return |await )?[\w.:]+\(.*\)?[,(:)]$"
-    r"|^\s*(?:def|class|if|elif|for|while|with) .*[()=\[].*:$|^\s*\|.*\|\s*$"
+    r"[;{}]\s*$|^\s*(?:>>>|\$ |[})\]]|@\w+|#include|(?:from \S+ )?import \S+$|\|.*\|\s*$)"
+    r"|^\s*(?:(?:let|var|const) )?[\w.\[\]]+ (?::|[-+|])?= \S"
+    r"|^\s*(?:return |await )?[\w.:]+\((?:.*\))?[,:]?$"
+    r"|^\s*(?:def|class|if|elif|for|while|with) .*[()=\[].*:$"
+)
+_NEW_SENTENCE = re.compile(r"\s*(?:The|This|That|These|We|It|If|When|Also|Note|So|But|Use) [a-z]")
+_REFERENCE = re.compile(
+    r"(?i)\W*(?:(?:see(?: also)?|refs?|references?|(?:read )?more(?: at)?|source|issues?):? )?"
+    r"(?:(?:<?https?://\S+|#\d+)[,. ]*)+\W*$"
 )
 
 
@@ -24,6 +30,11 @@ def sentences(text: str) -> list[str]:
     ends = [match.end() for match in _SENTENCE_END.finditer(text)]
     pieces = (text[start:end] for start, end in zip([0, *ends], [*ends, len(text)], strict=True))
     return [piece.strip() for piece in pieces if piece.strip()]
+
+
+def without_references(parts: Iterable[str]) -> list[str]:
+    """Less the sentences that only give an address."""
+    return [part for part in parts if not _REFERENCE.match(part)]
 
 
 def fitted(parts: Iterable[str], room: int) -> str:
@@ -40,9 +51,8 @@ def fitted(parts: Iterable[str], room: int) -> str:
 
 
 def closed(text: str) -> str:
-    return (
-        text if not text or text.rstrip(")\"'").endswith((*".!?:。",)) else f"{text.rstrip(',;')}."
-    )
+    is_closed = not text or re.search(r"[.!?。][)\"']*$|:$", text[-4:])
+    return text if is_closed else f"{text.rstrip(',;')}."
 
 
 def is_code(line: str) -> bool:
@@ -60,6 +70,8 @@ def paragraphs(lines: Iterable[str]) -> Iterator[str]:
         is_fenced ^= is_fence
         is_shown = is_fence or is_fenced or (not held and line.startswith(("    ", "\t")))
         if not is_shown and re.search(r"\w", line) and not is_code(line):
+            if held and held[-1][-1:].isalnum() and _NEW_SENTENCE.match(line):
+                held[-1] += "."
             held.append(line)
         elif held:
             yield " ".join(" ".join(held).split())

@@ -14,7 +14,8 @@ _MOST_COMMAND_LINES = 2
 
 _DIRECTIVE = re.compile(
     r"(?i)\b(?:must|never|always|do not|don['’]t|avoid|prefer|should|only|required?|instead of)\b"
-    r"|(?:^|[:.,;] )(?:use|run|keep|add|put|write|follow|make sure|ensure|update|place|name|call|no)\b"
+    r"|(?:^|[:.,;] )(?:use|run|keep|add|put|write|follow|make sure|ensure|update|place|name|call"
+    r"|no|treat|import|return|check|commit|document|include|set|wrap|pass|define|create|format)\b"
 )
 _FACT = any_of(r"is|are|lives?|uses?|has|have|runs?|needs?|contains?|holds?|depends?|comes?|goes")
 _ABOUT_ITSELF = re.compile(
@@ -64,13 +65,13 @@ def _rule(passage: Passage, topic: str, lead: str, room: int) -> Rule | None:
         return None
     if not text or len(f"{lead} {text}".split()) < _FEWEST_WORDS:
         return None
-    floor = 0.24 + 0.14 * is_directive + 0.12 * is_specific(text)
+    floor = 0.28 + 0.14 * is_directive + 0.12 * is_specific(text)
     score = floor * clarity(text) + 0.55 * merit(text)
     return Rule(context + text, score, is_directive, passage.first_line, passage.last_line)
 
 
 def _with_leads(passages: list[Passage]) -> Iterator[tuple[Passage, str]]:
-    """Each with the words that introduce its list. A command, or a list of fragments, joins them."""
+    """Each with the words that introduce its list. A command, or short items, are joined on."""
     leads: list[Passage] = []
     taken_until = 0
     for position, passage in enumerate(passages):

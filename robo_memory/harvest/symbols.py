@@ -11,8 +11,10 @@ from robo_memory.syntax.source import Source
 
 # Blank lines, comments and imports.
 _INCIDENTAL = re.compile(
-    rb'[\s(){}\[\],;]*$|//|/\*|\*(?:[ /]|$)|#(?:[ :]|$|include)|(?:import|using|(?:pub )?use) |from \S+ import|"[\w./-]+"$'
+    rb"[\s(){}\[\],;]*$|//|/\*|\*(?:[ /]|$)|#(?:[ :]|$|include)"
+    rb"|(?:import|(?:pub )?use) |using [\w.]+;|from \S+ import"
 )
+_POSITION = re.compile(r"\.\d+(?:\..*)?$")  # in a list of settings, where it soon changes
 _TEST_SYMBOL = re.compile(r"tests?(?:[._]|$)|Test[A-Z_]")
 
 
@@ -32,7 +34,7 @@ def changed_targets(path: str, source: Source, hunks: Sequence[Hunk]) -> Counter
     for hunk in hunks:
         for first, last in _changed_lines(hunk):
             if name := source.name_around(first, last):
-                symbols[Target("symbol", path, name)] += 1
+                symbols[Target("symbol", path, _POSITION.sub("", name))] += 1
             elif hunk.added:
                 lines[line_target(path, hunk.line, hunk.line + len(hunk.added) - 1)] += 1
             else:

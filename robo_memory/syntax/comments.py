@@ -1,4 +1,4 @@
-"""Finds comments by skipping strings. It is many times quicker than lexing, and a little less sure."""
+"""Finds comments by skipping strings. That is far quicker than lexing, and a little less sure."""
 
 import re
 from collections.abc import Iterator
