@@ -93,9 +93,9 @@ def test_rules_keep_the_words_that_give_them_their_meaning(repo):
     assert anchored(harvested(repo, "instructions")) == RULES
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
-def test_instructions_saved_on_windows(repo, encoding):
-    repo.commit({"AGENTS.md": AGENTS.replace("\n", "\r\n").encode(encoding)})
+@pytest.mark.parametrize(("encoding", "end"), [("utf-8-sig", "\r\n"), ("utf-16", "\r")])
+def test_instructions_saved_in_other_ways(repo, encoding, end):
+    repo.commit({"AGENTS.md": AGENTS.replace("\n", end).encode(encoding)})
     assert anchored(harvested(repo, "instructions")).keys() == RULES.keys()
 
 

@@ -53,7 +53,7 @@ class Head:
             encoding = "utf-16" if content.startswith(_UTF16_BOMS) else "utf-8-sig"
             text = content.decode(encoding, errors="replace")
             if "\0" not in text:
-                yield path, text.replace("\r\n", "\n")
+                yield path, text.replace("\r\n" if "\n" in text else "\r", "\n")
 
     def anchor(self, target: Target) -> Anchor | None:
         code = self.reader.code(target, self.repository.head)

@@ -31,11 +31,11 @@ _TICKET = re.compile(
     r"(?i) *(?:[(\[](?:(?:fix(?:e[sd])?|close[sd]?) )?(?:#|gh-)\d+[)\]]|\[(?:skip ci|ci skip)\])"
 )
 _NOISE = re.compile(
-    r"(?i)\s*(?:(?:[\w-]+-(?:by|id|on|to|url|session)|cc|bug|refs?|link|issue|pr|fixes|closes) ?:"
+    r"(?i)\s*+(?:(?:[\w-]+-(?:by|id|on|to|url|session)|cc|bug|refs?|link|issue|pr|fixes|closes) ?:"
     r"|\(?cherry[- ]picked from|[-*] \[[ x]\]|#{1,6} |\[\w+\]: "
-    r"|\W*generated (?:with|by) "
+    r"|\W{0,4}generated (?:with|by) "
     r"|(?:(?:fix(?:e[sd])?|close[sd]?|resolve[sd]?|refs?|see|related to|pr|part of|updates)"
-    r"(?: issue)?:? (?:[\w/-]*#\d+|gh-\d+|https?://\S+)[,. ]*)+$"
+    r"(?: issue)?:? (?:[\w/-]*#\d+|gh-\d+|https?://\S++)[,. ]*+)+$"
     r"|(?:description|summary|motivation|problem|solution|changes|root cause):?\s*$)"
 )
 _REVERTED = re.compile(r"(?i)this reverts commit\s+[0-9a-f]{7,}[.,]?")

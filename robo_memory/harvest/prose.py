@@ -21,8 +21,8 @@ _CODE_LINE = re.compile(
 )
 _NEW_SENTENCE = re.compile(r"\s*(?:The|This|That|These|We|It|If|When|Also|Note|So|But|Use) [a-z]")
 _REFERENCE = re.compile(
-    r"(?i)\W*(?:(?:see(?: also)?|refs?|references?|(?:read )?more(?: at)?|source|issues?):? )?"
-    r"(?:(?:<?https?://\S+|#\d+)[,. ]*)+\W*$"
+    r"(?i)[(\[]?(?:(?:see(?: also)?|refs?|references?|(?:read )?more(?: at)?|source|issues?):? )?"
+    r"(?:(?:<?https?://\S++|#\d++)[,. ]*+)+\W*$"
 )
 
 

@@ -66,4 +66,4 @@ def _pattern(language: str) -> re.Pattern[str]:
         return re.compile(_PYTHON, re.DOTALL)
     rules = LANGUAGES[language]
     skipped = [rules.string, *([_TEMPLATE, _REGEX_LITERAL] if rules.regex_literals else [])]
-    return re.compile("|".join([_SLASHES, *skipped]), re.ASCII | re.DOTALL)
+    return re.compile("|".join([_SLASHES, r"\\.", *skipped]), re.ASCII | re.DOTALL)
