@@ -142,3 +142,18 @@ def test_the_number_of_git_processes_does_not_grow(repo, tmp_path):
         assert read["commits"] == count
         counts.append(len(log.read_text()))
     assert counts[0] == counts[1]
+
+
+def test_a_comment_is_given_the_field_or_the_line_that_it_speaks_of(repo):
+    field = "Never zero, because `Dial` would leak a socket."
+    pointer = "We need this because `flush` would hang on Windows."
+    repo.commit(
+        {
+            "a.go": f"package a\n\ntype Pool struct {{\n\t// {field}\n\tSize int\n}}\n",
+            "b.py": f"def close():\n    # {pointer}\n    pipe.drain(all=True)\n",
+        }
+    )
+    assert anchored(harvested(repo, "comments")) == {
+        f"In `Pool.Size` (a.go): {field}": ["a.go::Pool"],
+        f"In `close` (b.py), at `pipe.drain(all=True)`: {pointer}": ["b.py::close"],
+    }

@@ -90,6 +90,9 @@ class Commits:
             for hunk in change.hunks
             for line in code_among(hunk.added)
         ]
+        for gone in (path for path in paths if path not in present):
+            added = (code_among(hunk.added) for hunk in hunks.get(files[gone], ()))
+            stands += [False] * sum(map(len, added))
         standing = sum(stands) / len(stands) if stands else 1
         if not changes or standing < _LEAST_STANDING:
             return None

@@ -46,18 +46,23 @@ _ELSEWHERE = any_of(
     r"above|below|the following|aforementioned|as (?:mentioned|described|noted|before)|ditto"
     r"|(?:previous|next|last|prior|parent|earlier) (?:commit|line|case|comment|step|section|patch)"
     r"|same (?:as|reason|here)|see (?:also|comment|note)|(?:this|that) (?:point|branch|line|block)"
-    r"|(?:get|got|reach|from) here"
+    r"|(?:get|got|reach|from|up) here|(?:the added|these|the new) tests?|at line \d+|we just \w+ed"
 )
 _LEANS_BACK = re.compile(
     r"(?i)(?:but|and|or|so|also|otherwise|however|then|else|instead(?! of)|again|similarly|likewise"
     r"|thus|therefore|finally|next|now|second(?:ly)?|additionally|in (?:this|that) case|such|that"
     r"|if (?:so|not)|for example|e\.g|i\.e|because of (?:this|that)|these|those|they|moreover"
-    r"|the (?:former|latter)|furthermore|in (?:particular|other words))\b|\(?\d[.)] "
+    r"|the (?:former|latter)|furthermore|in (?:particular|other words)|specifically|ok(?:ay)?"
+    r"|not an?|whichever)\b|\(?\d[.)] "
 )
+# "This" as a pronoun, and not as in "this lock".
 _POINTS = re.compile(
-    r"(?i)(?:\w+: )?(?:this|it(?!'s| is)|we (?:\w+ ){0,3}(?:this|it|that|these)|needed|required"
-    r"|do(?:ing)? (?:this|it)|necessary)\b(?! (?:function|method|class|type|struct|module))"
+    r"(?i)^(?:\w+: )?(?:it(?!'s| is)|needed|required|necessary)\b|^(?:\w+: )?this \w+s\b"
+    r"|\b(?:set|do|doing|need|use|call|check|keep|skip|want) (?:this|these|it here)"
+    r"(?:[,.;:]| (?:to|in|for|if|so|because|before|after|here|when|since|as|on|whether)\b)"
+    r"|(?:^|^\w+: |\bif )this (?:is|isn't|was|can|can't|must|should|will|would|may|might|has)\b"
 )
+_FOR_THE_CHECKER = any_of(r"mypy|pyright|type[- ]ignored?|type (?:hint|checker)s?|linter|clippy")
 
 
 def merit(text: str) -> float:
@@ -79,7 +84,8 @@ def clarity(text: str) -> float:
         (_PERSONAL.search(text), 0.75),
         (_ELSEWHERE.search(text), 0.7),
         (leans_back(text), 0.55),
-        (_POINTS.match(text), 0.75),
+        (points_outside(text), 0.75),
+        (_FOR_THE_CHECKER.search(text), 0.7),
     )
     left = 1.0
     for is_present, share in faults:
@@ -90,6 +96,11 @@ def clarity(text: str) -> float:
 def leans_back(text: str) -> bool:
     """Whether it goes on from something that was said before."""
     return bool(_LEANS_BACK.match(text))
+
+
+def points_outside(text: str) -> bool:
+    """Whether it opens by speaking of something that it does not name."""
+    return bool(_POINTS.search(text.partition(". ")[0][:80]))
 
 
 def is_specific(text: str) -> bool:

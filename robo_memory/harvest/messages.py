@@ -4,12 +4,12 @@ import re
 
 from robo_memory.harvest import prose
 from robo_memory.harvest.markdown import plain
-from robo_memory.harvest.merit import REASON, any_of, leans_back, merit
+from robo_memory.harvest.merit import REASON, any_of, is_specific, leans_back, merit
 from robo_memory.lean import NamedTuple
 
 _LONGEST_MESSAGE = 20_000
 _FEWEST_WORDS = 8
-_DOUBTFUL, _ONLY_A_SUBJECT, _IN_MID_MESSAGE = 0.8, 0.7, 0.85
+_DOUBTFUL, _ONLY_A_SUBJECT, _IN_MID_MESSAGE, _BUILD_UP = 0.8, 0.7, 0.8, 0.8
 
 _FIX = any_of(
     r"(?:bug|hot)?fix(?:e[sd]|ing)?|bug|regression|revert(?:s|ed)?|prevent|avoid|correct(?:ly)?"
@@ -52,6 +52,7 @@ _FAULT = any_of(
     r"|without|would|caus(?:e[sd]|ing)"
 )
 _MID_SENTENCE = re.compile(r"(?:is|and|but|or|which|to|because|so|with|instead) ")
+_GOES_ON = re.compile(r"This (?!commit|change|PR|patch|fix|is a|reverts)")
 _LIST = re.compile(r"(?:\w+(?: \w+)?: )?(?:[-*]|1[.)]) ")
 
 
@@ -72,14 +73,17 @@ def lesson_in(message: str) -> Lesson | None:
         )
     title = _title(subject)
     paragraphs = _explanation(body)
+    room = prose.LONGEST_STATEMENT - len(title) - 1
     options = [
-        (_merit(title, text) * (_IN_MID_MESSAGE if start else 1), text)
+        (_merit(title, text, paragraphs[start]) * (_IN_MID_MESSAGE if start else 1), text)
         for start in range(min(len(paragraphs), 3))
-        if (text := _passage(paragraphs[start:], prose.LONGEST_STATEMENT - len(title) - 1))
+        if (text := _passage(paragraphs[start:], room))
     ]
     if options:
         score, text = max(options)
         whole = "\n\n".join(paragraphs)
+        # Of a long story, the part that fits is often only the build-up.
+        score *= _BUILD_UP if len(whole) > 3 * len(text) else 1
         details = whole[: prose.LONGEST_DETAILS] if len(whole) > len(text) + 20 else None
         return Lesson(score, f"{title} {text}", details)
     if REASON.search(title) and len(title.split()) >= _FEWEST_WORDS:
@@ -126,7 +130,12 @@ def _passage(paragraphs: list[str], room: int) -> str:
     return text if is_explained and len(text.split()) >= _FEWEST_WORDS else ""
 
 
-def _merit(title: str, text: str) -> float:
+def _merit(title: str, text: str, paragraph: str) -> float:
     score = merit(f"{title} {text}") + 0.1 * bool(_FAULT.search(text))
-    is_doubtful = leans_back(text) or _LIST.match(text) or not _FAULT.search(text)
-    return score * (_DOUBTFUL if is_doubtful else 1)
+    doubts = (
+        leans_back(text) or _LIST.match(text) or _GOES_ON.match(text),
+        not _FAULT.search(text),
+        not is_specific(text),
+        len(text) < len(paragraph) / 2,
+    )
+    return score * _DOUBTFUL ** sum(map(bool, doubts))
