@@ -22,7 +22,7 @@ _FEWEST_WORDS = 6
 _ROOM = prose.LONGEST_STATEMENT - 80  # the rest is for the place's name
 _MOST_LINES_READ, _MOST_LINES_ANCHORED = 100, 8
 _FEWEST_QUOTED, _MOST_QUOTED = 10, 80  # characters of code
-_ON_AN_ASSERTION = 0.7
+_A_PROOF = 0.7  # that one line is right, which says little about the code around it
 _LONGEST_TYPICAL_LINE = 200  # beyond it, a file is minified
 _IN_A_TEST, _IN_DOCUMENTATION, _IN_MID_COMMENT, _ON_LINES, _CUT_SHORT = 0.5, 0.6, 0.75, 0.85, 0.8
 
@@ -40,7 +40,8 @@ _FOR_A_TOOL = re.compile(
 )
 _LABEL = re.compile(r"(?i)^(?:note|nb|n\.b\.)(?:\(\w+\))?[:,-]\s*|^note that ")
 _ASSERTION = re.compile(r"(?:debug_)?assert|unreachable")
-_RECORD = re.compile(r"\s*(?:(?:export|pub\S*) )?(?:type \S+ struct|struct|interface)\b")
+_SAFETY_NOTE = re.compile(r"(?i)\bsafety:")  # Rust asks for one at each unsafe block.
+_RECORD = re.compile(r"\s*(?:(?:export|pub\S*) )?(?:type \S+ struct|struct|interface|enum)\b")
 _FIELD = re.compile(r"(?:(?:pub\S*|readonly) )?(\w+)(?:\??:| +[^;]*$)")
 _DECORATION = ("@", "#[", "[")
 
@@ -113,7 +114,8 @@ def _placed(remark: _Remark, target: Target, source: Source) -> tuple[str, float
     """Its words with the name of their place, and what they are worth there."""
     line = _code_line(source, remark.comment)
     code = " ".join(source.lines[line - 1 : line]).strip()
-    score = remark.merit * (_ON_AN_ASSERTION if _ASSERTION.match(code) else 1)
+    is_proof = _ASSERTION.match(code) or _SAFETY_NOTE.search(remark.text)
+    score = remark.merit * (_A_PROOF if is_proof else 1)
     name, where = target.selector, f"`{target.path}`"
     part = source.find(name) if target.kind == "symbol" else None
     if part is None:
