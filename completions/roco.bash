@@ -3,7 +3,7 @@
 _roco_describe() {
     case $1 in
         roco)
-            subcommands='init record edit status link forget evidence outcome retrieve search show list brief affected review hooks tidy compact grant share sync export import merge backup restore session task setup doctor mcp completion demo'
+            subcommands='init record edit status link forget evidence outcome retrieve search show list brief graph affected review hooks tidy compact grant share sync export import merge backup restore session task harvest inbox setup doctor mcp completion demo'
             options='--help --version'
             with_values='' ;;
         'roco init')
@@ -56,7 +56,7 @@ _roco_describe() {
             with_values='--task --path --budget-items --budget-tokens --repo' ;;
         'roco search')
             subcommands=''
-            options='--query --scope --type --status --tag --limit --repo --json --help'
+            options='--query --history --scope --type --status --tag --limit --repo --json --help'
             with_values='--query --scope --type --status --tag --limit --repo' ;;
         'roco show')
             subcommands=''
@@ -70,6 +70,10 @@ _roco_describe() {
             subcommands=''
             options='--budget-tokens --repo --json --help'
             with_values='--budget-tokens --repo' ;;
+        'roco graph')
+            subcommands=''
+            options='--output -o --format --scope --type --status --tag --path --no-retired --no-private --repo --json --help'
+            with_values='--output -o --format --scope --type --status --tag --path --repo' ;;
         'roco affected')
             subcommands=''
             options='--diff-range --staged --working --exit-code --format --repo --json --help'
@@ -230,9 +234,41 @@ _roco_describe() {
             subcommands=''
             options='--title --details --cite --path --drop-dependency --expected-revision --actor --operation-id --allow-secret --repo --json --help'
             with_values='--title --details --cite --path --drop-dependency --expected-revision --actor --operation-id --repo' ;;
+        'roco harvest')
+            subcommands=''
+            options='--source --limit --conversations --drop -y --yes --repo --json --help'
+            with_values='--source --limit --repo' ;;
+        'roco inbox')
+            subcommands='review list accept merge reject edit'
+            options=--help
+            with_values='' ;;
+        'roco inbox review')
+            subcommands=''
+            options='--source --limit --actor --repo --json --help'
+            with_values='--source --limit --actor --repo' ;;
+        'roco inbox list')
+            subcommands=''
+            options='--source --limit --repo --json --help'
+            with_values='--source --limit --repo' ;;
+        'roco inbox accept')
+            subcommands=''
+            options='--statement --type --why --path --actor --operation-id --allow-secret --repo --json --help'
+            with_values='--statement --type --why --path --actor --operation-id --repo' ;;
+        'roco inbox merge')
+            subcommands=''
+            options='--into --statement --type --why --path --actor --operation-id --allow-secret --repo --json --help'
+            with_values='--into --statement --type --why --path --actor --operation-id --repo' ;;
+        'roco inbox reject')
+            subcommands=''
+            options='--reason --actor --operation-id --allow-secret --repo --json --help'
+            with_values='--reason --actor --operation-id --repo' ;;
+        'roco inbox edit')
+            subcommands=''
+            options='--statement --type --why --path --actor --operation-id --allow-secret --repo --json --help'
+            with_values='--statement --type --why --path --actor --operation-id --repo' ;;
         'roco setup')
             subcommands=''
-            options='--remove -y --yes --dry-run --repo --json --help'
+            options='--remove --conversations --no-conversations -y --yes --dry-run --repo --json --help'
             with_values=--repo ;;
         'roco doctor')
             subcommands=''
@@ -255,7 +291,7 @@ _roco_describe() {
 
 _roco_values() {
     case $1 in
-        'roco #0') _roco_offer 'init record edit status link forget evidence outcome retrieve search show list brief affected review hooks tidy compact grant share sync export import merge backup restore session task setup doctor mcp completion demo' ;;
+        'roco #0') _roco_offer 'init record edit status link forget evidence outcome retrieve search show list brief graph affected review hooks tidy compact grant share sync export import merge backup restore session task harvest inbox setup doctor mcp completion demo' ;;
         'roco init --repo') compopt -o dirnames 2>/dev/null ;;
         'roco record --path') compopt -o default 2>/dev/null ;;
         'roco record --type') _roco_offer 'fact decision convention hypothesis experiment lesson open_question goal observation project note session_summary' ;;
@@ -304,6 +340,13 @@ _roco_values() {
         'roco list --path') compopt -o default 2>/dev/null ;;
         'roco list --repo') compopt -o dirnames 2>/dev/null ;;
         'roco brief --repo') compopt -o dirnames 2>/dev/null ;;
+        'roco graph --output' | 'roco graph -o') compopt -o default 2>/dev/null ;;
+        'roco graph --format') _roco_offer 'html json dot mermaid' ;;
+        'roco graph --scope') _roco_offer 'repo global' ;;
+        'roco graph --type') _roco_offer 'fact decision convention hypothesis experiment lesson open_question goal observation project note session_summary' ;;
+        'roco graph --status') _roco_offer 'provisional active needs_review superseded invalidated abandoned archived expired' ;;
+        'roco graph --path') compopt -o default 2>/dev/null ;;
+        'roco graph --repo') compopt -o dirnames 2>/dev/null ;;
         'roco affected --format') _roco_offer 'text json markdown github gitlab sarif' ;;
         'roco affected --repo') compopt -o dirnames 2>/dev/null ;;
         'roco review --repo') compopt -o dirnames 2>/dev/null ;;
@@ -364,10 +407,27 @@ _roco_values() {
         'roco task cancel --repo') compopt -o dirnames 2>/dev/null ;;
         'roco task edit --path') compopt -o default 2>/dev/null ;;
         'roco task edit --repo') compopt -o dirnames 2>/dev/null ;;
+        'roco harvest --source') _roco_offer 'instructions decisions commits comments' ;;
+        'roco harvest --repo') compopt -o dirnames 2>/dev/null ;;
+        'roco inbox #0') _roco_offer 'review list accept merge reject edit' ;;
+        'roco inbox review --source') _roco_offer 'instructions decisions commits comments conversations' ;;
+        'roco inbox review --repo') compopt -o dirnames 2>/dev/null ;;
+        'roco inbox list --source') _roco_offer 'instructions decisions commits comments conversations' ;;
+        'roco inbox list --repo') compopt -o dirnames 2>/dev/null ;;
+        'roco inbox accept --type') _roco_offer 'fact decision convention hypothesis experiment lesson open_question goal observation project note session_summary' ;;
+        'roco inbox accept --path') compopt -o default 2>/dev/null ;;
+        'roco inbox accept --repo') compopt -o dirnames 2>/dev/null ;;
+        'roco inbox merge --type') _roco_offer 'fact decision convention hypothesis experiment lesson open_question goal observation project note session_summary' ;;
+        'roco inbox merge --path') compopt -o default 2>/dev/null ;;
+        'roco inbox merge --repo') compopt -o dirnames 2>/dev/null ;;
+        'roco inbox reject --repo') compopt -o dirnames 2>/dev/null ;;
+        'roco inbox edit --type') _roco_offer 'fact decision convention hypothesis experiment lesson open_question goal observation project note session_summary' ;;
+        'roco inbox edit --path') compopt -o default 2>/dev/null ;;
+        'roco inbox edit --repo') compopt -o dirnames 2>/dev/null ;;
         'roco setup --repo') compopt -o dirnames 2>/dev/null ;;
         'roco setup #'*) _roco_offer 'claude codex cursor vscode gemini opencode claude-desktop' ;;
         'roco doctor --repo') compopt -o dirnames 2>/dev/null ;;
-        'roco mcp --tools') _roco_offer 'default work' ;;
+        'roco mcp --tools') _roco_offer 'default work inbox' ;;
         'roco mcp --repo') compopt -o dirnames 2>/dev/null ;;
         'roco completion #0') _roco_offer 'bash zsh fish' ;;
     esac

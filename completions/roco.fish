@@ -19,6 +19,7 @@ function __roco_commands
         'roco show' \
         'roco list' \
         'roco brief' \
+        'roco graph' \
         'roco affected' \
         'roco review' \
         'roco hooks' \
@@ -59,6 +60,14 @@ function __roco_commands
         'roco task reopen' \
         'roco task cancel' \
         'roco task edit' \
+        'roco harvest' \
+        'roco inbox' \
+        'roco inbox review' \
+        'roco inbox list' \
+        'roco inbox accept' \
+        'roco inbox merge' \
+        'roco inbox reject' \
+        'roco inbox edit' \
         'roco setup' \
         'roco doctor' \
         'roco mcp' \
@@ -98,6 +107,8 @@ function __roco_with_values
             printf '%s\n' --scope --type --status --tag --path --limit --offset --repo
         case 'roco brief'
             printf '%s\n' --budget-tokens --repo
+        case 'roco graph'
+            printf '%s\n' --output -o --format --scope --type --status --tag --path --repo
         case 'roco affected'
             printf '%s\n' --diff-range --format --repo
         case 'roco review'
@@ -172,6 +183,20 @@ function __roco_with_values
             printf '%s\n' --reason --expected-revision --actor --operation-id --repo
         case 'roco task edit'
             printf '%s\n' --title --details --cite --path --drop-dependency --expected-revision --actor --operation-id --repo
+        case 'roco harvest'
+            printf '%s\n' --source --limit --repo
+        case 'roco inbox review'
+            printf '%s\n' --source --limit --actor --repo
+        case 'roco inbox list'
+            printf '%s\n' --source --limit --repo
+        case 'roco inbox accept'
+            printf '%s\n' --statement --type --why --path --actor --operation-id --repo
+        case 'roco inbox merge'
+            printf '%s\n' --into --statement --type --why --path --actor --operation-id --repo
+        case 'roco inbox reject'
+            printf '%s\n' --reason --actor --operation-id --repo
+        case 'roco inbox edit'
+            printf '%s\n' --statement --type --why --path --actor --operation-id --repo
         case 'roco setup'
             printf '%s\n' --repo
         case 'roco doctor'
@@ -222,6 +247,7 @@ complete -c roco -n "__roco_in 'roco' -eq 0" -a search -d 'find memories by thei
 complete -c roco -n "__roco_in 'roco' -eq 0" -a show -d 'one memory, with its anchors, evidence, links and history'
 complete -c roco -n "__roco_in 'roco' -eq 0" -a list -d 'list memories'
 complete -c roco -n "__roco_in 'roco' -eq 0" -a brief -d 'the project on one page'
+complete -c roco -n "__roco_in 'roco' -eq 0" -a graph -d 'draw the memories as a map, in one offline HTML file'
 complete -c roco -n "__roco_in 'roco' -eq 0" -a affected -d 'the memories whose code has changed'
 complete -c roco -n "__roco_in 'roco' -eq 0" -a review -d 'go through what is blocked or flagged, most urgent first'
 complete -c roco -n "__roco_in 'roco' -eq 0" -a hooks -d 'block commits that change anchored code unreviewed'
@@ -237,6 +263,8 @@ complete -c roco -n "__roco_in 'roco' -eq 0" -a backup -d 'copy the store to a f
 complete -c roco -n "__roco_in 'roco' -eq 0" -a restore -d 'replace the store by a backup'
 complete -c roco -n "__roco_in 'roco' -eq 0" -a session -d 'keep an agent\'s plans and handoffs, and resume from them'
 complete -c roco -n "__roco_in 'roco' -eq 0" -a task -d 'share out tasks between agents, under leases'
+complete -c roco -n "__roco_in 'roco' -eq 0" -a harvest -d 'propose memories from the project\'s history, comments and notes'
+complete -c roco -n "__roco_in 'roco' -eq 0" -a inbox -d 'accept, edit, merge or reject what was harvested'
 complete -c roco -n "__roco_in 'roco' -eq 0" -a setup -d 'connect your coding agents, and install the hooks'
 complete -c roco -n "__roco_in 'roco' -eq 0" -a doctor -d 'check that everything works, and repair a damaged store'
 complete -c roco -n "__roco_in 'roco' -eq 0" -a mcp -d 'serve the Model Context Protocol on standard input and output'
@@ -377,6 +405,7 @@ complete -c roco -n "__roco_in 'roco retrieve'" -l repo -r -f -a '(__fish_comple
 complete -c roco -n "__roco_in 'roco retrieve'" -l json -d 'print the result as one line of JSON'
 complete -c roco -n "__roco_in 'roco retrieve'" -l help -d 'show the help'
 complete -c roco -n "__roco_in 'roco search'" -l query -r -f -d 'the same, as an option'
+complete -c roco -n "__roco_in 'roco search'" -l history -d 'search harvested conversations instead, which are untrusted'
 complete -c roco -n "__roco_in 'roco search'" -l scope -r -f -a 'repo global' -d 'look only in this store: repo, global'
 complete -c roco -n "__roco_in 'roco search'" -l type -r -f -a 'fact decision convention hypothesis experiment lesson open_question goal observation project note session_summary' -d 'only memories of this type'
 complete -c roco -n "__roco_in 'roco search'" -l status -r -f -a 'provisional active needs_review superseded invalidated abandoned archived expired' -d 'only this status: provisional, active, needs_review, superseded, invalidated, abandoned, archived, expired'
@@ -406,6 +435,18 @@ complete -c roco -n "__roco_in 'roco brief'" -l budget-tokens -r -f -d 'the most
 complete -c roco -n "__roco_in 'roco brief'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
 complete -c roco -n "__roco_in 'roco brief'" -l json -d 'print the result as one line of JSON'
 complete -c roco -n "__roco_in 'roco brief'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco graph'" -l output -s o -r -F -d 'write here (default: standard output)'
+complete -c roco -n "__roco_in 'roco graph'" -l format -r -f -a 'html json dot mermaid' -d 'what to write: html, json, dot, mermaid'
+complete -c roco -n "__roco_in 'roco graph'" -l scope -r -f -a 'repo global' -d 'look only in this store: repo, global'
+complete -c roco -n "__roco_in 'roco graph'" -l type -r -f -a 'fact decision convention hypothesis experiment lesson open_question goal observation project note session_summary' -d 'only memories of this type'
+complete -c roco -n "__roco_in 'roco graph'" -l status -r -f -a 'provisional active needs_review superseded invalidated abandoned archived expired' -d 'only this status: provisional, active, needs_review, superseded, invalidated, abandoned, archived, expired'
+complete -c roco -n "__roco_in 'roco graph'" -l tag -r -f -d 'only with this tag (repeats)'
+complete -c roco -n "__roco_in 'roco graph'" -l path -r -F -d 'only about this file or folder (repeats)'
+complete -c roco -n "__roco_in 'roco graph'" -l no-retired -d 'leave out retired and expired memories'
+complete -c roco -n "__roco_in 'roco graph'" -l no-private -d 'leave out private and scratch memories'
+complete -c roco -n "__roco_in 'roco graph'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
+complete -c roco -n "__roco_in 'roco graph'" -l json -d 'print the result as one line of JSON'
+complete -c roco -n "__roco_in 'roco graph'" -l help -d 'show the help'
 complete -c roco -n "__roco_in 'roco affected'" -l diff-range -r -f -d 'by the change from A to B: A..B or A...B'
 complete -c roco -n "__roco_in 'roco affected'" -l staged -d 'by what is staged, as the pre-commit hook sees it'
 complete -c roco -n "__roco_in 'roco affected'" -l working -d 'by the files on disk, against HEAD'
@@ -710,7 +751,72 @@ complete -c roco -n "__roco_in 'roco task edit'" -l allow-secret -d 'accept text
 complete -c roco -n "__roco_in 'roco task edit'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
 complete -c roco -n "__roco_in 'roco task edit'" -l json -d 'print the result as one line of JSON'
 complete -c roco -n "__roco_in 'roco task edit'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco harvest'" -l source -r -f -a 'instructions decisions commits comments' -d 'read only this (repeats): instructions, decisions, commits, comments'
+complete -c roco -n "__roco_in 'roco harvest'" -l limit -r -f -d 'fill the inbox up to N (30)'
+complete -c roco -n "__roco_in 'roco harvest'" -l conversations -d 'read Claude Code, Codex and OpenCode history instead'
+complete -c roco -n "__roco_in 'roco harvest'" -l drop -d 'with --conversations: delete all episodes, and their candidates'
+complete -c roco -n "__roco_in 'roco harvest'" -s y -l yes -d 'with --conversations: do not ask first'
+complete -c roco -n "__roco_in 'roco harvest'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
+complete -c roco -n "__roco_in 'roco harvest'" -l json -d 'print the result as one line of JSON'
+complete -c roco -n "__roco_in 'roco harvest'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco inbox' -eq 0" -a review -d 'judge them one key at a time; off a terminal, list them'
+complete -c roco -n "__roco_in 'roco inbox' -eq 0" -a list -d 'list the candidates, the best first'
+complete -c roco -n "__roco_in 'roco inbox' -eq 0" -a accept -d 'make provisional memories of candidates'
+complete -c roco -n "__roco_in 'roco inbox' -eq 0" -a merge -d 'make one memory of several, or add them to a memory'
+complete -c roco -n "__roco_in 'roco inbox' -eq 0" -a reject -d 'drop candidates for good'
+complete -c roco -n "__roco_in 'roco inbox' -eq 0" -a edit -d 'change a candidate, and leave it in the inbox'
+complete -c roco -n "__roco_in 'roco inbox'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco inbox review'" -l source -r -f -a 'instructions decisions commits comments conversations' -d 'only from here: instructions, decisions, commits, comments, conversations'
+complete -c roco -n "__roco_in 'roco inbox review'" -l limit -r -f -d 'the most candidates (default: all)'
+complete -c roco -n "__roco_in 'roco inbox review'" -l actor -r -f -d 'who does this (default: git\'s user.name)'
+complete -c roco -n "__roco_in 'roco inbox review'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
+complete -c roco -n "__roco_in 'roco inbox review'" -l json -d 'print the result as one line of JSON'
+complete -c roco -n "__roco_in 'roco inbox review'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco inbox list'" -l source -r -f -a 'instructions decisions commits comments conversations' -d 'only from here: instructions, decisions, commits, comments, conversations'
+complete -c roco -n "__roco_in 'roco inbox list'" -l limit -r -f -d 'the most candidates (default: all)'
+complete -c roco -n "__roco_in 'roco inbox list'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
+complete -c roco -n "__roco_in 'roco inbox list'" -l json -d 'print the result as one line of JSON'
+complete -c roco -n "__roco_in 'roco inbox list'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco inbox accept'" -l statement -r -f -d 'other words'
+complete -c roco -n "__roco_in 'roco inbox accept'" -l type -r -f -a 'fact decision convention hypothesis experiment lesson open_question goal observation project note session_summary' -d 'another kind: fact, decision, convention, hypothesis, experiment, lesson, open_question, goal, observation, project, note, session_summary'
+complete -c roco -n "__roco_in 'roco inbox accept'" -l why -r -f -d 'why it matters'
+complete -c roco -n "__roco_in 'roco inbox accept'" -l path -r -F -d 'other anchors (repeats; "" for none)'
+complete -c roco -n "__roco_in 'roco inbox accept'" -l actor -r -f -d 'who does this (default: git\'s user.name)'
+complete -c roco -n "__roco_in 'roco inbox accept'" -l operation-id -r -f -d 'repeating it gives the first result'
+complete -c roco -n "__roco_in 'roco inbox accept'" -l allow-secret -d 'accept text that looks like a credential'
+complete -c roco -n "__roco_in 'roco inbox accept'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
+complete -c roco -n "__roco_in 'roco inbox accept'" -l json -d 'print the result as one line of JSON'
+complete -c roco -n "__roco_in 'roco inbox accept'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco inbox merge'" -l into -r -f -d 'the memory that gets their anchors and commits'
+complete -c roco -n "__roco_in 'roco inbox merge'" -l statement -r -f -d 'other words'
+complete -c roco -n "__roco_in 'roco inbox merge'" -l type -r -f -a 'fact decision convention hypothesis experiment lesson open_question goal observation project note session_summary' -d 'another kind: fact, decision, convention, hypothesis, experiment, lesson, open_question, goal, observation, project, note, session_summary'
+complete -c roco -n "__roco_in 'roco inbox merge'" -l why -r -f -d 'why it matters'
+complete -c roco -n "__roco_in 'roco inbox merge'" -l path -r -F -d 'other anchors (repeats; "" for none)'
+complete -c roco -n "__roco_in 'roco inbox merge'" -l actor -r -f -d 'who does this (default: git\'s user.name)'
+complete -c roco -n "__roco_in 'roco inbox merge'" -l operation-id -r -f -d 'repeating it gives the first result'
+complete -c roco -n "__roco_in 'roco inbox merge'" -l allow-secret -d 'accept text that looks like a credential'
+complete -c roco -n "__roco_in 'roco inbox merge'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
+complete -c roco -n "__roco_in 'roco inbox merge'" -l json -d 'print the result as one line of JSON'
+complete -c roco -n "__roco_in 'roco inbox merge'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco inbox reject'" -l reason -r -f -d 'why'
+complete -c roco -n "__roco_in 'roco inbox reject'" -l actor -r -f -d 'who does this (default: git\'s user.name)'
+complete -c roco -n "__roco_in 'roco inbox reject'" -l operation-id -r -f -d 'repeating it gives the first result'
+complete -c roco -n "__roco_in 'roco inbox reject'" -l allow-secret -d 'accept text that looks like a credential'
+complete -c roco -n "__roco_in 'roco inbox reject'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
+complete -c roco -n "__roco_in 'roco inbox reject'" -l json -d 'print the result as one line of JSON'
+complete -c roco -n "__roco_in 'roco inbox reject'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco inbox edit'" -l statement -r -f -d 'other words'
+complete -c roco -n "__roco_in 'roco inbox edit'" -l type -r -f -a 'fact decision convention hypothesis experiment lesson open_question goal observation project note session_summary' -d 'another kind: fact, decision, convention, hypothesis, experiment, lesson, open_question, goal, observation, project, note, session_summary'
+complete -c roco -n "__roco_in 'roco inbox edit'" -l why -r -f -d 'why it matters'
+complete -c roco -n "__roco_in 'roco inbox edit'" -l path -r -F -d 'other anchors (repeats; "" for none)'
+complete -c roco -n "__roco_in 'roco inbox edit'" -l actor -r -f -d 'who does this (default: git\'s user.name)'
+complete -c roco -n "__roco_in 'roco inbox edit'" -l operation-id -r -f -d 'repeating it gives the first result'
+complete -c roco -n "__roco_in 'roco inbox edit'" -l allow-secret -d 'accept text that looks like a credential'
+complete -c roco -n "__roco_in 'roco inbox edit'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
+complete -c roco -n "__roco_in 'roco inbox edit'" -l json -d 'print the result as one line of JSON'
+complete -c roco -n "__roco_in 'roco inbox edit'" -l help -d 'show the help'
 complete -c roco -n "__roco_in 'roco setup'" -l remove -d 'undo the set-up'
+complete -c roco -n "__roco_in 'roco setup'" -l conversations -l no-conversations -d 'let the agent hooks queue candidates from finished turns, in this clone'
 complete -c roco -n "__roco_in 'roco setup'" -s y -l yes -d 'do not ask first'
 complete -c roco -n "__roco_in 'roco setup'" -l dry-run -d 'show the changes line by line, and make none'
 complete -c roco -n "__roco_in 'roco setup'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
@@ -721,7 +827,7 @@ complete -c roco -n "__roco_in 'roco doctor'" -l repair -d 'rebuild a damaged st
 complete -c roco -n "__roco_in 'roco doctor'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
 complete -c roco -n "__roco_in 'roco doctor'" -l json -d 'print the result as one line of JSON'
 complete -c roco -n "__roco_in 'roco doctor'" -l help -d 'show the help'
-complete -c roco -n "__roco_in 'roco mcp'" -l tools -r -f -a 'default work' -d 'offer this set of tools too (repeats): default, work'
+complete -c roco -n "__roco_in 'roco mcp'" -l tools -r -f -a 'default work inbox' -d 'offer this set of tools too (repeats): default, work, inbox'
 complete -c roco -n "__roco_in 'roco mcp'" -l actor -r -f -d 'who makes changes (default: the client\'s name)'
 complete -c roco -n "__roco_in 'roco mcp'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
 complete -c roco -n "__roco_in 'roco mcp'" -l help -d 'show the help'

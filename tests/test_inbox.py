@@ -69,6 +69,18 @@ def test_a_rejected_one_does_not_come_back(repo, cortex):
     assert cortex.harvest()["inbox"] == 3 and "migrations" not in repo.roco("inbox").stdout
 
 
+def test_a_rejected_comment_stays_away_when_its_function_is_renamed(repo):
+    comment = (
+        "# Never retry uploads here, because the billing API would then charge the card twice."
+    )
+    cortex = RoboCortex(repo.root)
+    for name, proposed in (("send", 1), ("deliver", 0)):
+        repo.commit({"scan.py": f"def {name}(rows):\n    {comment}\n    return post(rows)\n"})
+        assert cortex.harvest(["comments"])["proposed"] == proposed
+        if proposed:
+            cortex.inbox.reject([1])
+
+
 def test_harvesting_again_reads_only_what_is_new_and_fills_only_free_room(repo):
     repo.commit(agents_md(RULES))
     cortex = RoboCortex(repo.root)

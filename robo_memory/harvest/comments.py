@@ -91,7 +91,9 @@ class Comments:
         whole = "\n".join(remark.comment.lines).strip()
         has_more = len(whole.split()) > len(remark.text.split()) + 2
         details = whole[: prose.LONGEST_DETAILS] if has_more else None
-        return Find(path, place, score, kind, statement, None, details, (anchor,))
+        return Find(
+            path, place, score, kind, statement, None, details, (anchor,), quoted=remark.text
+        )
 
     def _anchor(self, path: str, source: Source, comment: Comment) -> Anchor | None:
         """On the definition that it stands above or in, or else on the lines that follow it."""

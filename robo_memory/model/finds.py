@@ -18,11 +18,12 @@ class Find(NamedTuple):
     details: str | None = None
     anchors: tuple[Anchor, ...] = ()  # with the versions that it was written about
     commit: str | None = None  # its evidence
+    quoted: str | None = None  # the source's own words, if the statement adds their place
 
     @property
     def key(self) -> str:
         """The same words are the same find, wherever they move to."""
-        words = " ".join(tokens(self.statement)).casefold()
+        words = " ".join(tokens(self.quoted or self.statement)).casefold()
         return sha256(words.encode(errors="replace")).hexdigest()[:24]
 
 

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 
 from robo_memory.errors import ValidationError
+from robo_memory.git.listing import is_partial
 from robo_memory.harvest.source import Source
 from robo_memory.model import fields, secrets
 from robo_memory.model.finds import REPOSITORY_SOURCES, Candidate, Find
@@ -22,6 +23,8 @@ def harvest(workspace: Workspace, names: Sequence[str], limit: int) -> Json:
     names = [fields.choice("source", each, REPOSITORY_SOURCES) for each in names]
     limit = fields.whole_number("limit", limit, 0, 10_000)
     workspace.store("repo", create=True)
+    if "commits" in (names or REPOSITORY_SOURCES) and is_partial(workspace.repository):
+        workspace.warn("this is a partial clone, so its commits are not read")
     with closing(open_inbox(workspace)) as inbox:
         read = {
             name: _catch_up(inbox, name, source_named(name, workspace.reader))
@@ -47,7 +50,8 @@ def fit_to_keep(finds: Iterable[Find]) -> Iterator[Find]:
         texts = {name: getattr(find, name) for name in ("statement", "why_it_matters", "details")}
         with suppress(ValidationError):
             masked = {name: secrets.redact(text) for name, text in texts.items() if text}
-            yield find._replace(**fields.checked(masked))
+            quoted = find.quoted and secrets.redact(find.quoted)
+            yield find._replace(**fields.checked(masked), quoted=quoted)
 
 
 def fill(workspace: Workspace, inbox: InboxFile, sources: Collection[str], limit: int) -> Json:
