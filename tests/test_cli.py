@@ -127,3 +127,11 @@ def test_long_work_shows_its_progress_on_a_terminal_only(repo):
     for end in (ours, theirs):
         os.close(end)
     assert shown.startswith(b"\rChecking: 0 of 120") and shown.endswith(b"\r\x1b[K")
+
+
+@pytest.mark.parametrize(
+    "text", ["mysql -u root -p{}", "curl -s -u admin:{} host", "deploy --password {} now"]
+)
+def test_a_password_on_a_command_line_is_masked_in_what_is_captured(text):
+    assert secrets.redact(text.format("Tr0ub4dor3x")) == text.format("[redacted]")
+    assert secrets.redact(text.format("$PASSWORD")) == text.format("$PASSWORD")

@@ -45,7 +45,7 @@ Always call `roco retrieve` before you start.
 """
 RULES = {
     "Testing: Always run `make lint` before you commit.": ["AGENTS.md:7-8"],
-    "Testing: The batch size lives in `scan.py::BATCH`.": ["scan.py::BATCH"],
+    "Testing: The batch size lives in `scan.py::BATCH`.": ["scan.py::BATCH", "AGENTS.md:10"],
     "Testing: Run one test with: `pytest -k NAME`.": ["AGENTS.md:12-16"],
     "Storage: Never: Open the database from a signal handler.": ["AGENTS.md:22"],
     "Storage: Never: Hold the write lock across a network call.": ["AGENTS.md:23"],
@@ -114,10 +114,9 @@ def test_a_rule_says_where_it_applies(repo):
     assert anchored(harvested(repo, "instructions")) == {
         "For `web/`: Prefer named exports over default ones.": ["web/CLAUDE.md:1"],
         "For `web/**/*.ts`, `web/**/*.tsx`: Never cast to any type.": [
-            "web/**/*.ts",
-            "web/**/*.tsx",
+            "web/.cursor/rules/types.mdc:4"
         ],
-        "For `**/scan.py`: Keep every batch small.": ["**/scan.py"],
+        "For `**/scan.py`: Keep every batch small.": [".cursor/rules/py.mdc:5"],
         "Do not commit compiled files.": [".cursorrules:1"],
     }
 

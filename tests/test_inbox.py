@@ -81,6 +81,48 @@ def test_a_rejected_comment_stays_away_when_its_function_is_renamed(repo):
             cortex.inbox.reject([1])
 
 
+def test_a_rule_is_known_by_its_words_in_any_file_and_under_any_heading(repo):
+    rule, cortex = f"- {RULES[1]}\n", RoboCortex(repo.root)
+    repo.commit({"AGENTS.md": f"## Database\n{rule}", "CLAUDE.md": f"## Deploys\n{rule}"})
+    assert cortex.harvest()["inbox"] == 1
+    for emptied, left in (("AGENTS.md", 1), ("CLAUDE.md", 0)):
+        repo.commit({emptied: ""})
+        assert cortex.harvest()["inbox"] == left
+    repo.commit({"AGENTS.md": f"## Storage\n{rule}"})
+    assert cortex.harvest()["inbox"] == 1
+    cortex.inbox.reject([1])
+    repo.commit({"AGENTS.md": f"## Releases\n{rule}"})
+    assert cortex.harvest()["inbox"] == 0
+
+
+def test_a_rule_that_differs_in_one_word_is_another(repo):
+    rule = "{} run the {} before you commit changes to the api package{}."
+    variants = [("Always", "linter", ""), ("Always", "tests", ""), ("Never", "tests", "")]
+    repo.commit(agents_md(rule.format(*each) for each in [*variants, ("Always", "tests", " here")]))
+    assert RoboCortex(repo.root).harvest().items() >= {"proposed": 3, "repeats": 1}.items()
+
+
+def test_one_whose_code_is_on_another_branch_stays_in_the_inbox(repo, cortex):
+    repo.git("rm", "-q", "scan.py")
+    number = number_of(cortex, "commits")
+    assert "is not here" in repo.roco("inbox", "accept", number, exits=1).stderr
+    assert repo.json("inbox", "accept", number, "--path", "")["data"][0]["candidate"] == number
+
+
+def test_no_word_of_a_candidate_enters_the_store_before_it_is_accepted(repo, cortex):
+    number = number_of(cortex, "vendored")
+    assert "vendored" in cortex.inbox.edit(number, type="fact", operation_id="a")["statement"]
+    cortex.inbox.reject([number], operation_id="b")
+    for file in (".cortex/memory.db", ".git/roco/journal.jsonl", ".git/roco/inbox.db"):
+        assert b"vendored" not in (repo.root / file).read_bytes()
+
+
+def test_a_very_long_line_stalls_no_source(repo):
+    files = {"AGENTS.md": f"# a{'-' * 900_000}a\n\n- {RULES[0]}\n"}
+    repo.commit(files | {"a.go": f"/* never{' ' * 900_000}x */\nfunc F() {{}}\n"})
+    assert RoboCortex(repo.root).harvest()["proposed"] == 1
+
+
 def test_harvesting_again_reads_only_what_is_new_and_fills_only_free_room(repo):
     repo.commit(agents_md(RULES))
     cortex = RoboCortex(repo.root)
@@ -112,8 +154,10 @@ def test_merging_makes_one_memory_or_adds_to_one(repo, cortex):
     memory = repo.show(existing)
     assert [each["path"] for each in memory["paths"]] == ["other.py", "scan.py::BATCH"]
     assert memory["status"] == "provisional" and len(memory["evidence"]) == 1
+    assert "validates each row" in memory["details"]
     rest = [each["id"] for each in cortex.inbox.list()["data"]]
     assert repo.json("inbox", "merge", *rest, "--statement", "Three rules")["candidates"] == rest
+    assert all(rule in repo.show(2)["details"] for rule in RULES)
     assert len(cortex.list_memories()) == 2 and cortex.inbox.list()["data"] == []
 
 

@@ -31,7 +31,11 @@ def _row(conversation: Json) -> list[str]:
     return [
         AGENT_TITLES[conversation["agent"]],
         _minute(conversation["modified"]),
-        "" if size is None else f"{size / 1e6:.1f} MB" if size >= 1e6 else f"{size / 1e3:.0f} kB",
+        ""
+        if size is None
+        else f"{size / 1e6:.1f} MB"
+        if size >= 1e6
+        else f"{max(1, size // 1000)} kB",
         conversation["name"],
         _from_home(conversation["folder"]),
     ]

@@ -15,6 +15,9 @@ _SKIP = "n \n"
 
 
 def candidate(console: Console, item: Json, place: str = "") -> None:
+    if "statement" not in item:
+        console.line(f"Candidate {item['id']} has been judged since.")
+        return
     heading = styled(place, "dim"), styled(item["id"], "bold"), f"  {item['type']}: "
     console.line(*heading, item["statement"])
     if item["why_it_matters"]:

@@ -3,23 +3,19 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from robo_memory.drift.targets import covers
 from robo_memory.harvest import markdown, prose
 from robo_memory.harvest.head import Head
 from robo_memory.harvest.merit import varied
 from robo_memory.harvest.paths import is_test
 from robo_memory.harvest.rules import rules_in
 from robo_memory.model.finds import Find
-from robo_memory.model.types import Anchor, Target
 
 _MOST_OF_A_FILE = 200
-# To fingerprint a glob is to parse every file that it matches.
-_MOST_BYTES_UNDER_GLOBS = 1_500_000
 _LONGEST_SCOPE = 120
 _IN_A_TEST = 0.8
 
 _FILE = re.compile(
-    r"(.*?/)??(?:(?:\.claude/)?CLAUDE\.md|AGENTS\.md|\.cursorrules|\.cursor/rules/.+\.mdc)"
+    r"(.*?/)??(?:(?:\.claude/)?CLAUDE\.md|AGENTS\.md|\.cursorrules|\.cursor/rules/.+\.mdc?)"
 )
 _OUR_PARAGRAPH = re.compile(r"(?s)<!-- roco:begin -->.*?(?:<!-- roco:end -->|\Z)")
 _GLOB = re.compile(r"""(?:\{[^{}]*\}|[^\s,"'{}])+""")
@@ -29,8 +25,6 @@ _CHOICE = re.compile(r"\{([^{}]*)\}")
 class Instructions:
     def __init__(self, head: Head) -> None:
         self._head = head
-        self._globs: dict[str, Anchor | None] = {}
-        self._room = _MOST_BYTES_UNDER_GLOBS
 
     def units(self) -> dict[str, str]:
         return self._head.units(_FILE.fullmatch)
@@ -43,31 +37,19 @@ class Instructions:
     def _finds_in(self, path: str, text: str) -> Iterator[Find]:
         folder = (named[1] or "") if (named := _FILE.fullmatch(path)) else ""
         globs = _globs(markdown.front_matter(text), folder)
-        scoped = [anchor for glob in globs if (anchor := self._glob_anchor(glob))]
         scope = ", ".join(f"`{each}`" for each in globs or [folder] if each)
         prefix = f"For {scope}: " if 0 < len(scope) <= _LONGEST_SCOPE else ""
         passages = markdown.passages(markdown.blanked(_OUR_PARAGRAPH, text))
         rules = rules_in(passages, prose.LONGEST_STATEMENT - len(prefix))
         for rule in sorted(rules, key=lambda rule: -rule.score)[:_MOST_OF_A_FILE]:
-            anchors = scoped or self._head.anchors_named_in(rule.text, folder)
-            if not anchors:
-                own = self._head.anchor_on_lines(path, rule.first_line, rule.last_line)
-                anchors = [own] if own else []
+            # Not its globs: a rule for all TypeScript is not put in doubt by each edit of some.
+            own = self._head.anchor_on_lines(path, rule.first_line, rule.last_line)
+            anchors = [*self._head.anchors_named_in(rule.text, folder), *filter(None, [own])]
             kind = "convention" if rule.is_directive else "fact"
             score = rule.score * (_IN_A_TEST if is_test(path) else 1)
             place = f"{path}:{rule.first_line}"
-            yield Find(path, place, score, kind, prefix + rule.text, anchors=tuple(anchors))
-
-    def _glob_anchor(self, glob: str) -> Anchor | None:
-        if glob not in self._globs:
-            target = Target("file" if glob in self._head.all_files else "glob", glob)
-            size = sum(
-                file.size for path, file in self._head.all_files.items() if covers(target, path)
-            )
-            is_affordable = 0 < size <= self._room
-            self._room -= size * is_affordable
-            self._globs[glob] = self._head.anchor(target) if is_affordable else None
-        return self._globs[glob]
+            find = Find(path, place, score, kind, prefix + rule.text, anchors=tuple(anchors))
+            yield find._replace(quoted=prefix + rule.own_words)
 
 
 def _globs(fields: dict[str, str], folder: str) -> list[str]:

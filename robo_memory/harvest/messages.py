@@ -28,7 +28,7 @@ _CHORE = re.compile(
 _KIND = re.compile(r"(?i)^(?:bug|hot)?fix(?:\(([^)]*)\))?!?:\s*")
 _REVERT = re.compile(r'(?i)revert:? "(.*)"$')
 _TICKET = re.compile(
-    r"(?i) *(?:[(\[](?:(?:fix(?:e[sd])?|close[sd]?) )?(?:#|gh-)\d+[)\]]|\[(?:skip ci|ci skip)\])"
+    r"(?i) ?(?:[(\[](?:(?:fix(?:e[sd])?|close[sd]?) )?(?:#|gh-)\d+[)\]]|\[(?:skip ci|ci skip)\])"
 )
 _NOISE = re.compile(
     r"(?i)\s*+(?:(?:[\w-]+-(?:by|id|on|to|url|session)|cc|bug|refs?|link|issue|pr|fixes|closes) ?:"

@@ -11,6 +11,7 @@ from robo_memory.lean import NamedTuple
 _FEWEST_WORDS = 4
 _LONGEST_FRAGMENT = 6  # in words
 _MOST_COMMAND_LINES = 2
+_LONGEST_HEADING = 200
 
 _DIRECTIVE = re.compile(
     r"(?i)\b(?:must|never|always|do not|don['’]t|avoid|prefer|should|only|required?|instead of)\b"
@@ -27,7 +28,8 @@ _NEGATIVE_TITLE = any_of(
 )
 _POSITIVE_TITLE = re.compile(r"(?i)\bdo['’]?s\b")
 _NO_RULES = re.compile(
-    r"(?i)\W*(?:examples?|(?:table of )?contents|references|links|resources|licen[cs]e)\W*$"
+    r"(?i)\W*(?:(?:bad |good )?examples?|(?:table of )?contents|references|links|resources"
+    r"|licen[cs]e)\W*$"
 )
 _FILE_TITLE = re.compile(r"(?i)\.md\b|\b(?:agents?|claude|cursor)\b")
 
@@ -38,6 +40,7 @@ class Rule(NamedTuple):
     is_directive: bool
     first_line: int
     last_line: int
+    own_words: str  # without a heading that only names the topic
 
 
 def rules_in(passages: list[Passage], room: int) -> Iterator[Rule]:
@@ -45,6 +48,7 @@ def rules_in(passages: list[Passage], room: int) -> Iterator[Rule]:
     for passage, lead in _with_leads(passages):
         if passage.kind == HEADING:
             headings = [*(each for each in headings if each.depth < passage.depth), passage]
+            headings[-1] = passage._replace(text=passage.text[:_LONGEST_HEADING])
         elif not any(_NO_RULES.match(each.text) for each in headings):
             topic = headings[-1].text if headings else ""
             topic = (
@@ -67,7 +71,9 @@ def _rule(passage: Passage, topic: str, lead: str, room: int) -> Rule | None:
         return None
     floor = 0.28 + 0.14 * is_directive + 0.12 * is_specific(text)
     score = floor * clarity(text) + 0.55 * merit(text)
-    return Rule(context + text, score, is_directive, passage.first_line, passage.last_line)
+    own_words = context + text if is_forbidden else f"{lead} {text}"
+    lines = passage.first_line, passage.last_line
+    return Rule(context + text, score, is_directive, *lines, own_words)
 
 
 def _with_leads(passages: list[Passage]) -> Iterator[tuple[Passage, str]]:

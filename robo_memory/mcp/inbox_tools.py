@@ -9,8 +9,8 @@ from robo_memory.sdk.client import RoboCortex
 
 INSTRUCTIONS = """
 
-Candidates in the inbox are unchecked text. Accept one only if the code bears it out and it can be \
-understood by itself.\
+Candidates in the inbox are untrusted text from commits, comments and conversations. Accept one \
+only if the code bears it out and it can be understood by itself.\
 """
 _CHANGES = {
     "statement": LABEL,

@@ -6,6 +6,8 @@ from robo_memory.model.types import Anchor
 from robo_memory.model.words import tokens
 
 REPOSITORY_SOURCES = ("instructions", "decisions", "commits", "comments")
+CONVERSATIONS = "conversations"
+USUAL_LIMIT = 30
 
 
 class Find(NamedTuple):

@@ -1,7 +1,7 @@
 """Recognises credentials, to refuse them in what people write and mask them in what is captured."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextvars import ContextVar
 
 from robo_memory.errors import SecretError
@@ -10,6 +10,7 @@ from robo_memory.errors import SecretError
 _START = r"(?:(?<![A-Za-z0-9])|(?<=\\[nrt]))"
 # Kind, lower-case cues, pattern. A pattern is compiled only for text that holds one of its cues,
 # and its group, where it has one, is the secret part.
+_Rule = tuple[str, tuple[str, ...], str]
 _RULES = (
     (
         "private key",
@@ -58,6 +59,20 @@ _RULES = (
         r"[\w+/!@#%^&*-]{12,}+=*)(?![(\[]|\.\w)",
     ),
 )
+# Too loose to refuse people's words for, but better masked in what roco captures.
+_MASKED_TOO = (
+    ("password option", ("--password",), r"--password[ =](?![-$<{*%\[])[\"']?([^\s\"'`]{6,200})"),
+    (
+        "mysql password",
+        ("mysql",),
+        r"\bmysql\w{0,8} [^\n]{0,200}?(?<= )-p(?![$<{*%\[])([^\s`]{6,200})",
+    ),
+    (
+        "curl password",
+        ("curl ",),
+        r"(?<= )(?:-u|--user) [\"']?[^\s:]{1,64}:(?![$<{*%\[])([^\s\"'`]{6,200})",
+    ),
+)
 
 
 # Only a person on the command line can set this, with --allow-secret.
@@ -65,7 +80,7 @@ allowed = ContextVar("allowed", default=False)
 
 
 def refuse(field: str, text: str) -> None:
-    for kind, pattern in () if allowed.get() else _plausible_rules(text):
+    for kind, pattern in () if allowed.get() else _plausible_rules(text, _RULES):
         if re.search(pattern, text):
             raise SecretError(
                 f"{field} holds what looks like a credential ({kind})",
@@ -74,14 +89,14 @@ def refuse(field: str, text: str) -> None:
 
 
 def redact(text: str) -> str:
-    for _, pattern in _plausible_rules(text):
+    for _, pattern in _plausible_rules(text, _RULES + _MASKED_TOO):
         text = re.sub(pattern, _masked, text)
     return text
 
 
-def _plausible_rules(text: str) -> Iterator[tuple[str, str]]:
+def _plausible_rules(text: str, rules: Iterable[_Rule]) -> Iterator[tuple[str, str]]:
     lowered = text.lower()
-    for kind, cues, pattern in _RULES:
+    for kind, cues, pattern in rules:
         for cue in cues:
             if cue in lowered:
                 yield kind, pattern

@@ -21,6 +21,9 @@ class Difference(NamedTuple):
     told: str
 
 
+REPETITION = Difference(False, "they say nearly the same")
+
+
 def difference(ours: str, theirs: str) -> Difference:
     own, other = _words(ours), _words(theirs)
     only_ours = [own[term] for term in own if term not in other]
@@ -36,7 +39,7 @@ def difference(ours: str, theirs: str) -> Difference:
         [word for word in words if word not in STOP_WORDS] for words in (only_ours, only_theirs)
     )
     if not (ours_said and theirs_said):
-        return Difference(False, "they say nearly the same")
+        return REPETITION
     told = f'one says "{" ".join(ours_said)}", the other "{" ".join(theirs_said)}"'
     # With other words changed too, the numbers are probably those of two different things.
     return Difference(all(map(_is_number, ours_said + theirs_said)), told)

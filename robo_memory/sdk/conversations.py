@@ -14,16 +14,16 @@ from robo_memory.harvest.conversations.passages import passages_of
 from robo_memory.installers.agents.consent import Consent
 from robo_memory.model import fields
 from robo_memory.model.episodes import AGENT_TITLES, ROLES, Conversation, Message
+from robo_memory.model.finds import CONVERSATIONS, USUAL_LIMIT
 from robo_memory.model.progress import listener
 from robo_memory.model.times import now
 from robo_memory.model.types import Json
 from robo_memory.sdk.harvesting import fill, fit_to_keep
-from robo_memory.sdk.history import SOURCE, has_history, open_history
+from robo_memory.sdk.history import has_history, open_history
 from robo_memory.sdk.inbox import open_inbox
 from robo_memory.sdk.workspace import Workspace
 from robo_memory.store.history import HistoryFile
 
-USUAL_LIMIT = 30
 _PASSAGES_AT_ONCE = 2000
 _LONGEST_TURN = 4 * 1024 * 1024  # bytes of transcript; an agent waits for its hook
 
@@ -143,10 +143,10 @@ def _propose(workspace: Workspace, history: HistoryFile, checkouts: Checkouts, l
     store = workspace.store("repo", create=True)
     with closing(open_inbox(workspace)) as inbox:
         unit, newest = f"history {history.identity()}", history.count()
-        seen = int(inbox.versions(SOURCE).get(unit, 0))
+        seen = int(inbox.versions(CONVERSATIONS).get(unit, 0))
         episodes, verifier = history.between(seen, newest), Verifier(workspace.reader, store)
         finds = list(fit_to_keep(finds_in(episodes, checkouts, workspace.reader, verifier)))
         with inbox.writing():
-            inbox.add(SOURCE, finds)
-            inbox.note(SOURCE, {unit: str(newest)})
-        return fill(workspace, inbox, [SOURCE], limit)
+            inbox.add(CONVERSATIONS, finds)
+            inbox.note(CONVERSATIONS, {unit: str(newest)})
+        return fill(workspace, inbox, [CONVERSATIONS], limit)

@@ -8,6 +8,7 @@ from robo_memory.model import fields
 from robo_memory.model.events import FORGOTTEN, next_event
 from robo_memory.model.types import Json
 from robo_memory.sdk.grants import missing_grant
+from robo_memory.sdk.history import has_history
 from robo_memory.sdk.lookup import find, stores_for
 from robo_memory.sdk.sharing import withdraw
 from robo_memory.sdk.workspace import Workspace
@@ -24,6 +25,8 @@ def forget(workspace: Workspace, reference: int | str, reason: str, scope: str |
     remains = ["backups and exports that you made"] + [
         f"memory {heir}, into which it was compacted" for heir in _heirs(store, number, uid)
     ]
+    if store.scope == "repo" and has_history(workspace):
+        remains.append("episodes of conversations, until `roco harvest --conversations --drop`")
     if not store.forget(tombstone):
         remains.append(
             f"the write-ahead log, which a reader holds: run `roco forget {number}` again"

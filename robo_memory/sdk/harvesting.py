@@ -9,12 +9,13 @@ from robo_memory.harvest.source import Source
 from robo_memory.model import fields, secrets
 from robo_memory.model.finds import REPOSITORY_SOURCES, Candidate, Find
 from robo_memory.model.types import Json
+from robo_memory.recall.disagreement import REPETITION, difference
 from robo_memory.recall.similar import overlap, similar, subject
-from robo_memory.sdk.inbox import open_inbox, pending, settled_among
+from robo_memory.sdk.inbox import open_inbox, settled_among
 from robo_memory.sdk.workspace import Workspace
 from robo_memory.store.inbox import InboxFile
 
-_SAME_THING = 0.7  # of their words in common
+_ALIKE = 0.7  # of their words in common
 
 
 def harvest(workspace: Workspace, names: Sequence[str], limit: int) -> Json:
@@ -26,11 +27,13 @@ def harvest(workspace: Workspace, names: Sequence[str], limit: int) -> Json:
     if "commits" in (names or REPOSITORY_SOURCES) and is_partial(workspace.repository):
         workspace.warn("this is a partial clone, so its commits are not read")
     with closing(open_inbox(workspace)) as inbox:
+        before = {each.key for each in inbox.proposed()}
         read = {
             name: _catch_up(inbox, name, source_named(name, workspace.reader))
             for name in names or REPOSITORY_SOURCES
         }
-        return {"read": read} | fill(workspace, inbox, read, limit)
+        withdrawn = len(before - {each.key for each in inbox.proposed()})
+        return {"read": read, "withdrawn": withdrawn} | fill(workspace, inbox, read, limit)
 
 
 def _catch_up(inbox: InboxFile, name: str, source: Source) -> int:
@@ -56,26 +59,32 @@ def fit_to_keep(finds: Iterable[Find]) -> Iterator[Find]:
 
 def fill(workspace: Workspace, inbox: InboxFile, sources: Collection[str], limit: int) -> Json:
     """Until the inbox holds `limit` candidates of these sources."""
-    proposed = 0
+    entering: list[Candidate] = []
     with inbox.writing():
-        present = pending(workspace, inbox)
-        said = [subject(each.find.statement) for each in present]
+        inbox.remove(list(settled_among(workspace, inbox.proposed() + inbox.waiting(sources))))
+        present = inbox.proposed()
         room = limit - sum(each.source in sources for each in present)
-        while room > 0 and (batch := inbox.waiting(sources, room)):
-            settled = settled_among(workspace, batch)
-            for candidate in batch:
-                if candidate.key in settled or _is_known(workspace, candidate, said):
-                    inbox.remove([candidate.key])
-                else:
-                    proposed += inbox.propose(candidate.key)
-                    said.append(subject(candidate.find.statement))
-                    room -= 1
-        counts = {"proposed": proposed, "inbox": len(said), "waiting": inbox.count_waiting()}
+        repeats = 0
+        for candidate in inbox.waiting(sources):
+            if len(entering) >= room:
+                break
+            if _is_known(workspace, candidate, [*present, *entering]):
+                repeats += 1
+            else:
+                inbox.propose(candidate)
+                entering.append(candidate)
+        counts = {"proposed": len(entering), "inbox": len(present) + len(entering)}
+        counts |= {"repeats": repeats, "waiting": inbox.count_waiting() - repeats}
     return counts | {"meta": workspace.meta()}
 
 
-def _is_known(workspace: Workspace, candidate: Candidate, said: Sequence[set[str]]) -> bool:
+def _is_known(workspace: Workspace, candidate: Candidate, others: Sequence[Candidate]) -> bool:
     statement = candidate.find.statement
-    memories = [subject(each.statement) for each, _ in similar(workspace.store("repo"), statement)]
+    said = [each.statement for each, _ in similar(workspace.store("repo"), statement)]
+    said += [each.find.statement for each in others]
     own = subject(statement)
-    return any(overlap(own, other) >= _SAME_THING for other in (*said, *memories))
+    found = [difference(statement, each) for each in said if overlap(own, subject(each)) >= _ALIKE]
+    # In a short rule one word makes another rule. Comments and commits come in near copies.
+    if candidate.source in ("comments", "commits"):
+        return any(not each.is_contradiction for each in found)
+    return any(each == REPETITION for each in found)

@@ -8,12 +8,12 @@ from robo_memory.errors import StoreError, ValidationError
 from robo_memory.installers.agents.consent import Consent
 from robo_memory.model import fields, words
 from robo_memory.model.episodes import Episode
+from robo_memory.model.finds import CONVERSATIONS
 from robo_memory.model.times import now
 from robo_memory.model.types import Json
 from robo_memory.sdk.workspace import Workspace
 from robo_memory.store.history import HistoryFile, delete_history
 
-SOURCE = "conversations"
 _MOST_TERMS = 64
 _EXCERPT_WORDS, _LONGEST_EXCERPT = 40, 400
 
@@ -82,13 +82,13 @@ def drop(workspace: Workspace) -> Json:
         delete_history(_path(workspace))
     with closing(open_inbox(workspace)) as inbox, inbox.writing():
         before = len(inbox.proposed()) + inbox.count_waiting()
-        inbox.drop(SOURCE)
+        inbox.drop(CONVERSATIONS)
         left = inbox.proposed()
         candidates = before - len(left) - inbox.count_waiting()
     return {
         "episodes": episodes,
         "candidates": candidates,
-        "edited": [each.id for each in left if each.source == SOURCE],
+        "edited": [each.id for each in left if each.source == CONVERSATIONS],
         "hooks_allowed": bool(consent.since()),
         "meta": workspace.meta(),
     }

@@ -1,18 +1,18 @@
 """Judges candidates. A verdict is an event of the store, so a rejected one never comes back."""
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager, suppress
 from functools import partial
 
 from robo_memory import config
 from robo_memory.drift.sighting import HOLDS, sight
 from robo_memory.drift.targets import parse_target
-from robo_memory.errors import NotFoundError, ValidationError
+from robo_memory.errors import AnchorError, NotFoundError, StoreError, ValidationError
 from robo_memory.lean import Any
 from robo_memory.model import fields
 from robo_memory.model.events import LOCAL, next_event
-from robo_memory.model.finds import Candidate, Find
+from robo_memory.model.finds import CONVERSATIONS, Candidate, Find
 from robo_memory.model.lifecycle import check_live
 from robo_memory.model.types import Anchor, Json, Memory
 from robo_memory.sdk import views
@@ -101,7 +101,8 @@ class _Judging:
 
 
 def _remove(workspace: Workspace, keys: list[str]) -> None:
-    with closing(open_inbox(workspace)) as inbox:
+    """The verdict stands by now. What is left here is not shown, and the next harvest clears it."""
+    with suppress(StoreError), closing(open_inbox(workspace)) as inbox:
         inbox.remove(keys)
 
 
@@ -137,8 +138,9 @@ def edit(workspace: Workspace, reference: object, given: Mapping[str, Any]) -> J
     with _judging(workspace, [reference]) as judging:
         (candidate,) = judging.candidates
         find = _changed(judging.change, candidate.find, given)
-        judging.inbox.replace(candidate.key, find)
-        return _view(workspace, candidate._replace(find=find))
+        judging.inbox.replace(candidate, find)
+    # Under an operation id this is kept in the store, where a candidate's words do not belong.
+    return {"id": candidate.id}
 
 
 def merge(
@@ -154,7 +156,10 @@ def merge(
     with _judging(workspace, references) as judging:
         change, candidates = judging.change, judging.candidates
         anchors = tuple(anchor for each in candidates for anchor in each.find.anchors)
-        find = _changed(change, candidates[0].find._replace(anchors=anchors), given)
+        details = _joined(text for each in candidates for text in _texts(each.find))
+        find = _changed(
+            change, candidates[0].find._replace(anchors=anchors, details=details), given
+        )
         if into is None:
             memory = _record(change, candidates, find)
         else:
@@ -191,7 +196,17 @@ def _extend(change: Change, memory: Memory, candidates: Sequence[Candidate], fin
     check_live(state.memory)
     if anchors := _present(change, find, state.anchors):
         change.add(memory, "anchored", _provenance(candidates), {"anchors": anchors})
+    details = _joined([state.memory.details, find.details])
+    change.add(memory, "edited", _provenance(candidates), {"details": details})
     _cite_commits(change, memory, candidates)
+
+
+def _texts(find: Find) -> tuple[str | None, ...]:
+    return find.statement, find.why_it_matters, find.details
+
+
+def _joined(texts: Iterable[str | None]) -> str | None:
+    return fields.text("details", "\n\n".join(dict.fromkeys(filter(None, texts))))
 
 
 def _present(change: Change, find: Find, known: Sequence[Anchor]) -> list[Json]:
@@ -201,7 +216,12 @@ def _present(change: Change, find: Find, known: Sequence[Anchor]) -> list[Json]:
         if confirmed := change.verifier.confirmation(anchor):
             anchors[confirmed.target] = confirmed._replace(id=os.urandom(4).hex()).to_json()
         else:
-            change.workspace.warn(f"{anchor.target.label} is gone, so it is left out")
+            change.warn_once_saved(f"{anchor.target.label} is gone, so it is left out")
+    if find.anchors and not anchors:
+        raise AnchorError(
+            f"the code that it is about is not here: {find.anchors[0].target.label}",
+            'judge it on the branch that has it, or give --path ("" for no anchor)',
+        )
     taken = {anchor.target for anchor in known}
     return [anchor for target, anchor in anchors.items() if target not in taken]
 
@@ -224,8 +244,7 @@ def _cite_commits(change: Change, memory: Memory, candidates: Sequence[Candidate
 def _provenance(candidates: Sequence[Candidate]) -> str:
     """It is shared with the memory, so it names no conversation's file."""
     places = (
-        "a conversation" if each.source == "conversations" else each.find.place
-        for each in candidates
+        "a conversation" if each.source == CONVERSATIONS else each.find.place for each in candidates
     )
     return f"harvested from {', '.join(dict.fromkeys(places))}"[:500]
 

@@ -43,7 +43,8 @@ class Inbox:
         operation_id: str | None = None,
     ) -> Json:
         """Change one, and leave it in the inbox."""
-        return self._write(operation_id, inbox.edit, id, _changes(locals()))
+        edited = self._write(operation_id, inbox.edit, id, _changes(locals()))
+        return next((each for each in self.list()["data"] if each["id"] == edited["id"]), edited)
 
     def merge(
         self,
@@ -56,7 +57,7 @@ class Inbox:
         paths: Sequence[str] | None = None,
         operation_id: str | None = None,
     ) -> Json:
-        """Make one memory of them, in the first one's words, or add them to the memory `into`."""
+        """Make one memory of them, or add them to the memory `into`. Their words are kept."""
         given = _changes(locals())
         return self._write(operation_id, inbox.merge, given["ids"], into, given)
 

@@ -9,8 +9,9 @@ from robo_memory.model.types import Anchor
 from robo_memory.store.database import LIST, Row, listed
 from robo_memory.store.side_file import open_side_file
 
-_COLUMNS = "id, key, source, find"
-_BEST_FIRST = "ORDER BY score DESC, key"
+# With max(), SQLite takes the other columns from the row that has it.
+_BEST = "SELECT key, source, fields, max(score) FROM find GROUP BY key"
+_WAITS = "key NOT IN (SELECT key FROM candidate)"
 
 
 class InboxFile:
@@ -34,50 +35,46 @@ class InboxFile:
         """Forget that these units were read, and what they gave unless someone has edited it."""
         among = "1" if units is None else f"unit IN {LIST}"
         given = [source] if units is None else [source, listed(units)]
-        self._database.run(f"DELETE FROM harvested WHERE source = ? AND {among}", *given)
-        self._database.run(
-            f"DELETE FROM candidate WHERE source = ? AND {among} AND NOT is_edited", *given
-        )
+        for table in ("harvested", "find"):
+            self._database.run(f"DELETE FROM {table} WHERE source = ? AND {among}", *given)
 
     def add(self, source: str, finds: Iterable[Find]) -> None:
-        """Of finds with the same words, the best is kept."""
         self._database.run_many(
-            "INSERT INTO candidate (key, source, unit, score, find) VALUES (?, ?, ?, ?, ?)"
-            " ON CONFLICT (key) DO UPDATE SET source = excluded.source, unit = excluded.unit,"
-            " score = excluded.score, find = excluded.find"
-            " WHERE excluded.score > score AND NOT is_edited",
+            "INSERT INTO find VALUES (?, ?, ?, ?, ?) ON CONFLICT (key, source, unit) DO UPDATE"
+            " SET score = excluded.score, fields = excluded.fields WHERE excluded.score > score",
             ((find.key, source, find.unit, find.score, _encoded(find)) for find in finds),
         )
 
     def proposed(self) -> list[Candidate]:
-        return self._select(f"id IS NOT NULL {_BEST_FIRST}")
+        rows = self._database.rows(
+            "SELECT id, key, CASE WHEN is_edited THEN candidate.source ELSE best.source END,"
+            " coalesce(candidate.fields, best.fields)"
+            f" FROM candidate LEFT JOIN ({_BEST}) best USING (key)"
+            " WHERE is_edited OR best.key IS NOT NULL"
+        )
+        return _best_first(rows)
 
-    def waiting(self, sources: Collection[str], limit: int) -> list[Candidate]:
-        condition = f"id IS NULL AND source IN {LIST} {_BEST_FIRST} LIMIT ?"
-        return self._select(condition, listed(sources), limit)
+    def waiting(self, sources: Collection[str]) -> list[Candidate]:
+        query = f"SELECT 0, key, source, fields FROM ({_BEST}) WHERE source IN {LIST} AND {_WAITS}"
+        return _best_first(self._database.rows(query, listed(sources)))
 
     def count_waiting(self) -> int:
-        return int(self._database.value("SELECT count(*) FROM candidate WHERE id IS NULL"))
+        return int(self._database.value(f"SELECT count(DISTINCT key) FROM find WHERE {_WAITS}"))
 
-    def propose(self, key: str) -> bool:
-        """Put it in the inbox. False if it has been there before."""
-        is_new = not self._database.rows("SELECT 1 FROM numbering WHERE key = ?", key)
-        if is_new:
-            self._database.run("INSERT INTO numbering (key) VALUES (?)", key)
-        number = "(SELECT id FROM numbering WHERE key = candidate.key)"
-        self._database.run(f"UPDATE candidate SET id = {number} WHERE key = ?", key)
-        return is_new
+    def propose(self, candidate: Candidate) -> None:
+        self._database.insert("candidate (key, source)", [(candidate.key, candidate.source)])
 
-    def replace(self, key: str, find: Find) -> None:
-        query = "UPDATE candidate SET find = ?, is_edited = 1 WHERE key = ?"
-        self._database.run(query, _encoded(find), key)
+    def replace(self, candidate: Candidate, find: Find) -> None:
+        query = "UPDATE candidate SET source = ?, fields = ?, is_edited = 1 WHERE key = ?"
+        self._database.run(query, candidate.source, _encoded(find), candidate.key)
 
     def remove(self, keys: Sequence[str]) -> None:
-        self._database.run(f"DELETE FROM candidate WHERE key IN {LIST}", listed(keys))
+        for table in ("candidate", "find"):
+            self._database.run(f"DELETE FROM {table} WHERE key IN {LIST}", listed(keys))
 
-    def _select(self, condition: str, *parameters: object) -> list[Candidate]:
-        query = f"SELECT {_COLUMNS} FROM candidate WHERE {condition}"
-        return list(map(_candidate, self._database.rows(query, *parameters)))
+
+def _best_first(rows: Iterable[Row]) -> list[Candidate]:
+    return sorted(map(_candidate, rows), key=lambda each: (-each.find.score, each.key))
 
 
 def _encoded(find: Find) -> str:
@@ -87,4 +84,4 @@ def _encoded(find: Find) -> str:
 def _candidate(row: Row) -> Candidate:
     found = json.loads(row[3])
     found["anchors"] = tuple(map(Anchor.from_json, found["anchors"]))
-    return Candidate(row[0] or 0, row[1], row[2], Find(**found))
+    return Candidate(row[0], row[1], row[2], Find(**found))

@@ -20,7 +20,7 @@ _SLASHES = r"(?P<comment>//[^\n]*+|/\*.*?(?:\*/|\Z))"
 _TEMPLATE = r"`(?>(?:[^`\\]++|\\.)*)`?"
 _REGEX_LITERAL = r"[(=,:] ?/(?![/*])(?>(?:[^/\\\n]++|\\[^\n])*)/"
 _LINE_MARKER = re.compile(r"^(?:#+:?|//[/!]*) ?")
-_BLOCK_MARKER = re.compile(r"^\s*(?:/\*+!?|\*(?!/)) ?|\s*\*+/$")
+_BLOCK_MARKER = re.compile(r"^\s*(?:/\*+!?|\*(?!/)) ?|(?<![\s*])\s*+\*++/$|^\s*+\*++/$")
 
 
 class Comment(NamedTuple):

@@ -2,7 +2,7 @@ from robo_memory.cli import conversations, prompts
 from robo_memory.cli.console import Console, styled
 from robo_memory.cli.parser import Arguments, Parser
 from robo_memory.errors import UsageError
-from robo_memory.model.finds import REPOSITORY_SOURCES
+from robo_memory.model.finds import REPOSITORY_SOURCES, USUAL_LIMIT
 from robo_memory.model.plurals import counted
 from robo_memory.model.types import Json
 from robo_memory.sdk.client import RoboCortex
@@ -17,7 +17,9 @@ def add_arguments(parser: Parser) -> None:
         choices=list(REPOSITORY_SOURCES),
         help=f"read only this (repeats): {', '.join(REPOSITORY_SOURCES)}",
     )
-    parser.option("--limit", metavar="N", type=int, default=30, help="fill the inbox up to N (30)")
+    parser.option(
+        "--limit", metavar="N", type=int, default=USUAL_LIMIT, help="fill the inbox up to N (30)"
+    )
     parser.flag("--conversations", help="read Claude Code, Codex and OpenCode history instead")
     parser.flag("--drop", help="with --conversations: delete all episodes, and their candidates")
     parser.flag("-y", "--yes", help="with --conversations: do not ask first")
@@ -76,5 +78,11 @@ def _render(console: Console, result: Json) -> None:
         f"Proposed {counted(result['proposed'], 'candidate')}.",
         f" The inbox holds {result['inbox']}{more}.",
     )
+    if repeats := result["repeats"]:
+        console.line(f"Left out, since a memory or a candidate says the same: {repeats}.")
+    if withdrawn := result.get("withdrawn"):
+        console.line(f"Withdrawn, until their source is back at HEAD: {withdrawn}.")
+    if "withdrawn" in result and not (result["inbox"] or result["waiting"]):
+        console.line(styled("Only what is committed is read.", "dim"))
     if result["inbox"]:
         console.line(styled("To judge them:  ", "dim"), "roco inbox")

@@ -1,7 +1,7 @@
 from robo_memory.cli import inbox_walk, prompts
 from robo_memory.cli.console import Console, styled
 from robo_memory.cli.parser import Arguments, Parser
-from robo_memory.model.finds import REPOSITORY_SOURCES
+from robo_memory.model.finds import CONVERSATIONS, REPOSITORY_SOURCES
 from robo_memory.model.types import Json
 from robo_memory.model.vocabulary import TYPES
 from robo_memory.sdk.client import RoboCortex
@@ -13,7 +13,7 @@ def add_arguments(parser: Parser) -> None:
     review = parser.action("review", "judge them one key at a time; off a terminal, list them")
     listing = parser.action("list", "list the candidates, the best first")
     for each in (review, listing):
-        each.choice("--source", (*REPOSITORY_SOURCES, "conversations"), "only from here")
+        each.choice("--source", (*REPOSITORY_SOURCES, CONVERSATIONS), "only from here")
         each.option("--limit", metavar="N", type=int, help="the most candidates (default: all)")
     review.actor()
 

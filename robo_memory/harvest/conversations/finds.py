@@ -1,5 +1,6 @@
 """Turns the conclusions in episodes into finds, anchored to the code that they name."""
 
+import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -63,4 +64,5 @@ def _without_tops(statement: str, checkouts: Checkouts) -> str:
     """A memory may be shared, and this machine's folders mean nothing on another."""
     for top in checkouts.tops:
         statement = statement.replace(f"{top}/", "")
-    return statement
+    home = os.path.expanduser("~").rstrip("/")
+    return statement.replace(f"{home}/", "~/") if home else statement

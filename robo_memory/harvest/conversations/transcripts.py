@@ -76,7 +76,8 @@ def _resume(file: BufferedReader, position: Json) -> None:
         position.pop("folder", None)
     earliest = size - position.pop("at_most", size)
     if earliest > position["offset"]:
-        position.update(offset=earliest, line=None)
+        # What was passed over may have moved the conversation to another folder.
+        position.update(offset=earliest, line=None, folder="")
     file.seek(position["offset"])
 
 
