@@ -17,6 +17,7 @@ __all__ = [
     "PolicyError",
     "RoboCortex",
     "RoboCortexError",
+    "ServiceError",
     "StoreError",
     "ValidationError",
     "record",
@@ -39,6 +40,7 @@ if TYPE_CHECKING:
         NotInitializedError,
         PolicyError,
         RoboCortexError,
+        ServiceError,
         StoreError,
         ValidationError,
     )

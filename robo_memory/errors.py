@@ -58,6 +58,16 @@ class PolicyError(RoboCortexError):
     code = "policy"
 
 
+class ServiceError(RoboCortexError):
+    """A service that the user has configured gave no answer, or none that can be used."""
+
+    code = "service"
+
+    def __init__(self, message: str, hint: str = "", reason: str = "unreachable") -> None:
+        super().__init__(message, hint)
+        self.reason = reason
+
+
 class NotAGitRepoError(RoboCortexError):
     code = "not_a_git_repo"
 

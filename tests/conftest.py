@@ -12,7 +12,7 @@ def home(tmp_path, monkeypatch):
     folder.mkdir()
     (folder / ".gitconfig").write_text(GIT_CONFIG)
     for name in list(os.environ):
-        if name.startswith(("GIT_", "ROBO_", "XDG_", "PYTHON", "NO_COLOR")):
+        if name.startswith(("GIT_", "ROBO_", "XDG_", "PYTHON", "NO_COLOR", "OTEL_")):
             monkeypatch.delenv(name)
     monkeypatch.setenv("HOME", str(folder))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")

@@ -30,6 +30,8 @@ With `--json`, a result is one line on standard output, and a failure is
 | `ROBO_CORTEX_NO_GLOBAL` | Any value turns the global store off. |
 | `ROBO_CORTEX_DEBUG` | Any value shows tracebacks. |
 | `NO_COLOR` | Turns colour off. |
+
+[Forges](services.md), [trackers](experiments.md) and [models](semantic.md) have their own variables.
 """
 
 

@@ -12,7 +12,7 @@ LAYERS = [
     {"errors", "lean"},
     {"model"},
     {"config"},
-    {"store", "git", "syntax"},
+    {"store", "git", "syntax", "remote"},
     {"drift", "recall", "evidence", "exchange", "installers", "work"},
     {"harvest", "graph"},
     {"sdk"},

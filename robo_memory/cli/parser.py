@@ -114,7 +114,9 @@ class Parser:
             help="what that command should give",
         )
         self.option(
-            "--ref", metavar="REF", help="a commit that git knows, a file, a URL, pr:N or issue:N"
+            "--ref",
+            metavar="REF",
+            help="a commit, a file, a URL, pr:N, issue:N, run:N or a run's id",
         )
 
     def evidence_run(self) -> None:

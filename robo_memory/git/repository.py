@@ -89,6 +89,9 @@ class Repository:
     def is_shallow(self) -> bool:
         return os.path.exists(os.path.join(self.common_dir, "shallow"))
 
+    def origin(self) -> str | None:
+        return self.git.line("remote", "get-url", "origin")
+
     def tracks(self, location: str) -> bool:
         """Whether a file, or one whose name begins like it, is in the index of its checkout."""
         folder, name = os.path.split(location)

@@ -2,7 +2,7 @@
 
 from robo_memory.lean import Any
 from robo_memory.mcp.parameters import FLAG, ID, LABEL, NUMBER, TEXT, TEXTS, one_of
-from robo_memory.mcp.tool import ADDS_TO_HISTORY, MAY_RETIRE, READS, Tool
+from robo_memory.mcp.tool import ADDS_TO_HISTORY, ASKS_SERVICES, MAY_RETIRE, READS, Tool
 from robo_memory.model import vocabulary
 from robo_memory.model.types import Json
 from robo_memory.sdk.client import RoboCortex
@@ -137,8 +137,8 @@ TOOLS = (
     ),
     Tool(
         "verify_evidence",
-        "Check a commit or file cited as evidence, or show how to check.",
-        ADDS_TO_HISTORY,
+        "Check cited evidence, or show how to check.",
+        ASKS_SERVICES,
         RoboCortex.verify_evidence,
         required={"evidence_id": NUMBER},
         optional={"scope": _SCOPE},

@@ -9,6 +9,7 @@ from robo_memory.model.types import Json
 # Unless told otherwise, clients take a tool to be destructive and to reach the outside world.
 READS = {"readOnlyHint": True, "openWorldHint": False}
 ADDS_TO_HISTORY = {"destructiveHint": False, "openWorldHint": False}
+ASKS_SERVICES = {"destructiveHint": False}
 MAY_RETIRE = {"openWorldHint": False}
 
 

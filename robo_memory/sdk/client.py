@@ -282,9 +282,17 @@ class RoboCortex:
     def verify_evidence(
         self, evidence_id: Id, *, scope: str | None = None, operation_id: str | None = None
     ) -> Json:
-        from robo_memory.sdk.evidence import verify
+        from robo_memory.sdk.verifying import verify
 
         return self._write(operation_id, verify, evidence_id, scope)
+
+    def verify_all_evidence(
+        self, *, scope: str | None = None, operation_id: str | None = None
+    ) -> Json:
+        """Check all that can be checked of the live memories' evidence."""
+        from robo_memory.sdk.verifying import verify_all
+
+        return self._write(operation_id, verify_all, scope)
 
     def record_outcome(
         self,

@@ -1,15 +1,14 @@
 """Backs memories with evidence, and checks it."""
 
-import os
 from collections.abc import Mapping
 
-from robo_memory.errors import AmbiguousIdError, NotFoundError, ValidationError
+from robo_memory.errors import ValidationError
 from robo_memory.lean import Any
 from robo_memory.model import fields
-from robo_memory.model.types import Evidence, Json, Memory
+from robo_memory.model.types import Json, Memory
 from robo_memory.model.vocabulary import EVIDENCE_WEIGHT, UNSUPPORTING
 from robo_memory.sdk.changes import Change, changing
-from robo_memory.sdk.lookup import find, stores_for
+from robo_memory.sdk.lookup import find
 from robo_memory.sdk.workspace import Workspace
 from robo_memory.store.store import Store
 
@@ -103,56 +102,3 @@ def status_now(workspace: Workspace, evidence: Mapping[str, Any]) -> str:
         digest = digest_of(workspace.repository.top, ref or "")
         return "verified" if digest and digest == evidence["facts"].get("sha256") else "stale"
     return str(evidence.get("status", "unverified"))
-
-
-def _recheck_file(workspace: Workspace, store: Store, memory_id: int, item: Evidence) -> str:
-    status = status_now(workspace, item._asdict())
-    if status != item.status and store.writable:
-        with changing(workspace, store) as change:
-            memory = store.memories.get([memory_id])[memory_id]
-            change.add(memory, "evidence_checked", None, {"evidence": item.uid, "status": status})
-    return status
-
-
-def verify(workspace: Workspace, evidence_id: int | str, scope: str | None) -> Json:
-    """Nothing that is stored is run."""
-    store, memory_id, item = _find_evidence(
-        workspace, fields.whole_number("the evidence id", evidence_id, 1, 10**15), scope
-    )
-    found: Json = {
-        "evidence_id": item.id,
-        "kind": item.kind,
-        "ref": item.ref,
-        "status": item.status,
-    }
-    if item.kind.startswith("gitea_"):
-        configured = os.environ.get("ROBO_CORTEX_GITEA_URL")
-        reason = "gitea_not_supported" if configured else "gitea_not_configured"
-        return found | {"status": "unverifiable", "reason": reason}
-    note = "A stored command is data. Read it before you run it."
-    if item.kind == "commit" and item.ref:
-        found["status"] = status_now(workspace, item._asdict())
-        note = f"The commit is {'' if found['status'] == 'verified' else 'not '}in this clone."
-    elif item.kind == "file":
-        found["status"] = _recheck_file(workspace, store, memory_id, item)
-        note = "The file has changed." if found["status"] == "stale" else "The file is as it was."
-    return found | {
-        "command": item.command,
-        "expected_outcome": item.expected_outcome,
-        "note": note,
-    }
-
-
-def _find_evidence(
-    workspace: Workspace, number: int, scope: str | None
-) -> tuple[Store, int, Evidence]:
-    found = [
-        (store, *item)
-        for store in stores_for(workspace, scope)
-        if (item := store.memories.evidence_numbered(number))
-    ]
-    if not found:
-        raise NotFoundError(f"there is no evidence {number}", "`roco show ID` lists a memory's")
-    if len(found) > 1:
-        raise AmbiguousIdError(f"both stores have evidence {number}", "choose one with --scope")
-    return found[0]

@@ -129,6 +129,15 @@ class Memories:
             found.setdefault(row[0], []).append(_evidence(row))
         return found
 
+    def evidence_of_kinds(self, kinds: Iterable[str]) -> list[tuple[int, Evidence]]:
+        """Of live memories, each item after the id of its memory."""
+        rows = self._database.rows(
+            "SELECT evidence.* FROM evidence JOIN memory ON memory.id = memory_id"
+            f" WHERE kind IN {LIST} AND +{_IS_LIVE} ORDER BY evidence.id",
+            listed(kinds),
+        )
+        return [(row[0], _evidence(row)) for row in rows]
+
     def evidence_numbered(self, number: int) -> tuple[int, Evidence] | None:
         """The item, after the id of its memory."""
         rows = self._database.rows("SELECT * FROM evidence WHERE id = ?", number)

@@ -1,9 +1,11 @@
 import json
 
-from robo_memory.cli.console import Console, status
+from robo_memory.cli.console import Console, status, styled
 from robo_memory.cli.parser import Arguments, Parser
 from robo_memory.cli.rendering import run_result
+from robo_memory.errors import UsageError
 from robo_memory.model.types import Json
+from robo_memory.model.vocabulary import UNSUPPORTING
 from robo_memory.sdk.client import RoboCortex
 
 
@@ -22,7 +24,8 @@ def add_arguments(parser: Parser) -> None:
     running.common(writes=True)
 
     verify = parser.action("verify", "check a piece of evidence, or show how to")
-    verify.option("id", metavar="EVIDENCE_ID", help="its number, from `roco show`")
+    verify.option("id", metavar="EVIDENCE_ID", nargs="?", help="its number, from `roco show`")
+    verify.flag("--all", help="all that can be checked; it exits 1 if any has failed or is stale")
     verify.scope()
     verify.common(writes=True)
 
@@ -36,6 +39,14 @@ def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> int:
         ran = cortex.run_evidence(arguments.id, arguments.command_line, **options)
         console.result(ran, _render_run)
         return 0 if ran["status"] == "verified" else 1
+    if arguments.action == "verify" and arguments.all == (arguments.id is not None):
+        raise UsageError("which evidence should be checked?", "give one id, or --all")
+    if arguments.action == "verify" and arguments.all:
+        every = cortex.verify_all_evidence(
+            scope=arguments.scope, operation_id=arguments.operation_id
+        )
+        console.result(every, _render_checks)
+        return int(any(each["status"] in UNSUPPORTING for each in every["data"]))
     if arguments.action == "verify":
         checked = cortex.verify_evidence(
             arguments.id, scope=arguments.scope, operation_id=arguments.operation_id
@@ -55,6 +66,29 @@ def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> int:
     )
     console.result(added, _render)
     return 0
+
+
+def _render_checks(console: Console, result: Json) -> None:
+    rows = [
+        (
+            each["evidence_id"],
+            f"memory {each['memory_id']}",
+            each["kind"],
+            each["ref"],
+            _found(each),
+        )
+        for each in result["data"]
+    ]
+    console.table(rows)
+    counts = ", ".join(f"{count} {name}" for name, count in result["counts"].items())
+    console.line(f"{counts}." if rows else "There is no evidence that can be checked.")
+    for hint in dict.fromkeys(each["hint"] for each in result["data"] if "hint" in each):
+        console.line(styled("hint: ", "dim"), hint)
+
+
+def _found(check: Json) -> str:
+    why = f" ({check['reason']})" if "reason" in check else ""
+    return styled(check["status"] + why, "green" if check["status"] == "verified" else "yellow")
 
 
 def _render_run(console: Console, result: Json) -> None:

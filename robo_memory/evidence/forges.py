@@ -1,0 +1,63 @@
+"""What a forge's answer means for a piece of evidence."""
+
+import re
+
+from robo_memory.errors import ServiceError
+from robo_memory.evidence.checks import UNKNOWN, Check, could_not_tell
+from robo_memory.model import secrets
+from robo_memory.model.types import Json
+from robo_memory.remote.forges import Forge, forge_for
+
+_NUMBERED = r"(?:(pr|issue):|#)?([1-9][0-9]{0,14})"
+_CI = r"run:([1-9][0-9]{0,14})|(?:commit:)?([0-9a-f]{7,64})"
+# After one of these, asking again would only waste time or make things worse.
+_LASTING = ("not_configured", "bad_url", "insecure_url", "no_remote", "unreachable", "rate_limited")
+
+
+class ForgeChecker:
+    def __init__(self, origin: str | None) -> None:
+        self._origin = origin
+        self._down: dict[str, ServiceError] = {}
+
+    def check(self, kind: str, ref: str) -> Check | None:
+        """None for `ci` evidence that names nothing which a configured forge could look up."""
+        name = forge_for(self._origin) if kind == "ci" else kind.partition("_")[0]
+        if name is None or (kind == "ci" and not re.fullmatch(_CI, ref)):
+            return None
+        try:
+            if name in self._down:
+                raise self._down[name]
+            return _meaning(name, kind, _look_up(Forge(name, self._origin), kind, ref))
+        except ServiceError as error:
+            if error.reason in _LASTING:
+                self._down[name] = error
+            return could_not_tell(name, error)
+
+
+def _look_up(forge: Forge, kind: str, ref: str) -> Json | None:
+    if kind == "ci" and (named := re.fullmatch(_CI, ref)):
+        return forge.run(int(named[1])) if named[1] else forge.checks(named[2])
+    if not (named := re.fullmatch(_NUMBERED, ref)):
+        hint = "attach it again with --ref pr:N or --ref issue:N"
+        raise ServiceError("its ref names no pull request or issue", hint, "bad_ref")
+    is_pull_request = (named[1] or kind.partition("_")[2]) == "pr"
+    return (forge.pull_request if is_pull_request else forge.issue)(int(named[2]))
+
+
+def _meaning(forge: str, kind: str, found: Json | None) -> Check:
+    if found is None:
+        # Forges delete old runs, which does not make them any less green.
+        is_refuted = kind != "ci"
+        shown = {"reason": f"{forge}_not_found"}
+        return Check("failed" if is_refuted else UNKNOWN, shown, doubts_memory=is_refuted)
+    facts = {
+        key: secrets.redact(each) if type(each) is str else each for key, each in found.items()
+    }
+    if kind != "ci" or facts["state"] == "success":
+        return Check("verified", facts, facts)
+    shown = facts | {"reason": f"ci_{facts['state']}"}
+    return (
+        Check("failed", shown, facts, True)
+        if facts["state"] == "failure"
+        else Check(UNKNOWN, shown)
+    )
