@@ -5,6 +5,8 @@ import os
 import pytest
 from support import GIT_CONFIG, Checkout
 
+SETTINGS = ("GIT_", "ROBO_", "XDG_", "CLAUDE_", "CODEX_", "OTEL_", "PYTHON", "NO_COLOR")
+
 
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
@@ -12,7 +14,7 @@ def home(tmp_path, monkeypatch):
     folder.mkdir()
     (folder / ".gitconfig").write_text(GIT_CONFIG)
     for name in list(os.environ):
-        if name.startswith(("GIT_", "ROBO_", "XDG_", "CLAUDE_", "CODEX_", "PYTHON", "NO_COLOR")):
+        if name.startswith(SETTINGS):
             monkeypatch.delenv(name)
     monkeypatch.setenv("HOME", str(folder))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
