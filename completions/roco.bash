@@ -44,7 +44,7 @@ _roco_describe() {
             with_values='--description --timeout --scope --actor --operation-id --repo' ;;
         'roco evidence verify')
             subcommands=''
-            options='--scope --actor --operation-id --allow-secret --repo --json --help'
+            options='--all --scope --actor --operation-id --allow-secret --repo --json --help'
             with_values='--scope --actor --operation-id --repo' ;;
         'roco outcome')
             subcommands=''
@@ -276,7 +276,7 @@ _roco_describe() {
             with_values=--repo ;;
         'roco mcp')
             subcommands=''
-            options='--tools --actor --repo --help'
+            options='--tools --actor --log --repo --help'
             with_values='--tools --actor --repo' ;;
         'roco completion')
             subcommands=''
@@ -316,7 +316,7 @@ _roco_values() {
         'roco forget --scope') _roco_offer 'repo global' ;;
         'roco forget --repo') compopt -o dirnames 2>/dev/null ;;
         'roco evidence #0') _roco_offer 'add run verify' ;;
-        'roco evidence add --kind') _roco_offer 'test_output ci commit gitea_pr gitea_issue file url free_text cold_storage_ref' ;;
+        'roco evidence add --kind') _roco_offer 'test_output ci commit gitea_pr gitea_issue github_pr github_issue mlflow_run trackio_run file url free_text cold_storage_ref' ;;
         'roco evidence add --scope') _roco_offer 'repo global' ;;
         'roco evidence add --repo') compopt -o dirnames 2>/dev/null ;;
         'roco evidence run --scope') _roco_offer 'repo global' ;;
@@ -397,7 +397,7 @@ _roco_values() {
         'roco task show --repo') compopt -o dirnames 2>/dev/null ;;
         'roco task claim --repo') compopt -o dirnames 2>/dev/null ;;
         'roco task renew --repo') compopt -o dirnames 2>/dev/null ;;
-        'roco task evidence --kind') _roco_offer 'test_output ci commit gitea_pr gitea_issue file url free_text cold_storage_ref' ;;
+        'roco task evidence --kind') _roco_offer 'test_output ci commit gitea_pr gitea_issue github_pr github_issue mlflow_run trackio_run file url free_text cold_storage_ref' ;;
         'roco task evidence --repo') compopt -o dirnames 2>/dev/null ;;
         'roco task run --repo') compopt -o dirnames 2>/dev/null ;;
         'roco task done --repo') compopt -o dirnames 2>/dev/null ;;
