@@ -164,3 +164,9 @@ def test_strict_is_not_moved_by_the_folders_in_a_path(repo):
     repo.commit({"src/requests/models.py": "x = 1\n"})
     repo.record("Redirects stop after 30 hops", "src/requests/models.py")
     assert repo.json("retrieve", "fix a typo in src/requests/help.py", "--strict")["data"] == []
+
+
+def test_a_mistyped_path_is_pointed_out(repo):
+    repo.record("The batch size is 50", "scan.py")
+    assert "scna.py is not a file" in repo.roco("retrieve", "--path", "scna.py").stderr
+    assert repo.roco("retrieve", "--path", "other.py").stderr == ""

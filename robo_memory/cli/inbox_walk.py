@@ -30,15 +30,12 @@ def candidate(console: Console, item: Json, place: str = "") -> None:
 
 
 def walk(console: Console, cortex: RoboCortex, items: list[Json]) -> None:
-    settled = 0
-    try:
-        for place, item in enumerate(items, 1):
-            console.line()
-            candidate(console, item, f"[{place}/{len(items)}] ")
-            settled += _decide(console, cortex, item)
-    except EOFError:
+    def settle(item: Json, place: str) -> bool:
         console.line()
-    console.line(f"Settled {settled} of {len(items)}.")
+        candidate(console, item, place)
+        return _decide(console, cortex, item)
+
+    prompts.walk(console, items, settle)
 
 
 def _decide(console: Console, cortex: RoboCortex, item: Json) -> bool:

@@ -2,11 +2,13 @@
 
 import os
 import sys
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 
+from robo_memory.cli.console import Console
 from robo_memory.errors import ValidationError
 from robo_memory.model.inert import inert
+from robo_memory.model.types import Json
 
 _CTRL_D = "\x04"
 
@@ -55,6 +57,17 @@ def text(prompt: str, starting_with: str = "") -> str:
 
 def agrees(question: str) -> bool:
     return key(f"{question} [y/n] ", "yn") == "y"
+
+
+def walk(console: Console, items: Sequence[Json], settle: Callable[[Json, str], bool]) -> None:
+    """`settle` shows an item after its place in the row, and asks. EOFError ends the walk."""
+    settled = 0
+    try:
+        for place, item in enumerate(items, 1):
+            settled += settle(item, f"[{place}/{len(items)}] ")
+    except EOFError:
+        console.line()
+    console.line(f"Settled {settled} of {len(items)}.")
 
 
 def insist(question: str, about: str = "") -> None:

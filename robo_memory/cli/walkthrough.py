@@ -40,19 +40,15 @@ def case(console: Console, item: Json, place: str = "") -> None:
 
 
 def walk(console: Console, cortex: RoboCortex, items: list[Json]) -> None:
-    settled = 0
-    try:
-        for place, item in enumerate(items, 1):
-            # Settling one memory may have settled those that depend on it.
-            if settled and not item["changes"] and not cortex.review([item["uid"]])["data"]:
-                settled += 1
-                continue
-            console.line()
-            case(console, item, f"[{place}/{len(items)}] ")
-            settled += _decide(console, cortex, item)
-    except EOFError:
+    def settle(item: Json, place: str) -> bool:
+        # Settling one memory may have settled those that depend on it.
+        if not (item["changes"] or cortex.review([item["uid"]])["data"]):
+            return True
         console.line()
-    console.line(f"Settled {settled} of {len(items)}.")
+        case(console, item, place)
+        return _decide(console, cortex, item)
+
+    prompts.walk(console, items, settle)
 
 
 def _decide(console: Console, cortex: RoboCortex, item: Json) -> bool:

@@ -14,6 +14,7 @@ from robo_memory.git.snapshots import Snapshot, Tree
 from robo_memory.lean import TYPE_CHECKING
 from robo_memory.model.events import Event
 from robo_memory.model.progress import counting
+from robo_memory.store.files import drafting
 from robo_memory.store.store import Store
 
 if TYPE_CHECKING:
@@ -152,7 +153,8 @@ class SharedFolder:
         os.makedirs(folder, exist_ok=True)
         content = write(events, statements)
         name = name_of(content)
-        _write_whole(os.path.join(folder, name), content)
+        with drafting(os.path.join(folder, name)) as draft, open(draft, "xb") as file:
+            file.write(content)
         gone = [each for each in old if each != name]
         blob = self._repository.stage(
             f"{SHARED_FOLDER}/{name}", [f"{SHARED_FOLDER}/{each}" for each in gone]
@@ -185,15 +187,3 @@ class SharedFolder:
 
     def _note_taken_in(self, tree: str) -> None:
         self._store.save_if_free(lambda: self._store.shared.note_taken_in(f"{tree}/{__version__}"))
-
-
-def _write_whole(location: str, content: bytes) -> None:
-    """The file appears whole or not at all. Renaming also replaces a planted symlink."""
-    draft = f"{location}.{os.urandom(4).hex()}.draft"
-    try:
-        with open(draft, "xb") as file:
-            file.write(content)
-        os.replace(draft, location)
-    finally:
-        if os.path.lexists(draft):
-            os.unlink(draft)

@@ -1,5 +1,6 @@
 """The memories that are about a file, a folder or a symbol."""
 
+import os
 from collections.abc import Iterable, Sequence
 
 from robo_memory.drift.targets import spellings_of
@@ -33,6 +34,8 @@ def _about(workspace: Workspace, store: Store, text: str) -> dict[int, float]:
         exact = store.memories.anchored_at([path, folder])
         if found := dict.fromkeys(near, _NEAR) | dict.fromkeys(exact, _EXACT):
             return _about_symbol(store, found, path, symbol.strip()) if symbol.strip() else found
+    if not any(os.path.lexists(os.path.join(workspace.repository.top, path)) for path in paths):
+        workspace.warn(f"{file[:200]} is not a file or folder here, and no memory is about it")
     return {}
 
 

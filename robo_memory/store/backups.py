@@ -18,8 +18,7 @@ def write(database: Database, path: str, scope: str) -> None:
         )
     if not os.path.isdir(os.path.dirname(path)):
         raise ValidationError(f"there is no folder {os.path.dirname(path)}", "make it first")
-    draft = f"{path}.{os.urandom(4).hex()}.draft"
-    try:
+    with files.drafting(path) as draft:
         os.close(files.open_private(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL))
         with closing(Database.for_writing(draft, PATIENCE_SECONDS)) as copy:
             database.copy_into(copy)
@@ -28,11 +27,7 @@ def write(database: Database, path: str, scope: str) -> None:
             copy.insert("meta", [("backup_of", database.path), ("scope", scope)])
             if found := faults(copy):
                 raise StoreError(f"the store is damaged ({found[0]})", "run `roco doctor --repair`")
-        os.replace(draft, path)
-        files.sync_folder(os.path.dirname(path))
-    finally:
-        if os.path.exists(draft):
-            os.unlink(draft)
+    files.sync_folder(os.path.dirname(path))
 
 
 def read(path: str) -> Database:

@@ -1,6 +1,8 @@
 """What the store needs to know of, and do to, the file system."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 from robo_memory.config import FOLDER
 
@@ -50,6 +52,7 @@ def open_private(path: str, flags: int) -> int:
 
 def replace(path: str, content: bytes) -> None:
     """Put new content at `path` so that a crash leaves either all of it or the old."""
+    # Always the same draft, so that one left by a crash does not keep forgotten text for good.
     draft = f"{path}.draft"
     with open(draft, "wb", opener=open_private) as file:
         file.write(content)
@@ -57,6 +60,21 @@ def replace(path: str, content: bytes) -> None:
         os.fsync(file.fileno())
     os.replace(draft, path)
     sync_folder(os.path.dirname(path))
+
+
+@contextmanager
+def drafting(path: str) -> Iterator[str]:
+    """A free name beside `path`. What is written there takes its place whole, or not at all.
+
+    Renaming replaces a symbolic link, where writing would go through it.
+    """
+    draft = f"{path}.{os.urandom(4).hex()}.draft"
+    try:
+        yield draft
+        os.replace(draft, path)
+    finally:
+        with suppress(OSError):
+            os.unlink(draft)
 
 
 def sync_folder(folder: str) -> None:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from robo_memory.harvest.conversations.passages import FENCE
+from robo_memory.harvest.prose import BULLET, sentences
 from robo_memory.lean import NamedTuple
 from robo_memory.model.words import stems
 
@@ -75,9 +76,7 @@ _LEAD_IN = re.compile(
     r"(?:[,:] | [-\u2013\u2014] |(?<=that) )|(?:so|but) |(?:it )?turn(?:s|ed) out,? (?:that )?)+",
     re.IGNORECASE,
 )
-_BULLET = re.compile(r"\s*(?:[-*+\u2022]|\d{1,3}[.)]) +")
 _LINK = re.compile(r"\[([^\[\]]{1,200})\]\([^()\s]{1,500}\)")
-_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.) +")
 
 
 def conclusions_in(text: str, role: str) -> list[Conclusion]:
@@ -120,14 +119,14 @@ def _capitalised(statement: str) -> str:
 def _sentences(text: str) -> Iterator[str]:
     for paragraph in _paragraphs(text):
         prose = _LINK.sub(r"\1", " ".join(paragraph.split()))
-        yield from _SENTENCE_END.split(re.sub(r"\*\*(?=\S)([^*`]+|`[^`]+`)\*\*", r"\1", prose))
+        yield from sentences(re.sub(r"\*\*(?=\S)([^*`]+|`[^`]+`)\*\*", r"\1", prose))
 
 
 def _paragraphs(text: str) -> list[str]:
     """Without code, quotations, tables and headings."""
     paragraphs, is_code = [""], False
     for line in text.splitlines():
-        is_fence, bullet = bool(FENCE.match(line)), _BULLET.match(line)
+        is_fence, bullet = bool(FENCE.match(line)), BULLET.match(line)
         is_code ^= is_fence
         is_indented = line.startswith(("    ", "\t")) and not (bullet or paragraphs[-1])
         if is_code or is_fence or is_indented or line.lstrip()[:1] in ("", ">", "|", "#"):

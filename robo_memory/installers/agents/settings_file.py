@@ -5,11 +5,12 @@ from __future__ import annotations
 import os
 import stat
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
 from robo_memory.errors import RoboCortexError
 from robo_memory.installers.agents.entries import Entry
 from robo_memory.lean import NamedTuple
+from robo_memory.store.files import drafting
 
 _BOM = "\ufeff"
 _FILE, _SKELETON = "file", "skeleton"
@@ -107,18 +108,15 @@ def write(location: str, text: str) -> None:
     os.makedirs(os.path.dirname(location), exist_ok=True)
     existed = os.path.exists(location)
     mode = stat.S_IMODE(os.stat(location).st_mode) if existed else 0o666
-    draft = f"{location}.{os.urandom(4).hex()}.draft"
-    try:
-        with open(draft, "xb", opener=lambda path, flags: os.open(path, flags, mode)) as file:
-            file.write(text.encode())
-            file.flush()
-            os.fsync(file.fileno())
+    with (
+        drafting(location) as draft,
+        open(draft, "xb", opener=lambda path, flags: os.open(path, flags, mode)) as file,
+    ):
+        file.write(text.encode())
+        file.flush()
+        os.fsync(file.fileno())
         if existed:
             os.chmod(draft, mode)
-        os.replace(draft, location)
-    finally:
-        with suppress(OSError):
-            os.remove(draft)
 
 
 def _split_mark(text: str) -> tuple[str, str]:

@@ -5,10 +5,11 @@ from __future__ import annotations
 import os
 import stat
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from itertools import count
 
 from robo_memory.errors import RoboCortexError
+from robo_memory.store.files import drafting
 
 
 def read(path: str) -> str:
@@ -21,15 +22,9 @@ def read(path: str) -> str:
 
 def write(path: str, text: str, mode: int) -> None:
     """Replace the file in one step, since a commit may be running it."""
-    draft = unused_name(f"{path}.draft")
-    try:
-        with open(draft, "xb") as file:
-            file.write(os.fsencode(text))
+    with drafting(path) as draft, open(draft, "xb") as file:
+        file.write(os.fsencode(text))
         os.chmod(draft, mode)
-        os.replace(draft, path)
-    finally:
-        with suppress(FileNotFoundError):
-            os.remove(draft)
 
 
 def mode_of(path: str) -> int:

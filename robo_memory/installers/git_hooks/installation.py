@@ -10,6 +10,7 @@ from robo_memory.installers.git_hooks.hook import Hook, our_script
 from robo_memory.installers.git_hooks.managers import manager_of
 from robo_memory.installers.git_hooks.report import Report, script_path, status
 from robo_memory.installers.git_hooks.script import OURS, Script, require_both_markers, shipped
+from robo_memory.store.files import drafting
 
 # Lets uninstalling tell a hooks folder that we made from one that was there, and empty.
 _FOLDER_TAG = ".made-by-roco"
@@ -47,14 +48,9 @@ def _put_script(hook: Hook, path: str) -> str:
         return _refresh(path, script)
     _make_folder(hook)
     # Writing comes first, so that a full disk leaves the user's hook where git runs it.
-    draft = files.unused_name(f"{path}.draft")
-    files.write(draft, shipped().refreshed().text, 0o755)
-    try:
+    with drafting(path) as draft:
+        files.write(draft, shipped().refreshed().text, 0o755)
         note = _make_room(hook)
-        os.replace(draft, path)
-    finally:
-        if os.path.lexists(draft):
-            os.remove(draft)
     return note
 
 
