@@ -17,6 +17,7 @@ GROUPS = {
         "show": "one memory, with its anchors, evidence, links and history",
         "list": "list memories",
         "brief": "the project on one page",
+        "runs": "search and compare experiments' runs, in MLflow or Trackio",
     },
     "Keep true": {
         "affected": "the memories whose code has changed",
@@ -30,7 +31,7 @@ GROUPS = {
         "share": "write memories to files that are committed with the code",
         "sync": "take in the shared memories of this branch",
         "export": "write memories to a file, with their whole history",
-        "import": "take in an export, or another tool's database",
+        "import": "take in an export, or another tool's data",
         "merge": "combine exports into one",
         "backup": "copy the store to a file",
         "restore": "replace the store by a backup",

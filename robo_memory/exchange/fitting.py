@@ -7,6 +7,7 @@ from robo_memory.exchange.dates import read_time
 from robo_memory.exchange.parsing import checked_fields
 from robo_memory.model import fields, secrets
 from robo_memory.model.fields import MOST_BYTES, MOST_CHARACTERS, MOST_TAGS
+from robo_memory.model.figures import flattened, masked, spelled
 from robo_memory.model.types import Json
 
 _NO_ASSUMPTIONS = "unstated"
@@ -22,11 +23,11 @@ class Fitter:
     def text(self, name: str, value: object) -> str | None:
         given = "" if value is None else str(value).replace("\0", "\ufffd")
         given = given.encode(errors="replace").decode()  # JSON can spell half a character.
-        masked = secrets.redact(given)
-        if masked != given:
+        safe = secrets.redact(given)
+        if safe != given:
             self.changes.append(f"a credential in its {name} was masked")
-        fitted = _shortened(name, masked)
-        if fitted != masked:
+        fitted = _shortened(name, safe)
+        if fitted != safe:
             self.changes.append(f"its {name} was shortened")
         return fields.text(name, fitted)
 
@@ -92,3 +93,9 @@ def titled(title: object, body: object) -> Json:
     # A credential that was cut in two would no longer be recognised.
     statement = _shortened("statement", " ".join(secrets.redact(whole).split()))
     return {"statement": statement, "details": None if statement == whole else whole}
+
+
+def figures_as_text(figures: Json, separator: str) -> str:
+    flat = flattened(figures)
+    pairs = (f"{name}={spelled(masked(name, flat[name]))}" for name in sorted(flat))
+    return separator.join(pairs)

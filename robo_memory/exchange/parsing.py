@@ -9,7 +9,7 @@ from robo_memory.exchange.drafts import UNKNOWN_ACTOR, Draft, Namer, Usage
 from robo_memory.exchange.lines import MORE_FIELDS, ROBO_CORTEX_KEYS, VERSION, VERSION_KEY
 from robo_memory.lean import NamedTuple
 from robo_memory.model import fields, secrets
-from robo_memory.model.decoding import Line, decode, each_json_line
+from robo_memory.model.decoding import Line, each_json_line
 from robo_memory.model.events import IMPORTED, Event
 from robo_memory.model.fold import summary
 from robo_memory.model.types import Json
@@ -43,9 +43,9 @@ class Reading(NamedTuple):
     rejections: list[tuple[int, ValidationError]]
 
 
-def read_export(data: bytes, name: str, warn: Callable[[str], None]) -> Reading:
+def read_export(text: str, name: str, warn: Callable[[str], None]) -> Reading:
     reader, reading = _Reader(name, warn), Reading([], [])
-    for line in each_json_line(decode(data, name)):
+    for line in each_json_line(text):
         try:
             reading.arrivals.append(reader.arrival(line))
         except ValidationError as error:

@@ -1,8 +1,9 @@
-"""Writes an export to the file that the user named."""
+"""Reads and writes the files that the user named."""
 
 import os
 
 from robo_memory.errors import ValidationError
+from robo_memory.model.decoding import read_bounded
 from robo_memory.store import files
 from robo_memory.store.foreign import SQLITE_HEADER
 
@@ -27,4 +28,14 @@ def save(path: str, text: str) -> None:
     except OSError as error:
         raise ValidationError(
             f"cannot write {path}: {error.strerror}", "check the path, its mode and the free space"
+        ) from None
+
+
+def content_of(path: str) -> bytes:
+    try:
+        with open(path, "rb") as file:
+            return read_bounded(file, path)
+    except OSError as error:
+        raise ValidationError(
+            f"cannot read {path}: {error.strerror}", "check the file's name and mode"
         ) from None

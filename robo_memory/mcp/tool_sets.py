@@ -6,7 +6,7 @@ from importlib import import_module
 from robo_memory.lean import NamedTuple
 from robo_memory.mcp.tool import Tool
 
-TOOL_SETS = ("default", "work", "inbox")
+TOOL_SETS = ("default", "work", "inbox", "runs")
 
 
 class Offer(NamedTuple):

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
     from robo_memory.sdk.conversations_client import Conversations
     from robo_memory.sdk.inbox_client import Inbox
+    from robo_memory.sdk.runs_client import Runs
     from robo_memory.sdk.work_client import Sessions, Tasks
 
     _Given = ParamSpec("_Given")
@@ -92,6 +93,12 @@ class RoboCortex:
         from robo_memory.sdk.inbox_client import Inbox
 
         return Inbox(self)
+
+    @property
+    def runs(self) -> Runs:
+        from robo_memory.sdk.runs_client import Runs
+
+        return Runs()
 
     def harvest(self, sources: Sequence[str] = (), *, limit: int = 30) -> Json:
         """Read what is new in the repository, and fill the inbox up to `limit` candidates."""

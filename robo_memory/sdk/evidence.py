@@ -12,6 +12,7 @@ from robo_memory.sdk.lookup import find
 from robo_memory.sdk.workspace import Workspace
 from robo_memory.store.store import Store
 
+TRACKED_RUNS = ("mlflow_run", "trackio_run")
 _OPTIONAL = ("command", "expected_outcome", "ref", "content")
 
 
@@ -21,8 +22,9 @@ def add(
     store, memory = find(workspace, reference, scope)
     payload = checked_evidence(workspace, store.scope, given)
     with changing(workspace, store) as change:
-        number = attach(change, memory, payload)
-    return summary(workspace, store, memory, number)
+        renewed = _accept_figures(change, memory, payload)
+        number = renewed or attach(change, memory, payload)
+    return summary(workspace, store, memory, number) | ({"renewed": True} if renewed else {})
 
 
 def checked_evidence(workspace: Workspace, scope: str, given: Mapping[str, Any]) -> Json:
@@ -37,6 +39,10 @@ def checked_evidence(workspace: Workspace, scope: str, given: Mapping[str, Any])
         payload |= _checked_commit(workspace, scope, payload["ref"])
     elif payload["kind"] == "file":
         payload |= _checked_file(workspace, scope, payload.get("ref"))
+    elif payload["kind"] in TRACKED_RUNS:
+        from robo_memory.sdk.runs import as_evidence
+
+        payload |= as_evidence(workspace, payload["kind"], payload.get("ref"))
     elif payload["kind"] == "url" and not payload.get("ref", "").startswith(
         ("https://", "http://")
     ):
@@ -52,6 +58,25 @@ def attach(change: Change, memory: Memory, payload: Json) -> int:
     if is_supporting and change.state(memory).memory.standing == "provisional":
         change.promote(memory, "backed by evidence")
     return number
+
+
+def _accept_figures(change: Change, memory: Memory, payload: Json) -> int | None:
+    """Citing a changed run again renews its snapshot. The history keeps the earlier one."""
+    if payload["kind"] not in TRACKED_RUNS or "facts" not in payload:
+        return None
+    from robo_memory.model.snapshots import stored_snapshot
+
+    outdated = [
+        item
+        for item in change.state(memory).evidence
+        if item.kind == payload["kind"]
+        and item.status in UNSUPPORTING
+        and (stored_snapshot(item.facts) or {"id": item.ref})["id"] == payload["ref"]
+    ]
+    for item in outdated:
+        result = {"evidence": item.uid, "status": payload["status"], "facts": payload["facts"]}
+        change.add(memory, "evidence_checked", payload["description"], result)
+    return outdated[0].id if outdated else None
 
 
 def summary(workspace: Workspace, store: Store, memory: Memory, evidence_id: int) -> Json:

@@ -2,17 +2,23 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Sequence
 
 from robo_memory.errors import ValidationError
-from robo_memory.exchange import from_agentroots, from_local_agent_context, markdown
+from robo_memory.exchange import (
+    from_agentroots,
+    from_local_agent_context,
+    from_records,
+    from_signac,
+    markdown,
+)
 from robo_memory.exchange.drafts import Usage
 from robo_memory.exchange.lines import as_text, line_of
 from robo_memory.exchange.merging import merged
 from robo_memory.exchange.parsing import Arrival, Reading, read_export
-from robo_memory.exchange.saving import is_database, save
+from robo_memory.exchange.saving import content_of, is_database, save
 from robo_memory.model import fields
-from robo_memory.model.decoding import read_bounded
+from robo_memory.model.decoding import decode
 from robo_memory.model.types import Json
 from robo_memory.sdk import views
 from robo_memory.sdk.importing import take_in
@@ -42,10 +48,7 @@ def export(workspace: Workspace, scope: str | None, format: str) -> str:
 
 
 def import_memories(workspace: Workspace, source: bytes | Path, *, dry_run: bool) -> Json:
-    if not isinstance(source, bytes) and _is_database(path := os.fspath(source)):
-        reading, about = _read_database(workspace, path)
-    else:
-        reading, about = _read_export(source, workspace.warn), {"source": "export", "types": []}
+    reading, about = _read(workspace, source)
     return take_in(workspace, reading, dry_run=dry_run) | about | {"meta": workspace.meta()}
 
 
@@ -56,7 +59,7 @@ def merge(sources: Sequence[Path], output: Path, *, by_id: bool) -> Json:
     arrivals, failed = [], []
     for source in sources:
         path = os.fspath(source)
-        reading = _read_export(path, warnings.append)
+        reading = read_export(*_text_of(path), warnings.append)
         _refuse_to_lose_lines(path, reading, target)
         arrivals += reading.arrivals
         failed += [{"file": path} | views.rejected(*each) for each in reading.rejections]
@@ -80,22 +83,33 @@ def _is_database(path: str) -> bool:
     return os.access(path, os.R_OK) and is_database(path)
 
 
-def _read_export(source: bytes | Path, warn: Callable[[str], None]) -> Reading:
+def _read(workspace: Workspace, source: bytes | Path) -> tuple[Reading, Json]:
+    if not isinstance(source, bytes) and os.path.isdir(source):
+        reading = from_signac.read_workspace(os.fspath(source), workspace.warn)
+        return reading, _about("signac", [("job", "experiment")] * len(reading.arrivals))
+    if not isinstance(source, bytes) and _is_database(os.fspath(source)):
+        return _read_database(workspace, os.fspath(source))
+    text, name = _text_of(source)
+    if from_records.holds_records(text):
+        reading, types = from_records.read_records(text, workspace.warn)
+        return reading, _about("records", types)
+    return read_export(text, name, workspace.warn), _about("export", [])
+
+
+def _about(source: str, types: Iterable[tuple[str, str]]) -> Json:
+    """`types` has each memory's type there, and here."""
+    pairs = Counter(types)
+    counts = [{"from": old, "to": new, "count": pairs[old, new]} for old, new in sorted(pairs)]
+    return {"source": source, "types": counts}
+
+
+def _text_of(source: bytes | Path) -> tuple[str, str]:
+    """Its text, and what to call it."""
     name = "the input" if isinstance(source, bytes) else os.fspath(source)
-    data = source if isinstance(source, bytes) else _content_of(name)
+    data = source if isinstance(source, bytes) else content_of(name)
     if data.startswith(foreign.SQLITE_HEADER):
         raise ValidationError(f"{name} is a database", "give its path to `roco import`")
-    return read_export(data, name, warn)
-
-
-def _content_of(path: str) -> bytes:
-    try:
-        with open(path, "rb") as file:
-            return read_bounded(file, path)
-    except OSError as error:
-        raise ValidationError(
-            f"cannot read {path}: {error.strerror}", "check the file's name and mode"
-        ) from None
+    return decode(data, name), name
 
 
 def _read_database(workspace: Workspace, path: str) -> tuple[Reading, Json]:
@@ -106,7 +120,6 @@ def _read_database(workspace: Workspace, path: str) -> tuple[Reading, Json]:
         rows, drafts = tables["records"], from_agentroots.drafts(tables, workspace.warn)
     else:
         rows, drafts = tables["memories"], from_local_agent_context.drafts(tables, workspace.warn)
-    pairs = Counter((str(r["type"]), d.fields["type"]) for r, d in zip(rows, drafts, strict=True))
-    types = [{"from": old, "to": new, "count": pairs[old, new]} for old, new in sorted(pairs)]
+    types = [(str(r["type"]), d.fields["type"]) for r, d in zip(rows, drafts, strict=True)]
     arrivals = [Arrival(row, draft) for row, draft in enumerate(drafts, 1)]
-    return Reading(arrivals, []), {"source": tool, "types": types}
+    return Reading(arrivals, []), _about(tool, types)

@@ -12,16 +12,17 @@ from robo_memory.model.progress import counting
 from robo_memory.model.times import now
 from robo_memory.model.types import Evidence, Json
 from robo_memory.sdk.changes import Change, changing
-from robo_memory.sdk.evidence import status_now
+from robo_memory.sdk.evidence import TRACKED_RUNS, status_now
 from robo_memory.sdk.lookup import stores_for
 from robo_memory.sdk.workspace import Workspace
 from robo_memory.store.store import Store
 
 if TYPE_CHECKING:
     from robo_memory.evidence.forges import ForgeChecker
+    from robo_memory.evidence.trackers.checking import RunChecker
 
 _ON_A_FORGE = ("gitea_pr", "gitea_issue", "github_pr", "github_issue", "ci")
-_CHECKABLE = ("commit", "file", *_ON_A_FORGE)
+_CHECKABLE = ("commit", "file", *_ON_A_FORGE, *TRACKED_RUNS)
 _NOTES = {
     ("commit", True): "The commit is in this clone.",
     ("commit", False): "The commit is not in this clone.",
@@ -73,7 +74,15 @@ class _Checker:
             # A global memory's pull request is not one of whichever repository we stand in.
             forges = self._forges if item.store.scope == "repo" else self._checker_for(None)
             return forges.check(evidence.kind, evidence.ref or "")
+        if evidence.kind in TRACKED_RUNS:
+            return self._runs.check(evidence.kind, evidence.ref or "", evidence.facts)
         return None
+
+    @cached_property
+    def _runs(self) -> RunChecker:
+        from robo_memory.evidence.trackers.checking import RunChecker
+
+        return RunChecker()
 
     @cached_property
     def _forges(self) -> ForgeChecker:

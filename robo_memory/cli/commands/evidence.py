@@ -80,6 +80,9 @@ def _render_checks(console: Console, result: Json) -> None:
         for each in result["data"]
     ]
     console.table(rows)
+    for each in result["data"]:
+        for change in each.get("changes", ()):
+            console.line(styled(f"evidence {each['evidence_id']}: ", "dim"), change)
     counts = ", ".join(f"{count} {name}" for name, count in result["counts"].items())
     console.line(f"{counts}." if rows else "There is no evidence that can be checked.")
     for hint in dict.fromkeys(each["hint"] for each in result["data"] if "hint" in each):
@@ -98,7 +101,8 @@ def _render_run(console: Console, result: Json) -> None:
 
 def _render(console: Console, result: Json) -> None:
     console.line(
-        f"Added evidence {result['evidence_id']}. Memory {result['memory_id']} is ",
+        "Renewed" if result.get("renewed") else "Added",
+        f" evidence {result['evidence_id']}. Memory {result['memory_id']} is ",
         status(result["memory_status"]),
         f", with evidence of strength {result['memory_evidence_strength']}.",
     )

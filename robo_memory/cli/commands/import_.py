@@ -5,6 +5,8 @@ from robo_memory.model.plurals import counted
 from robo_memory.model.types import Json
 from robo_memory.sdk.client import RoboCortex
 
+_UNITS = {"export": "line", "records": "line", "signac": "job"}
+
 
 def add_arguments(parser: Parser) -> None:
     parser.epilog = "Good lines are kept. Others are named, and the exit status is then 1."
@@ -13,8 +15,8 @@ def add_arguments(parser: Parser) -> None:
         metavar="FILE",
         nargs="?",
         default="-",
-        help="an export, or a database of robo-cortex, local-agent-context or agentroots"
-        " (default: standard input)",
+        help="an export; a database of robo-cortex, local-agent-context or agentroots; a signac"
+        " folder; or hypothesis-experiment-finding records (default: standard input)",
     )
     parser.flag("--dry-run", help="say what would happen, and change nothing")
     parser.allow_secret()
@@ -28,8 +30,7 @@ def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> int:
         source, dry_run=arguments.dry_run, operation_id=arguments.operation_id
     )
     console.result(result, _render)
-    unit = "line" if result["source"] == "export" else "row"
-    return rejections(result["failed"], unit)
+    return rejections(result["failed"], _UNITS.get(result["source"], "row"))
 
 
 def _render(console: Console, result: Json) -> None:

@@ -87,9 +87,14 @@ def _evidence(item: Json) -> list[tuple[object, ...]]:
         "last line": (item.get("output") or "").rstrip().rpartition("\n")[2],
         "kept": content and f"{len(content)} characters, shown by --json",
     }
+    lines = [f"{name}: {text}" for name, text in notes.items() if text]
+    if item.get("run"):
+        from robo_memory.cli.run_rendering import snapshot_lines
+
+        lines += snapshot_lines(item["run"], item["changes"])
     return [
         (item["id"], item["kind"], item["status"], item["description"]),
-        *(("", "", "", styled(f"{name}: {text}", "dim")) for name, text in notes.items() if text),
+        *(("", "", "", styled(line, "dim")) for line in lines),
     ]
 
 

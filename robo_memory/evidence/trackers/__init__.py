@@ -1,0 +1,1 @@
+"""Experiment trackers, and what their answers mean for evidence."""
