@@ -16,6 +16,7 @@ FORMS = {
     "lines": "\n".join(map(json.dumps, RECORDS)),
     "array": json.dumps(RECORDS, indent=2),
     "wrapped": json.dumps({"records": RECORDS}, indent=2),
+    "by hand": json.dumps({"records": RECORDS}, separators=(",\n", ": ")),
 }
 
 

@@ -30,8 +30,8 @@ def mlflow(monkeypatch):
     def answer(request):
         experiment = {"experiment_id": "3", "name": "tuning", "creation_time": state.born}
         path, id = request.path.removeprefix("/api/2.0/mlflow/"), request.query.get("run_id")
-        if state.failure:
-            return state.failure
+        if state.failure or request.headers["Authorization"] != "Bearer open-sesame":
+            return state.failure or (401, {})
         if path == "runs/get":
             return {"run": reply_for(id, state.runs[id])} if id in state.runs else MISSING
         if path == "runs/search":
@@ -45,6 +45,7 @@ def mlflow(monkeypatch):
     state = SimpleNamespace(runs={"a": a, "b": b}, a=a, born=1000, failure=None)
     with stand_in(answer) as server:
         monkeypatch.setenv("ROBO_CORTEX_MLFLOW_URL", server.url)
+        monkeypatch.setenv("ROBO_CORTEX_MLFLOW_TOKEN", "open-sesame")
         state.requests = server.requests
         yield state
 
@@ -56,7 +57,7 @@ def trackio(home):
     for statement in (
         "CREATE TABLE metrics (id INTEGER PRIMARY KEY, run_id, run_name, timestamp, step, metrics)",
         "CREATE TABLE configs (run_id, run_name, config, created_at)",
-        """INSERT INTO configs VALUES ('r1', 'base', '{"lr": 0.1, "_Username": "x"}', '2025-01-01')""",
+        """INSERT INTO configs VALUES ('r1', 'base', '{"lr": 0.1, "_Group": 1}', '2025-01-01')""",
         """INSERT INTO metrics VALUES (1, 'r1', 'base', '2025-01-01', 7, '{"loss": 0.5}'),
             (2, 'r1', 'base', '2025-01-01', 1, '{"loss": 2, "odd": NaN, "note": "text"}'),
             (3, 'r2', 'next', '2025-01-02', 0, '{"loss": 0.9}')""",

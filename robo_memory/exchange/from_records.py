@@ -1,5 +1,6 @@
 """Turns research records into memories: hypotheses, experiments, findings and signac's jobs."""
 
+import json
 import re
 from collections.abc import Callable, Iterator
 from itertools import islice
@@ -138,16 +139,39 @@ def _links(kind: str, key: str, value: object) -> Iterator[tuple[str, str]]:
 
 
 def _lines(text: str) -> Iterator[Line]:
-    for line in each_json_line(text):
-        whole = line.content if isinstance(line.content, dict) else {}
-        lists = [each for key, each in whole.items() if _spelling(key) in _WRAPPERS]
-        if lists and isinstance(lists[0], list) and not whole.keys() & {"kind", "statement"}:
-            # These have no lines of their own, so they are numbered by their places.
-            odd = ValidationError("it is not an object", "write each record as a JSON object")
-            for number, each in enumerate(lists[0], 1):
-                yield Line(number, each if isinstance(each, dict) else odd)
+    for count, line in enumerate(each_json_line(text)):
+        if isinstance(line.content, dict):
+            inner = _wrapped_in(line.content)
+            yield from [line] if inner is None else _numbered(inner)
+        elif count == 0 and (records := _as_one_document(text)) is not None:
+            yield from _numbered(records)
+            return
         else:
             yield line
+
+
+def _as_one_document(text: str) -> list[object] | None:
+    """Records that people write by hand may break their lines anywhere."""
+    try:
+        whole = json.loads(text)
+    except (ValueError, RecursionError):
+        return None
+    if isinstance(whole, dict):
+        return _wrapped_in(whole) or [whole]
+    return whole if isinstance(whole, list) else None
+
+
+def _wrapped_in(whole: Json) -> list[object] | None:
+    if whole.keys() & {"kind", "statement"}:
+        return None
+    held = (each for key, each in whole.items() if _spelling(key) in _WRAPPERS)
+    return next((each for each in held if isinstance(each, list)), None)
+
+
+def _numbered(records: list[object]) -> Iterator[Line]:
+    """By their places, since they have no lines of their own."""
+    odd = ValidationError("it is not an object", "write each record as a JSON object")
+    return (Line(n, each if isinstance(each, dict) else odd) for n, each in enumerate(records, 1))
 
 
 def _spelling(key: str) -> str:

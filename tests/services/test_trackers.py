@@ -106,7 +106,8 @@ def test_data_that_trackio_wrote(repo):
         """import trackio
 for name, lr in (("base", 0.1), ("fast", 0.5)):
     trackio.init(project="my demo", name=name, config={"lr": lr, "net": {"depth": 2}})
-    trackio.log({"loss": 1.0, "odd": float("nan"), "table": trackio.Table(data=[[1]], columns=["a"])})
+    table = trackio.Table(data=[[1]], columns=["a"])
+    trackio.log({"loss": 1.0, "odd": float("nan"), "table": table})
     trackio.log({"loss": lr})
     trackio.finish()""",
     )
