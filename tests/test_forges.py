@@ -112,6 +112,16 @@ def test_a_run_by_number_and_one_that_has_been_cleared_away(repo, github):
     ]
 
 
+def test_a_tasks_evidence_is_checked_on_request(repo, github):
+    tasks = RoboCortex(repo.root).tasks
+    tasks.attach_evidence(
+        1, tasks.claim(tasks.add("Build")["id"])["token"], "ci", "CI", ref="run:5"
+    )
+    github.replies["actions/runs/5"] = run("failure")
+    assert tasks.get(1)["evidence"][0]["status"] == "unverified" and github.requests == []
+    assert repo.json("task", "show", 1, "--verify")["evidence"][0]["status"] == "failed"
+
+
 def test_stored_text_chooses_no_address_and_a_limited_forge_is_asked_once(repo, github):
     assert verified(repo, "github_pr", "../../../user")["reason"] == "github_bad_ref"
     assert "note" in verified(repo, "ci", f"{github.url}/x") and github.requests == []

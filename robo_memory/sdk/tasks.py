@@ -118,15 +118,18 @@ def listing(
     return {"data": data, "total": len(tasks), "meta": workspace.meta()}
 
 
-def show(workspace: Workspace, reference: object) -> Json:
+def show(workspace: Workspace, reference: object, *, verify: bool) -> Json:
     from robo_memory.sdk.evidence import status_now
+    from robo_memory.sdk.verifying import look_again
 
     board = Board(ledger_of(workspace))
     task = board.find(reference)
-    evidence = [
-        work_views.proof(each) | {"status": status_now(workspace, each.evidence)}
-        for each in board.ledger.all(Proof, within=task.uid)
-    ]
+    proofs = board.ledger.all(Proof, within=task.uid)
+    if verify:
+        checks = look_again(workspace, [each.evidence for each in proofs])
+    else:
+        checks = [{"status": status_now(workspace, each.evidence)} for each in proofs]
+    evidence = [work_views.proof(each) | check for each, check in zip(proofs, checks, strict=True)]
     return work_views.task(board, task) | {
         "children": [each.number for each in _children(board, task)],
         "evidence": evidence,

@@ -60,6 +60,14 @@ def verify_all(workspace: Workspace, scope: str | None) -> Json:
     return {"data": [_view(*each) for each in checks], "counts": counts, "meta": workspace.meta()}
 
 
+def look_again(workspace: Workspace, payloads: list[Json]) -> list[Json]:
+    """For a task's evidence, which keeps no result: what to show with each item."""
+    store, checker = workspace.store("repo"), _Checker(workspace)
+    blank: Json = dict.fromkeys(Evidence._fields) | {"status": "unverified", "facts": {}}
+    checks = (checker.check(_Item(store, 0, Evidence(**blank | each))) for each in payloads)
+    return [{"status": check.status} | check.shown if check else {} for check in checks]
+
+
 class _Checker:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace

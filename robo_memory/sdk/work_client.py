@@ -109,10 +109,13 @@ class Tasks:
         }
         return self._write(operation_id, tasks.edit, id, given, expected_revision)
 
-    def get(self, id: Id) -> Json:
-        """One task, with its evidence, the memories that it cites, and its history."""
+    def get(self, id: Id, *, verify: bool = False) -> Json:
+        """One task, with its evidence, the memories that it cites, and its history.
+
+        With `verify`, forges and trackers are asked about the evidence too.
+        """
         with self._open() as workspace:
-            return tasks.show(workspace, id)
+            return tasks.show(workspace, id, verify=verify)
 
     def list(
         self,

@@ -73,6 +73,8 @@ def proof(found: Proof) -> Json:
         evidence |= {"exit_status": facts["exit_status"], "output": content}
     elif content:
         evidence["cold_storage_content"] = content
+    if "run" in facts:
+        evidence["run"] = facts["run"]
     return {"status": "unverified"} | evidence | {"by": found.trail.created_by}
 
 

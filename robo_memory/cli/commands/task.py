@@ -30,6 +30,7 @@ def add_arguments(parser: Parser) -> None:
     listing.flag("--all", help="the finished ones too")
     ready = parser.action("ready", "list the tasks that can be claimed now")
     show = _about_one(parser, "show", "one task, with its evidence and history")
+    show.flag("--verify", help="also ask forges and trackers about its evidence")
 
     claim = parser.action("claim", "take a task, and get its token and the memories for it")
     claim.option("id", metavar="ID", nargs="?", help="the task (default: the first that is ready)")

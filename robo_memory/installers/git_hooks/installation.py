@@ -50,8 +50,7 @@ def _put_script(hook: Hook, path: str) -> str:
     # Writing comes first, so that a full disk leaves the user's hook where git runs it.
     with drafting(path) as draft:
         files.write(draft, shipped().refreshed().text, 0o755)
-        note = _make_room(hook)
-    return note
+        return _make_room(hook)
 
 
 def _refresh(path: str, script: Script) -> str:
