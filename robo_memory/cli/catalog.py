@@ -17,6 +17,7 @@ GROUPS = {
         "show": "one memory, with its anchors, evidence, links and history",
         "list": "list memories",
         "brief": "the project on one page",
+        "embed": "build the vectors for semantic recall",
     },
     "Keep true": {
         "affected": "the memories whose code has changed",

@@ -8,11 +8,22 @@ _FRESHNESS = {"active": 1.0, "provisional": 0.8, "needs_review": 0.3, "abandoned
 _HALF_LIFE_DAYS = 180
 _SHARE = {"evidence": 0.08, "status": 0.08, "confidence": 0.05, "importance": 0.06, "recency": 0.03}
 _PATH_WEIGHT = 0.6
+_SEMANTIC_SHARE = 0.5
 _OUTCOME_SWING = 0.4  # from the worst record to the best
 
 
-def breakdown(memory: Memory, status: str, text_match: float, path_overlap: float) -> Json:
+def breakdown(
+    memory: Memory,
+    status: str,
+    text_match: float,
+    path_overlap: float,
+    semantic_match: float | None = None,
+) -> Json:
     """Every part of the score, from 0 to 1, and their `total`."""
+    matches, match = {"text_match": text_match}, text_match
+    if semantic_match is not None:
+        matches["semantic_match"] = semantic_match
+        match += _SEMANTIC_SHARE * (semantic_match - text_match)
     trust = {
         "confidence": _CONFIDENCE.get(memory.confidence, _CONFIDENCE["medium"]),
         "evidence": memory.evidence_strength,
@@ -20,10 +31,10 @@ def breakdown(memory: Memory, status: str, text_match: float, path_overlap: floa
         "recency": 0.5 ** (age_in_days(memory.last_verified_at) / _HALF_LIFE_DAYS),
         "importance": memory.importance / 10,
     }
-    relevance = (text_match + _PATH_WEIGHT * path_overlap) / (1 + _PATH_WEIGHT)
+    relevance = (match + _PATH_WEIGHT * path_overlap) / (1 + _PATH_WEIGHT)
     total = relevance * (1 - sum(share * (1 - trust[part]) for part, share in _SHARE.items()))
     if memory.outcome_score is not None:
         trust["outcomes"] = memory.outcome_score
         total = min(1.0, total * (1 + _OUTCOME_SWING * (memory.outcome_score - 0.5)))
-    parts = {"text_match": text_match, "path_overlap": path_overlap, **trust, "total": total}
+    parts = {**matches, "path_overlap": path_overlap, **trust, "total": total}
     return {part: round(value, 4) for part, value in parts.items()}

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping
 
+from robo_memory.lean import TYPE_CHECKING
 from robo_memory.model.types import Json, Memory
 from robo_memory.model.vocabulary import LIVE
 from robo_memory.recall import assumptions
@@ -9,6 +10,9 @@ from robo_memory.recall.search import Search
 from robo_memory.recall.strictness import plain_matches
 from robo_memory.store.memories import Filter
 from robo_memory.store.store import Store
+
+if TYPE_CHECKING:
+    from robo_memory.recall.meaning import Meaning
 
 _LEAST_ON_PATH = 100
 # Any global match may be held back by its assumptions, so many more are looked at.
@@ -21,6 +25,7 @@ class Candidate:
         self.store, self.memory = store, memory
         self.gate = assumptions.gate(memory.assumptions, task) if memory.assumptions else None
         self.text_score = self.path_overlap = 0.0
+        self.closeness: float | None = None  # in meaning, if it has a vector
         self.replaces: list[int] = []
         self.contradicted_by: list[int] = []
         self.status, self.reason = memory.standing, memory.standing_reason
@@ -50,8 +55,11 @@ class Gathering:
         self._matches = search.matches(store)
         self._placed: set[int] = set()
 
-    def gather(self, on_path: Mapping[int, float], count: int) -> None:
+    def gather(
+        self, on_path: Mapping[int, float], count: int, meaning: "Meaning | None" = None
+    ) -> None:
         live = self._matches.rough
+        close = meaning.matches(self._exclude) if meaning else []
         retired = {key: live.pop(key) for key in self._search.retired(self.store) if key in live}
         placed = self._placed = self._live(on_path) - set(self._exclude)
         for key in self._exclude:
@@ -60,10 +68,14 @@ class Gathering:
         nearest = sorted(placed, key=lambda k: (live.get(k, 0.0), on_path[k], k), reverse=True)
         scores = self._best(live, count)
         scores |= self._search.scores(self.store, nearest[: max(count, _LEAST_ON_PATH)])
+        if close:
+            scores |= self._search.scores(self.store, self._live(close))
         for candidate in self.bring(scores):
             candidate.text_score = scores[candidate.memory.id]
             candidate.path_overlap = on_path.get(candidate.memory.id, 0.0)
-        self._learn_from_retired(retired, on_path, count)
+        self._learn_from_retired(retired, on_path, close, count)
+        if meaning:
+            self._measure(meaning)
 
     def bring(self, memory_ids: Iterable[int]) -> list[Candidate]:
         """Candidates for these memories, which need not match, unless they are excluded."""
@@ -80,6 +92,13 @@ class Gathering:
             return len(known)
         return self._matches.count(also=known, but=self._exclude, live=True)
 
+    def _measure(self, meaning: "Meaning") -> None:
+        sources = {key: (key, *each.replaces) for key, each in self.found.items()}
+        closeness = meaning.closeness({key for keys in sources.values() for key in keys})
+        for key, candidate in self.found.items():
+            known = [closeness[source] for source in sources[key] if source in closeness]
+            candidate.closeness = max(known, default=None)
+
     def _best(self, rough: Mapping[int, float], count: int) -> dict[int, float]:
         scores = self._search.best(self.store, rough, count)
         if not self._strict:
@@ -94,13 +113,19 @@ class Gathering:
         return self.store.memories.ids(wanted) if memory_ids else []
 
     def _learn_from_retired(
-        self, rough: Mapping[int, float], on_path: Mapping[int, float], count: int
+        self,
+        rough: Mapping[int, float],
+        on_path: Mapping[int, float],
+        close: Collection[int],
+        count: int,
     ) -> None:
         """A dead end comes back as a warning, and a superseded match brings its replacement."""
         for standing in (_DEAD_END, "superseded"):
             matching = {key: rough[key] for key in self._standing(standing, rough)}
             placed = self._standing(standing, on_path)[-count:]
             scores = dict.fromkeys(placed, 0.0) | self._best(matching, count)
+            if close:
+                scores |= self._search.scores(self.store, self._standing(standing, close))
             for key, score in scores.items():
                 heirs = [key] if standing == _DEAD_END else self._replacements(key)
                 for heir in self.bring(heirs):

@@ -1,5 +1,6 @@
 """The checks of `doctor`. A part that is merely not set up is `off`, which is no problem."""
 
+import os
 import sys
 from collections.abc import Callable, Iterator
 
@@ -18,6 +19,7 @@ from robo_memory.store.store import Store
 
 OK, OFF, WARNING, PROBLEM = "ok", "off", "warning", "problem"
 _MOST_SHARED_FILES = 200
+_MODEL_SECONDS = 10.0
 
 Finding = tuple[str, str, str]  # state, detail, remedy
 Check = Callable[[Workspace], Iterator[Finding]]
@@ -28,7 +30,8 @@ def passes(checks: list[Json]) -> bool:
 
 
 def of_tools(workspace: Workspace) -> list[Json]:
-    return _run("sqlite", _sqlite, workspace) + _run("git", _git, workspace)
+    checks = _run("sqlite", _sqlite, workspace) + _run("git", _git, workspace)
+    return checks + _run("embeddings", _embeddings, workspace)
 
 
 def of_stores(stores: list[Json]) -> list[Json]:
@@ -66,6 +69,21 @@ def _git(workspace: Workspace) -> Iterator[Finding]:
     yield OK, Git(".").output("--version").decode(errors="replace").strip(), ""
     if not workspace.in_repository:
         yield OFF, "this is not a git checkout", "go into one, or name one with --repo"
+
+
+def _embeddings(_: Workspace) -> Iterator[Finding]:
+    """A failure is only a warning, since `retrieve` does without."""
+    if not any(os.environ.get(f"ROBO_CORTEX_EMBED_{part}") for part in ("URL", "MODEL")):
+        return
+    from robo_memory.remote.models import Embedder
+
+    try:
+        embedder = Embedder()
+        (vector,) = embedder.embed(["Is anyone there?"], _MODEL_SECONDS)
+    except RoboCortexError as error:
+        yield WARNING, error.message, error.hint
+    else:
+        yield OK, f"{embedder.model} answers, with {counted(len(vector), 'dimension')}", ""
 
 
 def _about_stores(stores: list[Json]) -> Iterator[Finding]:

@@ -377,6 +377,13 @@ class RoboCortex:
                 Request(task, arguments.paths(paths), *budgets, explain, compact, strict, exclude),
             )
 
+    def embed(self, *, rebuild: bool = False, scope: str | None = None) -> Json:
+        """Give each memory a vector from the configured model. `rebuild` drops them all first."""
+        from robo_memory.sdk.embedding import embed
+
+        with self._open() as workspace:
+            return embed(workspace, rebuild, scope)
+
     def brief(self, budget_tokens: int = 1200) -> Json:
         """The project on one page, as sections and as `text`, which may be empty."""
         from robo_memory.sdk.briefing import brief

@@ -1,5 +1,6 @@
 """The memories that matter for a task, best first and within a budget."""
 
+import os
 from collections.abc import Sequence
 
 from robo_memory.errors import ValidationError
@@ -31,6 +32,14 @@ class Request(NamedTuple):
     compact: bool
     strict: bool
     exclude: Sequence[int]
+    may_wait: bool = True  # for an embedding server
+
+
+class _Best(NamedTuple):
+    """Of all candidates. Each one's match is a share of these."""
+
+    text_score: float
+    closeness: float
 
 
 def retrieve(workspace: Workspace, request: Request) -> Json:
@@ -72,7 +81,7 @@ def explain(store: Store, memory: Memory, status: str, task: str) -> Json:
     (candidate,) = gathering.bring([memory.id])
     candidate.status = status
     candidate.inherit(memory.id, search.scores(store, [memory.id])[memory.id], 0.0)
-    _score(candidate, max(candidate.text_score, _best_text_score([gathering])))
+    _score(candidate, _Best(max(candidate.text_score, _best([gathering]).text_score), 0.0))
     return candidate.breakdown
 
 
@@ -88,6 +97,11 @@ def _checked(request: Request) -> Request:
 
 def _gather(workspace: Workspace, request: Request) -> list[Gathering]:
     stores = workspace.stores() or [workspace.store("repo")]
+    meanings = {}
+    if os.environ.get("ROBO_CORTEX_EMBED_URL") and _is_worth_a_wait(request):
+        from robo_memory.sdk.embedding import meanings_of
+
+        meanings = meanings_of(workspace, stores, request.task)
     search = Search(stores, request.task, guessing=not request.strict)
     gatherings = [
         Gathering(store, search, request.task, set(request.exclude), strict=request.strict)
@@ -95,21 +109,34 @@ def _gather(workspace: Workspace, request: Request) -> list[Gathering]:
     ]
     for gathering in gatherings:
         on_path = about_paths(workspace, gathering.store, request.paths)
-        gathering.gather(on_path, max(_LEAST_CANDIDATES, 2 * request.budget_items))
+        count = max(_LEAST_CANDIDATES, 2 * request.budget_items)
+        gathering.gather(on_path, count, meanings.get(gathering.store))
     return gatherings
+
+
+def _is_worth_a_wait(request: Request) -> bool:
+    """A lone name or code is meant literally. The agent hooks look up error codes that way."""
+    task = request.task.strip()
+    is_plain_word = task.isalpha() and task[1:] == task[1:].lower()
+    is_prose = is_plain_word or (len(task.split()) > 1 or not task.isascii())
+    return request.may_wait and not request.strict and is_prose and bool(tokens(task))
 
 
 def _found(gatherings: Sequence[Gathering]) -> list[Candidate]:
     return [candidate for gathering in gatherings for candidate in gathering.found.values()]
 
 
-def _best_text_score(gatherings: Sequence[Gathering]) -> float:
-    return max((each.text_score for each in _found(gatherings) if each.applies), default=0.0)
+def _best(gatherings: Sequence[Gathering]) -> _Best:
+    matches = [each for each in _found(gatherings) if each.applies]
+    return _Best(
+        max((each.text_score for each in matches), default=0.0),
+        max((each.closeness for each in matches if each.closeness), default=0.0),
+    )
 
 
 def _ranked(workspace: Workspace, gatherings: Sequence[Gathering], count: int) -> list[Candidate]:
     """Best first, except that the first `count` are each followed by what contradicts them."""
-    best = _best_text_score(gatherings)
+    best = _best(gatherings)
     matches = [each for each in _found(gatherings) if each.applies]
     _assess(workspace, matches, best)
     matches.sort(key=lambda each: (-each.breakdown["total"], -each.memory.id))
@@ -124,14 +151,14 @@ def _ranked(workspace: Workspace, gatherings: Sequence[Gathering], count: int) -
     return list(order)
 
 
-def _assess(workspace: Workspace, candidates: Sequence[Candidate], best_text_score: float) -> None:
+def _assess(workspace: Workspace, candidates: Sequence[Candidate], best: _Best) -> None:
     """Gives each its true status, its contradictions and its score."""
     for store in {candidate.store for candidate in candidates}:
         own = {each.memory.id: each for each in candidates if each.store is store}
         verdicts = workspace.judge(store).verdicts([each.memory for each in own.values()])
         for key, candidate in own.items():
             candidate.status, candidate.reason = verdicts[key].status, verdicts[key].reason
-            _score(candidate, best_text_score)
+            _score(candidate, best)
         for link in store.memories.relations(own):
             opponents = own[link.memory_id].contradicted_by
             is_dispute = link.link_type == "contradicts" and link.other_standing in LIVE
@@ -139,9 +166,11 @@ def _assess(workspace: Workspace, candidates: Sequence[Candidate], best_text_sco
                 opponents.append(link.other_id)
 
 
-def _score(candidate: Candidate, best_text_score: float) -> None:
-    text_match = candidate.text_score / (best_text_score or 1.0)
-    parts = score.breakdown(candidate.memory, candidate.status, text_match, candidate.path_overlap)
+def _score(candidate: Candidate, best: _Best) -> None:
+    text_match, closeness = candidate.text_score / (best.text_score or 1.0), candidate.closeness
+    semantic_match = None if closeness is None else closeness / (best.closeness or 1.0)
+    matches = text_match, candidate.path_overlap, semantic_match
+    parts = score.breakdown(candidate.memory, candidate.status, *matches)
     candidate.breakdown = parts | {"assumptions_gate": candidate.gate} if candidate.gate else parts
 
 

@@ -72,6 +72,12 @@ class InboxFile:
         query = "UPDATE candidate SET find = ?, is_edited = 1 WHERE key = ?"
         self._database.run(query, _encoded(find), key)
 
+    def reword(self, candidate: Candidate, find: Find) -> bool:
+        """False if it has been edited, judged or found anew since it was read."""
+        query = "UPDATE candidate SET find = ? WHERE key = ? AND find = ? AND NOT is_edited"
+        self._database.run(query, _encoded(find), candidate.key, _encoded(candidate.find))
+        return bool(self._database.value("SELECT changes()"))
+
     def remove(self, keys: Sequence[str]) -> None:
         self._database.run(f"DELETE FROM candidate WHERE key IN {LIST}", listed(keys))
 

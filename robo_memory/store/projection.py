@@ -38,6 +38,10 @@ def _replace(database: Database, states: Sequence[State]) -> None:
     for table, rows in _rows(states).items():
         database.insert(table, rows)
     text_index.add(database, states)
+    if known and database.value("SELECT 1 FROM vector LIMIT 1"):
+        from robo_memory.store.vectors import drop_outdated
+
+        drop_outdated(database, known)
     database.run("UPDATE tally SET memories = memories + ?", len(states))
 
 

@@ -22,3 +22,14 @@ CREATE INDEX work_by_number ON work (family, number);
 CREATE INDEX work_by_name ON work (family, name);
 CREATE INDEX work_by_owner ON work (family, within);
 CREATE INDEX work_by_status ON work (family, status);
+
+-- Derived from the memories' words by an embedding model. It is never journaled or shared.
+CREATE TABLE vector (
+    memory_id INTEGER NOT NULL,  -- 0 for the model's backdrop
+    model TEXT NOT NULL,
+    digest TEXT NOT NULL,        -- of the words that were embedded
+    signs TEXT NOT NULL,         -- a bit for each number, in hex
+    numbers BLOB NOT NULL,       -- half precision
+    PRIMARY KEY (memory_id, model)
+);
+CREATE INDEX vector_signs ON vector (model, memory_id, signs);

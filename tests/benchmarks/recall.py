@@ -1,11 +1,13 @@
 """Does a task, in one person's words, find the memory written in other words?
 
     python recall.py REPO CHANGELOG [--rev REV] [--roco BINARY] [--queries N]
+                     [--embed URL MODEL] [--paraphrases FILE]
 
 Every commit message of a real repository becomes a memory. Each changelog entry that arrived
 together with code is a query whose right answer is that commit's message. Issue numbers and
 links are removed from both, and entries that repeat their message nearly word for word are
 left out. A plain FTS5 BM25 index with Porter stemming is scored beside the product.
+With --embed, the product is scored again with semantic recall turned on.
 """
 
 from __future__ import annotations
@@ -16,12 +18,14 @@ import random
 import re
 import sqlite3
 import subprocess
+import time
 from collections.abc import Callable
 from pathlib import Path
 
 from sandbox import sandbox
 
 Ranker = Callable[[str], list[str]]
+Pairs = list[tuple[str, str]]
 REFERENCES = re.compile(
     r":(issue|pr|ghsa):`[^`]*`|\[[^\]]*#\d+\]\([^)]*\):?|https?://\S+|\(?#\d+\)?|^[\w-]+-by:.*$",
     re.M | re.I,
@@ -36,7 +40,9 @@ def tidy(text: str) -> str:
     return " ".join(REFERENCES.sub(" ", text).split())[:500].strip(" -*")
 
 
-def read_pairs(repo: Path, rev: str, changelog: str) -> tuple[list[str], list[tuple[str, str]]]:
+def read_pairs(repo: Path, rev: str, changelog: str) -> tuple[dict[str, str], Pairs]:
+    """The messages by commit, and each query with its answer."""
+
     def log(*argv: str) -> list[list[str]]:
         command = ["git", "-C", str(repo), "log", "--no-merges", "--no-renames", *argv]
         text = subprocess.run(command, capture_output=True, check=True).stdout.decode(
@@ -61,7 +67,7 @@ def read_pairs(repo: Path, rev: str, changelog: str) -> tuple[list[str], list[tu
         asked, stored = set(words(query)), set(words(messages[commit]))
         if len(asked) >= 5 and len(asked & stored) < 0.6 * len(asked):
             pairs.append((query, messages[commit]))
-    return sorted(set(messages.values())), pairs
+    return messages, pairs
 
 
 def plain_bm25(memories: list[str]) -> Ranker:
@@ -77,7 +83,7 @@ def plain_bm25(memories: list[str]) -> Ranker:
     ]
 
 
-def score(rank: Ranker, pairs: list[tuple[str, str]]) -> dict[str, float]:
+def score(rank: Ranker, pairs: Pairs) -> dict[str, float]:
     places = []
     for query, answer in pairs:
         found = rank(query)[:10]
@@ -88,24 +94,45 @@ def score(rank: Ranker, pairs: list[tuple[str, str]]) -> dict[str, float]:
     }
 
 
-def measure(binary: str, repo: Path, rev: str, changelog: str, queries: int) -> dict[str, object]:
-    memories, pairs = read_pairs(repo, rev, changelog)
-    pairs = random.Random(0).sample(pairs, min(queries, len(pairs)))
-    with sandbox(binary) as box:
+def measure(args: argparse.Namespace) -> dict[str, object]:
+    messages, pairs = read_pairs(args.repo.resolve(), args.rev, args.changelog)
+    memories = sorted(set(messages.values()))
+    pairs = random.Random(0).sample(pairs, min(args.queries, len(pairs)))
+    written = json.loads(args.paraphrases.read_text()) if args.paraphrases else None
+
+    def scores(rank: Ranker) -> dict[str, object]:
+        if not written:
+            return {**score(rank, pairs)}
+        by_prefix = {commit[:10]: message for commit, message in messages.items()}
+        reworded = [(query, by_prefix[commit]) for commit, query in written["paraphrases"].items()]
+        return score(rank, pairs) | {
+            "paraphrases": score(rank, reworded),
+            "unrelated_answered": sum(bool(rank(query)) for query in written["unrelated"]),
+        }
+
+    with sandbox(args.roco) as box:
         box.commit()
         box.roco("init")
         box.record_all({"statement": memory} for memory in memories)
 
         def product(query: str) -> list[str]:
             pack = box.roco("retrieve", f"--task={query}", "--budget-items", "10")
+            assert "warnings" not in pack["meta"], pack["meta"]
             return [item["statement"] for item in pack["data"]]
 
-        return {
+        result = {
             "memories": len(memories),
             "queries": len(pairs),
-            "product": score(product, pairs),
-            "plain_bm25": score(plain_bm25(memories), pairs),
+            "product": scores(product),
+            "plain_bm25": scores(plain_bm25(memories)),
         }
+        if args.embed:
+            box.env["ROBO_CORTEX_EMBED_URL"], box.env["ROBO_CORTEX_EMBED_MODEL"] = args.embed
+            started = time.monotonic()
+            box.roco("embed")
+            result["embedding_seconds"] = round(time.monotonic() - started)
+            result["fused"] = scores(product)
+        return result
 
 
 def main() -> None:
@@ -117,10 +144,9 @@ def main() -> None:
     parser.add_argument("--rev", default="HEAD")
     parser.add_argument("--roco", default="roco")
     parser.add_argument("--queries", type=int, default=200)
-    args = parser.parse_args()
-    print(
-        json.dumps(measure(args.roco, args.repo.resolve(), args.rev, args.changelog, args.queries))
-    )
+    parser.add_argument("--embed", nargs=2, metavar=("URL", "MODEL"))
+    parser.add_argument("--paraphrases", type=Path, help="queries written for this repository")
+    print(json.dumps(measure(parser.parse_args())))
 
 
 if __name__ == "__main__":

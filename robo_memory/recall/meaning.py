@@ -1,0 +1,48 @@
+"""How close a store's memories are to a task in meaning, by their vectors."""
+
+from collections.abc import Collection, Mapping
+
+from robo_memory.model.vectors import Vector, dot
+from robo_memory.store.vectors import Vectors
+
+# Models differ in the cosine that unrelated texts have: near 0 for some, 0.7 for others. These
+# are about nothing that a task is about, so a task's cosine with them is taken as zero.
+BACKDROP_TEXTS = (
+    "The orchard was heavy with pears by late September.",
+    "She tuned the cello before the second movement.",
+    "Glaciers carved this valley long ago.",
+    "Our goalkeeper saved two penalties on Sunday.",
+    "Simmer the lentils with cumin until soft.",
+    "The treaty ended a war between two kingdoms.",
+)
+_LEAST_CLOSENESS = 0.3
+_MOST_COMPARED = 200
+_MOST_MATCHES = 15
+
+
+class Meaning:
+    def __init__(
+        self, stored: Vectors, task: Vector, backdrop: Vector, fresh: Mapping[int, Vector]
+    ) -> None:
+        """`fresh` vectors were made just now, and a locked or read-only store lacks them."""
+        self._stored, self._task, self._fresh = stored, task, fresh
+        self._zero = min(dot(task, backdrop), 0.99)
+        self._known = {key: self._closeness(vector) for key, vector in fresh.items()}
+
+    def matches(self, exclude: Collection[int]) -> list[int]:
+        """The closest of those that are close enough to need no word in common."""
+        unwanted = {*exclude, *self._stored.discarded()}
+        rough = self._stored.roughly_nearest(self._task, _MOST_COMPARED + len(unwanted))
+        wanted = [key for key in rough if key not in unwanted][:_MOST_COMPARED]
+        closeness = self.closeness({*wanted, *self._fresh} - unwanted)
+        close = [key for key in closeness if closeness[key] >= _LEAST_CLOSENESS]
+        return sorted(close, key=lambda key: (-closeness[key], -key))[:_MOST_MATCHES]
+
+    def closeness(self, memory_ids: Collection[int]) -> dict[int, float]:
+        """From 0 to 1, for those that have a vector."""
+        new = self._stored.get(key for key in memory_ids if key not in self._known)
+        self._known |= {key: self._closeness(vector) for key, vector in new.items()}
+        return {key: self._known[key] for key in memory_ids if key in self._known}
+
+    def _closeness(self, vector: Vector) -> float:
+        return max(0.0, (dot(self._task, vector) - self._zero) / (1 - self._zero))

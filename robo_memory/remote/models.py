@@ -1,0 +1,103 @@
+"""Embedding and chat models, behind Ollama or any endpoint that speaks as OpenAI's does."""
+
+import os
+import time
+from collections.abc import Sequence
+
+from robo_memory.errors import ServiceError
+from robo_memory.lean import Any
+from robo_memory.model.types import Json
+from robo_memory.model.vectors import Vector, unit
+from robo_memory.remote.http import Service
+
+_MOST_DIMENSIONS = 16_384
+_MOST_REPLY_TOKENS = 1000  # Some models spend most of them on reasoning.
+
+
+class _Endpoint:
+    def __init__(self, prefix: str, routes: Sequence[str]) -> None:
+        """`routes` are the paths that the address may lack, the likeliest first."""
+        self._name, self._token = f"{prefix}_URL", os.environ.get(f"{prefix}_TOKEN")
+        self._url = os.environ.get(self._name, "").strip().rstrip("/")
+        self.model = os.environ.get(f"{prefix}_MODEL", "").strip()
+        if not (self._url and self.model):
+            raise ServiceError(
+                f"{prefix}_{'MODEL' if self._url else 'URL'} is not set",
+                f"set {self._name} to the server, and {prefix}_MODEL to the name of its model",
+                "not_configured",
+            )
+        if self._url.endswith(tuple(routes)):
+            routes = [""]
+        elif self._url.endswith("/v1"):
+            routes = [routes[0].removeprefix("/v1")]
+        self._routes = routes
+
+    def _post(self, body: Json, seconds: float) -> Any:
+        deadline, refusals = time.monotonic() + seconds, []
+        for route in self._routes:
+            left = max(0.1, round(deadline - time.monotonic(), 1))
+            service = Service(self._name, self._url, self._token, seconds=left)
+            try:
+                reply = service.post(route, {"model": self.model} | body)
+            except ServiceError as error:
+                if error.reason != "not_found":
+                    raise
+                refusals.append(error)
+            else:
+                self._routes = [route]
+                return reply
+        # An unknown model is a 404 too, and the likeliest route's complaint says so.
+        refusals[0].hint = "check the address, and that the server has that model"
+        raise refusals[0]
+
+    def _nonsense(self, what: str) -> ServiceError:
+        return ServiceError(
+            f"{self._name} gave {what}", "check the server and the model", "bad_reply"
+        )
+
+
+class Embedder(_Endpoint):
+    def __init__(self) -> None:
+        super().__init__("ROBO_CORTEX_EMBED", ("/v1/embeddings", "/embeddings", "/api/embed"))
+        self._dimensions = 0
+
+    def embed(self, texts: Sequence[str], seconds: float) -> list[Vector]:
+        """Of unit length, in order, and all of the size that the first had."""
+        reply = self._post({"input": list(texts)}, seconds)
+        try:
+            vectors = [unit(numbers) for numbers in _rows_of(reply)]
+        except (LookupError, TypeError, ValueError, OverflowError):
+            raise self._nonsense("no usable vectors") from None
+        if len(vectors) != len(texts):
+            raise self._nonsense("the wrong number of vectors")
+        self._dimensions = self._dimensions or min(len(vectors[0]), _MOST_DIMENSIONS)
+        if any(len(vector) != self._dimensions for vector in vectors):
+            raise self._nonsense("vectors of the wrong size")
+        return vectors
+
+
+def _rows_of(reply: Any) -> Any:
+    if "data" not in reply:
+        return reply["embeddings"]
+    # Services that speak protobuf underneath leave out an index of 0.
+    by_index = {dict(row).get("index", 0): row["embedding"] for row in reply["data"]}
+    return [by_index[index] for index in range(len(reply["data"]))]
+
+
+class Chat(_Endpoint):
+    def __init__(self) -> None:
+        super().__init__("ROBO_CORTEX_CHAT", ("/v1/chat/completions", "/chat/completions"))
+
+    def answer(self, instructions: str, question: str, seconds: float) -> str | None:
+        """None if the model declined or was cut short."""
+        said = {"system": instructions, "user": question}
+        messages = [{"role": role, "content": content} for role, content in said.items()]
+        options = {"stream": False, "temperature": 0, "max_tokens": _MOST_REPLY_TOKENS}
+        reply = self._post({"messages": messages} | options, seconds)
+        try:
+            choice = reply["choices"][0]
+            content, ending = choice["message"]["content"], choice.get("finish_reason")
+        except (LookupError, TypeError):
+            raise self._nonsense("no answer") from None
+        is_whole = ending not in ("length", "content_filter")
+        return content if is_whole and isinstance(content, str) else None
