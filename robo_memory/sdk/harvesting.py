@@ -53,7 +53,7 @@ def fit_to_keep(finds: Iterable[Find]) -> Iterator[Find]:
 
 def fill(workspace: Workspace, inbox: InboxFile, sources: Collection[str], limit: int) -> Json:
     """Until the inbox holds `limit` candidates of these sources."""
-    proposed: list[Candidate] = []
+    proposed, entering = 0, []
     with inbox.writing():
         present = pending(workspace, inbox)
         said = [subject(each.find.statement) for each in present]
@@ -64,15 +64,15 @@ def fill(workspace: Workspace, inbox: InboxFile, sources: Collection[str], limit
                 if candidate.key in settled or _is_known(workspace, candidate, said):
                     inbox.remove([candidate.key])
                 else:
-                    if inbox.propose(candidate.key):
-                        proposed.append(candidate)
+                    proposed += inbox.propose(candidate.key)
+                    entering.append(candidate)
                     said.append(subject(candidate.find.statement))
                     room -= 1
-        counts = {"proposed": len(proposed), "inbox": len(said), "waiting": inbox.count_waiting()}
+        counts = {"proposed": proposed, "inbox": len(said), "waiting": inbox.count_waiting()}
     if os.environ.get("ROBO_CORTEX_CHAT_URL"):
         from robo_memory.sdk.rewording import reword
 
-        counts["reworded"] = reword(workspace, inbox, proposed)
+        counts["reworded"] = reword(workspace, inbox, entering)
     return counts | {"meta": workspace.meta()}
 
 
