@@ -91,6 +91,17 @@ def test_both_rankings_count(cortex):
     assert both not in found(cortex, exclude=[both])
 
 
+def test_meaning_leads_when_words_cover_little_of_the_task(cortex):
+    cortex.record("lesson", "A zebra in the morning")
+    pack = cortex.retrieve(
+        "huge transfer dying every morning behind corporate proxies", explain=True
+    )
+    assert [item["id"] for item in pack["data"]] == [1, 3]
+    [plain] = cortex.retrieve("uploads retry", explain=True)["data"]
+    shares = [item["score_breakdown"]["semantic_share"] for item in (pack["data"][0], plain)]
+    assert shares == [0.9, 0.5]
+
+
 def test_writes_strict_retrieval_and_error_codes_never_ask(cortex, server):
     cortex.edit(1, statement="Uploads need two retries", reason="measured")
     assert found(cortex, "uploads need retries", strict=True) == [1]

@@ -8,8 +8,15 @@ _FRESHNESS = {"active": 1.0, "provisional": 0.8, "needs_review": 0.3, "abandoned
 _HALF_LIFE_DAYS = 180
 _SHARE = {"evidence": 0.08, "status": 0.08, "confidence": 0.05, "importance": 0.06, "recency": 0.03}
 _PATH_WEIGHT = 0.6
-_SEMANTIC_SHARE = 0.5
+_POOR_COVERAGE, _GOOD_COVERAGE = 0.2, 0.3
+_LEAST_SEMANTIC, _MOST_SEMANTIC = 0.5, 0.9
 _OUTCOME_SWING = 0.4  # from the worst record to the best
+
+
+def semantic_share(coverage: float) -> float:
+    """Meaning leads when even the best match by words covers little of the task."""
+    doubt = min(1.0, max(0.0, (_GOOD_COVERAGE - coverage) / (_GOOD_COVERAGE - _POOR_COVERAGE)))
+    return _LEAST_SEMANTIC + doubt * (_MOST_SEMANTIC - _LEAST_SEMANTIC)
 
 
 def breakdown(
@@ -18,12 +25,13 @@ def breakdown(
     text_match: float,
     path_overlap: float,
     semantic_match: float | None = None,
+    semantic_share: float = 0.0,
 ) -> Json:
     """Every part of the score, from 0 to 1, and their `total`."""
     matches, match = {"text_match": text_match}, text_match
     if semantic_match is not None:
-        matches["semantic_match"] = semantic_match
-        match += _SEMANTIC_SHARE * (semantic_match - text_match)
+        matches |= {"semantic_match": semantic_match, "semantic_share": semantic_share}
+        match += semantic_share * (semantic_match - text_match)
     trust = {
         "confidence": _CONFIDENCE.get(memory.confidence, _CONFIDENCE["medium"]),
         "evidence": memory.evidence_strength,

@@ -61,6 +61,10 @@ class Search:
     def frequency(self, term: str) -> int:
         return self._frequencies[term]
 
+    def coverage(self, score: float) -> float:
+        """A score, as a share of the weight of all the task's words."""
+        return score / (sum(self._weights[word.term][1] for word in self.words) or 1.0)
+
     def matches(self, store: Store, *, by_any_word: bool = False, whole: bool = False) -> Matches:
         """It takes a telling word to match, or a guess at most of them.
 

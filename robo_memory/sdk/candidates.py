@@ -49,7 +49,7 @@ class Gathering:
     def __init__(
         self, store: Store, search: Search, task: str, exclude: Collection[int], *, strict: bool
     ) -> None:
-        self.store, self._search, self._task = store, search, task
+        self.store, self.search, self._task = store, search, task
         self._exclude, self._strict = exclude, strict
         self.found: dict[int, Candidate] = {}
         self._matches = search.matches(store)
@@ -60,16 +60,16 @@ class Gathering:
     ) -> None:
         live = self._matches.rough
         close = meaning.matches(self._exclude) if meaning else []
-        retired = {key: live.pop(key) for key in self._search.retired(self.store) if key in live}
+        retired = {key: live.pop(key) for key in self.search.retired(self.store) if key in live}
         placed = self._placed = self._live(on_path) - set(self._exclude)
         for key in self._exclude:
             live.pop(key, None)
         count = max(count, _LEAST_GLOBAL) if self.store.scope == "global" else count
         nearest = sorted(placed, key=lambda k: (live.get(k, 0.0), on_path[k], k), reverse=True)
         scores = self._best(live, count)
-        scores |= self._search.scores(self.store, nearest[: max(count, _LEAST_ON_PATH)])
+        scores |= self.search.scores(self.store, nearest[: max(count, _LEAST_ON_PATH)])
         if close:
-            scores |= self._search.scores(self.store, self._live(close))
+            scores |= self.search.scores(self.store, self._live(close))
         for candidate in self.bring(scores):
             candidate.text_score = scores[candidate.memory.id]
             candidate.path_overlap = on_path.get(candidate.memory.id, 0.0)
@@ -100,10 +100,10 @@ class Gathering:
             candidate.closeness = max(known, default=None)
 
     def _best(self, rough: Mapping[int, float], count: int) -> dict[int, float]:
-        scores = self._search.best(self.store, rough, count)
+        scores = self.search.best(self.store, rough, count)
         if not self._strict:
             return scores
-        return {key: scores[key] for key in plain_matches(self._search, self.store, scores)}
+        return {key: scores[key] for key in plain_matches(self.search, self.store, scores)}
 
     def _live(self, memory_ids: Collection[int]) -> set[int]:
         return {key for standing in LIVE for key in self._standing(standing, memory_ids)}
@@ -125,7 +125,7 @@ class Gathering:
             placed = self._standing(standing, on_path)[-count:]
             scores = dict.fromkeys(placed, 0.0) | self._best(matching, count)
             if close:
-                scores |= self._search.scores(self.store, self._standing(standing, close))
+                scores |= self.search.scores(self.store, self._standing(standing, close))
             for key, score in scores.items():
                 heirs = [key] if standing == _DEAD_END else self._replacements(key)
                 for heir in self.bring(heirs):

@@ -39,7 +39,8 @@ class _Best(NamedTuple):
     """Of all candidates. Each one's match is a share of these."""
 
     text_score: float
-    closeness: float
+    closeness: float = 0.0
+    semantic_share: float = 0.0
 
 
 def retrieve(workspace: Workspace, request: Request) -> Json:
@@ -81,7 +82,7 @@ def explain(store: Store, memory: Memory, status: str, task: str) -> Json:
     (candidate,) = gathering.bring([memory.id])
     candidate.status = status
     candidate.inherit(memory.id, search.scores(store, [memory.id])[memory.id], 0.0)
-    _score(candidate, _Best(max(candidate.text_score, _best([gathering]).text_score), 0.0))
+    _score(candidate, _Best(max(candidate.text_score, _best([gathering]).text_score)))
     return candidate.breakdown
 
 
@@ -128,10 +129,11 @@ def _found(gatherings: Sequence[Gathering]) -> list[Candidate]:
 
 def _best(gatherings: Sequence[Gathering]) -> _Best:
     matches = [each for each in _found(gatherings) if each.applies]
-    return _Best(
-        max((each.text_score for each in matches), default=0.0),
-        max((each.closeness for each in matches if each.closeness), default=0.0),
-    )
+    text_score = max((each.text_score for each in matches), default=0.0)
+    if not (closeness := max((each.closeness for each in matches if each.closeness), default=0.0)):
+        return _Best(text_score)
+    coverage = gatherings[0].search.coverage(text_score)
+    return _Best(text_score, closeness, score.semantic_share(coverage))
 
 
 def _ranked(workspace: Workspace, gatherings: Sequence[Gathering], count: int) -> list[Candidate]:
@@ -169,7 +171,7 @@ def _assess(workspace: Workspace, candidates: Sequence[Candidate], best: _Best) 
 def _score(candidate: Candidate, best: _Best) -> None:
     text_match, closeness = candidate.text_score / (best.text_score or 1.0), candidate.closeness
     semantic_match = None if closeness is None else closeness / (best.closeness or 1.0)
-    matches = text_match, candidate.path_overlap, semantic_match
+    matches = text_match, candidate.path_overlap, semantic_match, best.semantic_share
     parts = score.breakdown(candidate.memory, candidate.status, *matches)
     candidate.breakdown = parts | {"assumptions_gate": candidate.gate} if candidate.gate else parts
 

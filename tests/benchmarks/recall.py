@@ -1,7 +1,7 @@
 """Does a task, in one person's words, find the memory written in other words?
 
     python recall.py REPO CHANGELOG [--rev REV] [--roco BINARY] [--queries N]
-                     [--embed URL MODEL] [--paraphrases FILE]
+                     [--embed URL MODEL] [--paraphrases FILE] [--memories N]
 
 Every commit message of a real repository becomes a memory. Each changelog entry that arrived
 together with code is a query whose right answer is that commit's message. Issue numbers and
@@ -98,13 +98,17 @@ def measure(args: argparse.Namespace) -> dict[str, object]:
     messages, pairs = read_pairs(args.repo.resolve(), args.rev, args.changelog)
     memories = sorted(set(messages.values()))
     pairs = random.Random(0).sample(pairs, min(args.queries, len(pairs)))
-    written = json.loads(args.paraphrases.read_text()) if args.paraphrases else None
+    written = json.loads(args.paraphrases.read_text()) if args.paraphrases else {}
+    by_prefix = {commit[:10]: message for commit, message in messages.items()}
+    reworded = [(query, by_prefix[key]) for key, query in written.get("paraphrases", {}).items()]
+    if args.memories:
+        answers = {answer for _, answer in pairs + reworded}
+        random.Random(0).shuffle(memories)
+        memories = sorted(memories, key=lambda each: each not in answers)[: args.memories]
 
     def scores(rank: Ranker) -> dict[str, object]:
         if not written:
             return {**score(rank, pairs)}
-        by_prefix = {commit[:10]: message for commit, message in messages.items()}
-        reworded = [(query, by_prefix[commit]) for commit, query in written["paraphrases"].items()]
         return score(rank, pairs) | {
             "paraphrases": score(rank, reworded),
             "unrelated_answered": sum(bool(rank(query)) for query in written["unrelated"]),
@@ -146,6 +150,7 @@ def main() -> None:
     parser.add_argument("--queries", type=int, default=200)
     parser.add_argument("--embed", nargs=2, metavar=("URL", "MODEL"))
     parser.add_argument("--paraphrases", type=Path, help="queries written for this repository")
+    parser.add_argument("--memories", type=int, help="keep so many, the answers among them")
     print(json.dumps(measure(parser.parse_args())))
 
 
