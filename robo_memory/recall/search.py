@@ -19,6 +19,7 @@ _MOST_POSTINGS = 10_000
 _MOST_CORRECTED = 4
 _GUESS_WEIGHT = 0.5
 _LEAST_READ = 60
+_WORDS_TO_COVER = 7
 _MOST_TIES_READ = 200
 
 
@@ -62,8 +63,9 @@ class Search:
         return self._frequencies[term]
 
     def coverage(self, score: float) -> float:
-        """A score, as a share of the weight of all the task's words."""
-        return score / (sum(self._weights[word.term][1] for word in self.words) or 1.0)
+        """A score, as a share of the task's weightiest words. No memory has all of a long one."""
+        weights = sorted(self._weights[word.term][1] for word in self.words)
+        return score / (sum(weights[-_WORDS_TO_COVER:]) or 1.0)
 
     def matches(self, store: Store, *, by_any_word: bool = False, whole: bool = False) -> Matches:
         """It takes a telling word to match, or a guess at most of them.
