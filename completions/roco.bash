@@ -3,7 +3,7 @@
 _roco_describe() {
     case $1 in
         roco)
-            subcommands='init record edit status link forget evidence outcome retrieve search show list brief graph affected review hooks tidy compact grant share sync export import merge backup restore session task harvest inbox setup doctor mcp completion demo'
+            subcommands='init record edit status link forget evidence outcome retrieve search show list brief graph runs embed affected review hooks tidy compact grant share sync export import merge backup restore session task harvest inbox setup doctor mcp completion demo'
             options='--help --version'
             with_values='' ;;
         'roco init')
@@ -74,6 +74,26 @@ _roco_describe() {
             subcommands=''
             options='--output -o --format --scope --type --status --tag --path --no-retired --no-private --repo --json --help'
             with_values='--output -o --format --scope --type --status --tag --path --repo' ;;
+        'roco runs')
+            subcommands='search show compare'
+            options=--help
+            with_values='' ;;
+        'roco runs search')
+            subcommands=''
+            options='--tracker --experiment --where --sort --descending --limit --repo --json --help'
+            with_values='--tracker --experiment --where --sort --limit --repo' ;;
+        'roco runs show')
+            subcommands=''
+            options='--repo --json --help'
+            with_values=--repo ;;
+        'roco runs compare')
+            subcommands=''
+            options='--only-differences --repo --json --help'
+            with_values=--repo ;;
+        'roco embed')
+            subcommands=''
+            options='--rebuild --scope --repo --json --help'
+            with_values='--scope --repo' ;;
         'roco affected')
             subcommands=''
             options='--diff-range --staged --working --exit-code --format --repo --json --help'
@@ -192,7 +212,7 @@ _roco_describe() {
             with_values='--limit --session --repo' ;;
         'roco task show')
             subcommands=''
-            options='--repo --json --help'
+            options='--verify --repo --json --help'
             with_values=--repo ;;
         'roco task claim')
             subcommands=''
@@ -291,7 +311,7 @@ _roco_describe() {
 
 _roco_values() {
     case $1 in
-        'roco #0') _roco_offer 'init record edit status link forget evidence outcome retrieve search show list brief graph affected review hooks tidy compact grant share sync export import merge backup restore session task harvest inbox setup doctor mcp completion demo' ;;
+        'roco #0') _roco_offer 'init record edit status link forget evidence outcome retrieve search show list brief graph runs embed affected review hooks tidy compact grant share sync export import merge backup restore session task harvest inbox setup doctor mcp completion demo' ;;
         'roco init --repo') compopt -o dirnames 2>/dev/null ;;
         'roco record --path') compopt -o default 2>/dev/null ;;
         'roco record --type') _roco_offer 'fact decision convention hypothesis experiment lesson open_question goal observation project note session_summary' ;;
@@ -347,6 +367,13 @@ _roco_values() {
         'roco graph --status') _roco_offer 'provisional active needs_review superseded invalidated abandoned archived expired' ;;
         'roco graph --path') compopt -o default 2>/dev/null ;;
         'roco graph --repo') compopt -o dirnames 2>/dev/null ;;
+        'roco runs #0') _roco_offer 'search show compare' ;;
+        'roco runs search --tracker') _roco_offer 'mlflow trackio' ;;
+        'roco runs search --repo') compopt -o dirnames 2>/dev/null ;;
+        'roco runs show --repo') compopt -o dirnames 2>/dev/null ;;
+        'roco runs compare --repo') compopt -o dirnames 2>/dev/null ;;
+        'roco embed --scope') _roco_offer 'repo global' ;;
+        'roco embed --repo') compopt -o dirnames 2>/dev/null ;;
         'roco affected --format') _roco_offer 'text json markdown github gitlab sarif' ;;
         'roco affected --repo') compopt -o dirnames 2>/dev/null ;;
         'roco review --repo') compopt -o dirnames 2>/dev/null ;;
@@ -427,7 +454,7 @@ _roco_values() {
         'roco setup --repo') compopt -o dirnames 2>/dev/null ;;
         'roco setup #'*) _roco_offer 'claude codex cursor vscode gemini opencode claude-desktop' ;;
         'roco doctor --repo') compopt -o dirnames 2>/dev/null ;;
-        'roco mcp --tools') _roco_offer 'default work inbox' ;;
+        'roco mcp --tools') _roco_offer 'default work inbox runs' ;;
         'roco mcp --repo') compopt -o dirnames 2>/dev/null ;;
         'roco completion #0') _roco_offer 'bash zsh fish' ;;
     esac

@@ -20,6 +20,11 @@ function __roco_commands
         'roco list' \
         'roco brief' \
         'roco graph' \
+        'roco runs' \
+        'roco runs search' \
+        'roco runs show' \
+        'roco runs compare' \
+        'roco embed' \
         'roco affected' \
         'roco review' \
         'roco hooks' \
@@ -109,6 +114,14 @@ function __roco_with_values
             printf '%s\n' --budget-tokens --repo
         case 'roco graph'
             printf '%s\n' --output -o --format --scope --type --status --tag --path --repo
+        case 'roco runs search'
+            printf '%s\n' --tracker --experiment --where --sort --limit --repo
+        case 'roco runs show'
+            printf '%s\n' --repo
+        case 'roco runs compare'
+            printf '%s\n' --repo
+        case 'roco embed'
+            printf '%s\n' --scope --repo
         case 'roco affected'
             printf '%s\n' --diff-range --format --repo
         case 'roco review'
@@ -248,6 +261,8 @@ complete -c roco -n "__roco_in 'roco' -eq 0" -a show -d 'one memory, with its an
 complete -c roco -n "__roco_in 'roco' -eq 0" -a list -d 'list memories'
 complete -c roco -n "__roco_in 'roco' -eq 0" -a brief -d 'the project on one page'
 complete -c roco -n "__roco_in 'roco' -eq 0" -a graph -d 'draw the memories as a map, in one offline HTML file'
+complete -c roco -n "__roco_in 'roco' -eq 0" -a runs -d 'search and compare experiments\' runs, in MLflow or Trackio'
+complete -c roco -n "__roco_in 'roco' -eq 0" -a embed -d 'build the vectors for semantic recall'
 complete -c roco -n "__roco_in 'roco' -eq 0" -a affected -d 'the memories whose code has changed'
 complete -c roco -n "__roco_in 'roco' -eq 0" -a review -d 'go through what is blocked or flagged, most urgent first'
 complete -c roco -n "__roco_in 'roco' -eq 0" -a hooks -d 'block commits that change anchored code unreviewed'
@@ -257,7 +272,7 @@ complete -c roco -n "__roco_in 'roco' -eq 0" -a grant -d 'allow one change to a 
 complete -c roco -n "__roco_in 'roco' -eq 0" -a share -d 'write memories to files that are committed with the code'
 complete -c roco -n "__roco_in 'roco' -eq 0" -a sync -d 'take in the shared memories of this branch'
 complete -c roco -n "__roco_in 'roco' -eq 0" -a export -d 'write memories to a file, with their whole history'
-complete -c roco -n "__roco_in 'roco' -eq 0" -a import -d 'take in an export, or another tool\'s database'
+complete -c roco -n "__roco_in 'roco' -eq 0" -a import -d 'take in an export, or another tool\'s data'
 complete -c roco -n "__roco_in 'roco' -eq 0" -a merge -d 'combine exports into one'
 complete -c roco -n "__roco_in 'roco' -eq 0" -a backup -d 'copy the store to a file'
 complete -c roco -n "__roco_in 'roco' -eq 0" -a restore -d 'replace the store by a backup'
@@ -448,6 +463,31 @@ complete -c roco -n "__roco_in 'roco graph'" -l no-private -d 'leave out private
 complete -c roco -n "__roco_in 'roco graph'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
 complete -c roco -n "__roco_in 'roco graph'" -l json -d 'print the result as one line of JSON'
 complete -c roco -n "__roco_in 'roco graph'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco runs' -eq 0" -a search -d 'list runs, the newest first'
+complete -c roco -n "__roco_in 'roco runs' -eq 0" -a show -d 'one run\'s status, parameters and metrics'
+complete -c roco -n "__roco_in 'roco runs' -eq 0" -a compare -d 'several runs, side by side'
+complete -c roco -n "__roco_in 'roco runs'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco runs search'" -l tracker -r -f -a 'mlflow trackio' -d 'where to look (default: MLflow, if it is configured): mlflow, trackio'
+complete -c roco -n "__roco_in 'roco runs search'" -l experiment -r -f -d 'only in this one (repeats)'
+complete -c roco -n "__roco_in 'roco runs search'" -l where -r -f -d 'such as metrics.loss<0.5, params.lr=0.1 or status=finished (repeats)'
+complete -c roco -n "__roco_in 'roco runs search'" -l sort -r -f -d 'by this metric, the lowest first'
+complete -c roco -n "__roco_in 'roco runs search'" -l descending -d 'with --sort, the highest first'
+complete -c roco -n "__roco_in 'roco runs search'" -l limit -r -f -d 'the most runs (20)'
+complete -c roco -n "__roco_in 'roco runs search'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
+complete -c roco -n "__roco_in 'roco runs search'" -l json -d 'print the result as one line of JSON'
+complete -c roco -n "__roco_in 'roco runs search'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco runs show'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
+complete -c roco -n "__roco_in 'roco runs show'" -l json -d 'print the result as one line of JSON'
+complete -c roco -n "__roco_in 'roco runs show'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco runs compare'" -l only-differences -d 'leave out the rows on which they agree'
+complete -c roco -n "__roco_in 'roco runs compare'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
+complete -c roco -n "__roco_in 'roco runs compare'" -l json -d 'print the result as one line of JSON'
+complete -c roco -n "__roco_in 'roco runs compare'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco embed'" -l rebuild -d 'drop the vectors of every model first'
+complete -c roco -n "__roco_in 'roco embed'" -l scope -r -f -a 'repo global' -d 'look only in this store: repo, global'
+complete -c roco -n "__roco_in 'roco embed'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
+complete -c roco -n "__roco_in 'roco embed'" -l json -d 'print the result as one line of JSON'
+complete -c roco -n "__roco_in 'roco embed'" -l help -d 'show the help'
 complete -c roco -n "__roco_in 'roco affected'" -l diff-range -r -f -d 'by the change from A to B: A..B or A...B'
 complete -c roco -n "__roco_in 'roco affected'" -l staged -d 'by what is staged, as the pre-commit hook sees it'
 complete -c roco -n "__roco_in 'roco affected'" -l working -d 'by the files on disk, against HEAD'
@@ -656,6 +696,7 @@ complete -c roco -n "__roco_in 'roco task ready'" -l session -r -f -d 'only task
 complete -c roco -n "__roco_in 'roco task ready'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
 complete -c roco -n "__roco_in 'roco task ready'" -l json -d 'print the result as one line of JSON'
 complete -c roco -n "__roco_in 'roco task ready'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco task show'" -l verify -d 'also ask forges and trackers about its evidence'
 complete -c roco -n "__roco_in 'roco task show'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
 complete -c roco -n "__roco_in 'roco task show'" -l json -d 'print the result as one line of JSON'
 complete -c roco -n "__roco_in 'roco task show'" -l help -d 'show the help'
@@ -828,7 +869,7 @@ complete -c roco -n "__roco_in 'roco doctor'" -l repair -d 'rebuild a damaged st
 complete -c roco -n "__roco_in 'roco doctor'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
 complete -c roco -n "__roco_in 'roco doctor'" -l json -d 'print the result as one line of JSON'
 complete -c roco -n "__roco_in 'roco doctor'" -l help -d 'show the help'
-complete -c roco -n "__roco_in 'roco mcp'" -l tools -r -f -a 'default work inbox' -d 'offer this set of tools too (repeats): default, work, inbox'
+complete -c roco -n "__roco_in 'roco mcp'" -l tools -r -f -a 'default work inbox runs' -d 'offer this set of tools too (repeats): default, work, inbox, runs'
 complete -c roco -n "__roco_in 'roco mcp'" -l actor -r -f -d 'who makes changes (default: the client\'s name)'
 complete -c roco -n "__roco_in 'roco mcp'" -l log -d 'write a line of JSON to standard error for each request'
 complete -c roco -n "__roco_in 'roco mcp'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'

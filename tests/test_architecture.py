@@ -69,6 +69,7 @@ def test_everyday_commands_load_nothing_slow(repo, command):
 
     modules = loaded(*ROCO[1:], *command.split())
     assert "robo_memory.cli.main" in modules and not modules & SLOW_TO_IMPORT
+    assert not modules & {f"robo_memory.{name}" for name in ("work", "harvest", "graph", "remote")}
     assert len([name for name in modules if ".commands." in name]) == (command != "hooks check")
 
 

@@ -19,6 +19,7 @@ GROUPS = {
         "brief": "the project on one page",
         "graph": "draw the memories as a map, in one offline HTML file",
         "runs": "search and compare experiments' runs, in MLflow or Trackio",
+        "embed": "build the vectors for semantic recall",
     },
     "Keep true": {
         "affected": "the memories whose code has changed",

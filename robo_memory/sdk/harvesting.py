@@ -1,5 +1,6 @@
 """Reads what is new in each source, and fills the inbox with the best of all that was found."""
 
+import os
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 
@@ -75,6 +76,10 @@ def fill(workspace: Workspace, inbox: InboxFile, sources: Collection[str], limit
                 entering.append(candidate)
         counts = {"proposed": len(entering), "inbox": len(present) + len(entering)}
         counts |= {"repeats": repeats, "waiting": inbox.count_waiting() - repeats}
+    if os.environ.get("ROBO_CORTEX_CHAT_URL"):
+        from robo_memory.sdk.rewording import reword
+
+        counts["reworded"] = reword(workspace, inbox, entering)
     return counts | {"meta": workspace.meta()}
 
 

@@ -68,6 +68,12 @@ class InboxFile:
         query = "UPDATE candidate SET source = ?, fields = ?, is_edited = 1 WHERE key = ?"
         self._database.run(query, candidate.source, _encoded(find), candidate.key)
 
+    def reword(self, candidate: Candidate, find: Find) -> bool:
+        """False if it has been edited or judged since it was read."""
+        query = "UPDATE candidate SET fields = ? WHERE key = ? AND NOT is_edited"
+        self._database.run(query, _encoded(find), candidate.key)
+        return bool(self._database.value("SELECT changes()"))
+
     def remove(self, keys: Sequence[str]) -> None:
         for table in ("candidate", "find"):
             self._database.run(f"DELETE FROM {table} WHERE key IN {LIST}", listed(keys))

@@ -78,6 +78,8 @@ def _render(console: Console, result: Json) -> None:
         f"Proposed {counted(result['proposed'], 'candidate')}.",
         f" The inbox holds {result['inbox']}{more}.",
     )
+    if reworded := result.get("reworded"):
+        console.line(f"Reworded by a model: {reworded}.")
     if repeats := result["repeats"]:
         console.line(f"Left out, since a memory or a candidate says the same: {repeats}.")
     if withdrawn := result.get("withdrawn"):
