@@ -70,7 +70,7 @@ def _run(arguments: list[str]) -> int:
         from robo_memory.git.discovery import ask_early
 
         ask_early(
-            about_index=not {"--diff-range", "--post-commit", "--batch"} & {*arguments},
+            about_index=not {"retrieve", "--diff-range", "--post-commit", "--batch"} & {*arguments},
             about_user=name == "record",
         )
     if is_git_hook:

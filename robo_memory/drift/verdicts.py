@@ -4,7 +4,6 @@ from collections.abc import Collection
 
 from robo_memory.config import Policy
 from robo_memory.drift.dependencies import inherited_doubts
-from robo_memory.drift.gate import unverified_change
 from robo_memory.drift.sighting import HOLDS, MISSING, reason_for
 from robo_memory.drift.survey import Survey, holds_uncommitted
 from robo_memory.drift.targets import covers, folder_of
@@ -63,6 +62,10 @@ class Judge:
             memory_ids = self._survey.concerned_by(head, disk) & set(memory_ids)
         anchors = self._store.memories.anchors(memory_ids, live=True)
         suspects = anchors.keys() if is_many else self._touched(self._survey, anchors)
+        if not suspects:
+            return set()
+        from robo_memory.drift.gate import unverified_change
+
         return {
             memory_id
             for memory_id in suspects

@@ -5,9 +5,7 @@ from collections.abc import Collection, Iterable, Mapping
 from robo_memory.lean import TYPE_CHECKING
 from robo_memory.model.types import Json, Memory
 from robo_memory.model.vocabulary import LIVE
-from robo_memory.recall import assumptions
 from robo_memory.recall.search import Search
-from robo_memory.recall.strictness import plain_matches
 from robo_memory.store.memories import Filter
 from robo_memory.store.store import Store
 
@@ -23,7 +21,11 @@ _DEAD_END = "abandoned"
 class Candidate:
     def __init__(self, store: Store, memory: Memory, task: str) -> None:
         self.store, self.memory = store, memory
-        self.gate = assumptions.gate(memory.assumptions, task) if memory.assumptions else None
+        self.gate: Json | None = None
+        if memory.assumptions:
+            from robo_memory.recall import assumptions
+
+            self.gate = assumptions.gate(memory.assumptions, task)
         self.text_score = self.path_overlap = 0.0
         self.closeness: float | None = None  # in meaning, if it has a vector
         self.replaces: list[int] = []
@@ -103,6 +105,8 @@ class Gathering:
         scores = self.search.best(self.store, rough, count)
         if not self._strict:
             return scores
+        from robo_memory.recall.strictness import plain_matches
+
         return {key: scores[key] for key in plain_matches(self.search, self.store, scores)}
 
     def _live(self, memory_ids: Collection[int]) -> set[int]:

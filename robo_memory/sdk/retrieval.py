@@ -98,6 +98,8 @@ def _checked(request: Request) -> Request:
 
 def _gather(workspace: Workspace, request: Request) -> list[Gathering]:
     stores = workspace.stores() or [workspace.store("repo")]
+    if workspace.in_repository and not request.strict:  # which mostly finds nothing
+        workspace.repository.index.read_ahead()
     meanings = {}
     if os.environ.get("ROBO_CORTEX_EMBED_URL") and _is_worth_a_wait(request):
         from robo_memory.sdk.embedding import meanings_of
