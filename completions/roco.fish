@@ -393,7 +393,7 @@ complete -c roco -n "__roco_in 'roco evidence run'" -l allow-secret -d 'accept t
 complete -c roco -n "__roco_in 'roco evidence run'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
 complete -c roco -n "__roco_in 'roco evidence run'" -l json -d 'print the result as one line of JSON'
 complete -c roco -n "__roco_in 'roco evidence run'" -l help -d 'show the help'
-complete -c roco -n "__roco_in 'roco evidence verify'" -l all -d 'all that can be checked; it exits 1 if any has failed or is stale'
+complete -c roco -n "__roco_in 'roco evidence verify'" -l all -d 'all that can be checked; it exits 1 on a failure that nobody has settled'
 complete -c roco -n "__roco_in 'roco evidence verify'" -l scope -r -f -a 'repo global' -d 'look only in this store: repo, global'
 complete -c roco -n "__roco_in 'roco evidence verify'" -l actor -r -f -d 'who does this (default: git\'s user.name)'
 complete -c roco -n "__roco_in 'roco evidence verify'" -l operation-id -r -f -d 'repeating it gives the first result'

@@ -3,7 +3,9 @@
 import pytest
 from stand_in import dead_address, stand_in
 
-from robo_memory import RoboCortex
+from robo_memory import RoboCortex, ServiceError, ValidationError
+from robo_memory.evidence.forges import _look_up
+from robo_memory.remote.origins import Origin
 
 SHA = "a" * 40
 HEADLINE = {"state": "closed", "title": "Fix it", "html_url": "https://github.com/o/n/pull/1"}
@@ -17,6 +19,7 @@ def run(conclusion, status="completed"):
 @pytest.fixture
 def github(repo, monkeypatch):
     replies = {"pulls": [], "issues": [], "actions/runs": {"workflow_runs": []}}
+    replies["/repos/o/n"] = {"fork": False}
 
     def answer(request):
         reply = replies.get(request.path.removeprefix("/repos/o/n/"), replies.get("*", MISSING))
@@ -54,7 +57,55 @@ def test_an_issue_that_is_not_in_a_readable_repository_is_refuted(repo, github, 
     github.replies["issues/9"] = reply
     assert verified(repo, "github_issue", "issue:9")["reason"] == "github_not_found"
     assert repo.show(1)["status_reason"] == "evidence_failed:issue:9"
-    assert "1 failed" in repo.roco("evidence", "verify", "--all", exits=1).stdout
+    repo.run_printed(repo.roco("evidence", "verify", "--all", exits=1).stdout, "activate")
+    assert "settled" in repo.roco("evidence", "verify", "--all").stdout
+    assert repo.status(1) == "active"
+
+
+def test_a_fork_or_a_move_refutes_nothing(repo, github):
+    github.replies["issues/8"] = 301, {}, {"Location": "/repositories/5/issues/1"}
+    assert verified(repo, "github_issue", "issue:8")["reason"] == "github_moved"
+    github.replies["/repos/o/n"] = {"fork": True}
+    assert verified(repo, "github_pr", "pr:9")["reason"] == "github_fork"
+    github.replies["/repos/up/n/pulls/9"] = HEADLINE | {"merged": True}
+    found = repo.json("evidence", "verify", 2, env={"ROBO_CORTEX_GITHUB_REPOSITORY": "up/n"})
+    assert found["status"] == "verified" and "Fix it" not in repo.roco("export").stdout
+
+
+def test_a_list_that_breaks_off_verifies_nothing(repo, github):
+    github.replies[f"commits/{SHA}/status"] = lambda request: {
+        "total_count": 3,
+        "statuses": [{"state": "success"}] * (request.query["page"] == "1"),
+    }
+    found = verified(repo, "ci", SHA)
+    assert found["reason"] == "github_bad_reply" and {"command", "note"} <= found.keys()
+
+
+def test_a_slow_answer_does_not_replace_a_newer_one(repo, github):
+    def slowly(_):
+        github.replies["actions/runs/5"] = run("success")
+        repo.roco("evidence", "verify", 1)
+        return run("failure")
+
+    github.replies["actions/runs/5"] = slowly
+    verified(repo, "ci", "run:5")
+    assert (repo.show(1)["evidence"][0]["status"], repo.status(1)) == ("verified", "active")
+
+
+@pytest.mark.parametrize(
+    ("remote", "url", "expected"),
+    [
+        ("git@ssh.corp.example:o/n.git", "https://git.corp.example", True),
+        ("work:o/n", "https://git.corp.example", True),
+        ("git@github.com-work:o/n", "https://api.github.com", True),
+        ("git@gitlab.com:o/n", "https://git.corp.example", False),
+        ("git@gitlab.com:o/n", "http://127.0.0.1:3000", False),
+        ("https://github.com/o/n", "https://github.corp.example/api/v3", False),
+    ],
+)
+def test_only_the_forge_that_origin_is_on_is_believed(remote, url, expected):
+    assert Origin.of(remote).repository == "o/n"
+    assert Origin.of(remote).may_be_at(url, "github") == expected
 
 
 @pytest.mark.parametrize(
@@ -63,6 +114,7 @@ def test_an_issue_that_is_not_in_a_readable_repository_is_refuted(repo, github, 
         (MISSING, "denied"),
         ((401, {}), "denied"),
         ((403, {}, {"x-ratelimit-remaining": 0, "x-ratelimit-reset": 2**32}), "rate_limited"),
+        ((403, {"message": "You have exceeded a secondary rate limit."}), "rate_limited"),
         ((502, b"Bad gateway"), "unreachable"),
         ({}, "bad_reply"),
         ([1], "bad_reply"),
@@ -123,12 +175,15 @@ def test_a_tasks_evidence_is_checked_on_request(repo, github):
 
 
 def test_stored_text_chooses_no_address_and_a_limited_forge_is_asked_once(repo, github):
-    assert verified(repo, "github_pr", "../../../user")["reason"] == "github_bad_ref"
+    with pytest.raises(ValidationError, match="needs a number"):
+        verified(repo, "github_pr", "../../../user")
+    with pytest.raises(ServiceError, match="names no pull request"):
+        _look_up(None, "github_pr", "../../../user")
     assert "note" in verified(repo, "ci", f"{github.url}/x") and github.requests == []
     github.replies["*"] = 429, {}, {"Retry-After": 600}
     for number in range(3):
         RoboCortex(repo.root).attach_evidence(1, "github_pr", "See", ref=f"pr:{number + 1}")
-    assert repo.json("evidence", "verify", "--all")["counts"] == {"unverifiable": 4}
+    assert repo.json("evidence", "verify", "--all")["counts"] == {"unverifiable": 3}
     assert len(github.requests) == 1
 
 

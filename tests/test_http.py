@@ -82,7 +82,8 @@ def test_a_trickle_or_a_dead_server_ends_at_the_time_limit():
 
 def test_a_password_in_the_address_becomes_a_header_and_paging_ends():
     with stand_in(lambda _: []) as server:
-        service = Service("URL", server.url.replace("//", "//me:p%40ss@"))
+        service = Service("URL", server.url.replace("//", "//me:p%40ss@") + "?version=1")
         with pytest.raises(ServiceError, match="more than 20 pages"):
             list(service.pages(lambda _: (service.get("/"), "more")))
     assert server.requests[0].headers["Authorization"] == "Basic bWU6cEBzcw=="
+    assert server.requests[0].query == {"version": "1"}

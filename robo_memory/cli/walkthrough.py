@@ -29,13 +29,11 @@ def case(console: Console, item: Json, place: str = "") -> None:
     for rival in item["conflicts"]:
         console.line("    ", f"{rival['field']}, by {rival['actor']}: {rival['value']}")
     for evidence in item["evidence"]:
-        console.line(
-            "    ",
-            styled(
-                f"evidence: {evidence['kind']}, {evidence['status']}: {evidence['description']}",
-                "dim",
-            ),
-        )
+        what = " ".join(filter(None, (evidence["kind"], evidence["ref"])))
+        told = f"evidence {evidence['id']}: {what}, {evidence['status']}: {evidence['description']}"
+        console.line("    ", styled(told, "dim"))
+        for change in evidence.get("changes", ()):
+            console.line("      ", styled(f"! {change}", "red"))
     changes(console, item, in_full=True)
 
 

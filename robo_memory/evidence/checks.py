@@ -1,5 +1,7 @@
 """What came of looking at a piece of evidence again."""
 
+from collections.abc import Callable
+
 from robo_memory.errors import ServiceError
 from robo_memory.lean import NamedTuple
 from robo_memory.model.types import Json
@@ -14,6 +16,18 @@ class Check(NamedTuple):
     doubts_memory: bool = False
 
 
-def could_not_tell(service: str, error: ServiceError) -> Check:
-    reason = f"{service}_{error.reason}"
-    return Check(UNKNOWN, {"reason": reason, "error": error.message, "hint": error.hint})
+class Asking:
+    """Turns a service's failure into not knowing, and spares one that is down further questions."""
+
+    def __init__(self) -> None:
+        self._down: dict[str, Check] = {}
+
+    def check(self, service: str, ask: Callable[[], Check]) -> Check:
+        try:
+            return self._down.get(service) or ask()
+        except ServiceError as error:
+            why = {"reason": f"{service}_{error.reason}", "error": error.message}
+            check = Check(UNKNOWN, why | {"hint": error.hint})
+            if error.reason in ("unreachable", "rate_limited"):
+                self._down[service] = check
+            return check

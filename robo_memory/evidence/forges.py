@@ -3,41 +3,36 @@
 import re
 
 from robo_memory.errors import ServiceError
-from robo_memory.evidence.checks import UNKNOWN, Check, could_not_tell
+from robo_memory.evidence.checks import UNKNOWN, Asking, Check
 from robo_memory.model import secrets
 from robo_memory.model.types import Json
+from robo_memory.model.vocabulary import NUMBERED_REF
 from robo_memory.remote.forges import Forge, forge_for
 
-_NUMBERED = r"(?:(pr|issue):|#)?([1-9][0-9]{0,14})"
 _CI = r"run:([1-9][0-9]{0,14})|(?:commit:)?([0-9a-f]{7,64})"
-# After one of these, asking again would only waste time or make things worse.
-_LASTING = ("not_configured", "bad_url", "insecure_url", "no_remote", "unreachable", "rate_limited")
+# Evidence is shared, so it keeps no title and no address of what may be private.
+_KEPT = ("state", "merged", "checks")
 
 
 class ForgeChecker:
     def __init__(self, origin: str | None) -> None:
-        self._origin = origin
-        self._down: dict[str, ServiceError] = {}
+        self._origin, self._asking = origin, Asking()
 
     def check(self, kind: str, ref: str) -> Check | None:
-        """None for `ci` evidence that names nothing which a configured forge could look up."""
+        """None for `ci` evidence that names nothing which a forge could look up."""
         name = forge_for(self._origin) if kind == "ci" else kind.partition("_")[0]
-        if name is None or (kind == "ci" and not re.fullmatch(_CI, ref)):
+        if kind == "ci" and not (re.fullmatch(_CI, ref) and (name or ":" in ref)):
             return None
-        try:
-            if name in self._down:
-                raise self._down[name]
-            return _meaning(name, kind, _look_up(Forge(name, self._origin), kind, ref))
-        except ServiceError as error:
-            if error.reason in _LASTING:
-                self._down[name] = error
-            return could_not_tell(name, error)
+        name = name or "github"
+        return self._asking.check(
+            name, lambda: _meaning(name, kind, _look_up(Forge(name, self._origin), kind, ref))
+        )
 
 
 def _look_up(forge: Forge, kind: str, ref: str) -> Json | None:
     if kind == "ci" and (named := re.fullmatch(_CI, ref)):
         return forge.run(int(named[1])) if named[1] else forge.checks(named[2])
-    if not (named := re.fullmatch(_NUMBERED, ref)):
+    if not (named := re.fullmatch(NUMBERED_REF, ref)):
         hint = "attach it again with --ref pr:N or --ref issue:N"
         raise ServiceError("its ref names no pull request or issue", hint, "bad_ref")
     is_pull_request = (named[1] or kind.partition("_")[2]) == "pr"
@@ -50,14 +45,14 @@ def _meaning(forge: str, kind: str, found: Json | None) -> Check:
         is_refuted = kind != "ci"
         shown = {"reason": f"{forge}_not_found"}
         return Check("failed" if is_refuted else UNKNOWN, shown, doubts_memory=is_refuted)
-    facts = {
+    shown = {
         key: secrets.redact(each) if type(each) is str else each for key, each in found.items()
     }
+    facts = {key: shown[key] for key in _KEPT if key in shown}
     if kind != "ci" or facts["state"] == "success":
-        return Check("verified", facts, facts)
-    shown = facts | {"reason": f"ci_{facts['state']}"}
+        return Check("verified", shown, facts)
+    shown["reason"] = f"ci_{facts['state']}"
+    is_failure = facts["state"] == "failure"
     return (
-        Check("failed", shown, facts, True)
-        if facts["state"] == "failure"
-        else Check(UNKNOWN, shown)
+        Check("failed", shown, facts, doubts_memory=True) if is_failure else Check(UNKNOWN, shown)
     )

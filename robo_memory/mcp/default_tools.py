@@ -124,7 +124,7 @@ TOOLS = (
     Tool(
         "attach_evidence",
         "Back a memory, which makes a provisional one active. command is never run.",
-        ADDS_TO_HISTORY,
+        ASKS_SERVICES,
         RoboCortex.attach_evidence,
         required={"memory_id": ID, "kind": one_of(vocabulary.EVIDENCE_WEIGHT), "description": TEXT},
         optional={

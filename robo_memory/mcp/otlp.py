@@ -59,7 +59,10 @@ def _service(signal: str) -> Service | None:
     if not os.environ.get(name) or os.environ.get(f"OTEL_{signal.upper()}_EXPORTER") == "none":
         return None
     url = os.environ[own] if name == own else f"{os.environ[common].rstrip('/')}/v1/{signal}"
-    pairs = (each.partition("=") for each in os.environ.get(f"{_PREFIX}HEADERS", "").split(","))
+    listed = os.environ.get(
+        f"{_PREFIX}{signal.upper()}_HEADERS", os.environ.get(f"{_PREFIX}HEADERS", "")
+    )
+    pairs = (each.partition("=") for each in listed.split(","))
     headers = {key.strip(): unquote(value.strip()) for key, _, value in pairs if value}
     return Service(name, url, secret_headers=headers)
 

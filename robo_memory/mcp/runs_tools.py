@@ -2,7 +2,7 @@
 
 from robo_memory.lean import Any
 from robo_memory.mcp.parameters import FLAG, LABEL, NUMBER, TEXTS, one_of
-from robo_memory.mcp.tool import READS, Tool
+from robo_memory.mcp.tool import READS_SERVICES, Tool
 from robo_memory.model.trackers import TRACKERS
 from robo_memory.model.types import Json
 from robo_memory.sdk.client import RoboCortex
@@ -22,7 +22,7 @@ TOOLS = (
     Tool(
         "search_runs",
         "Experiment runs, with their parameters and metrics, the newest first.",
-        READS,
+        READS_SERVICES,
         _search,
         required={},
         optional={
@@ -38,7 +38,7 @@ TOOLS = (
     Tool(
         "get_run",
         "One run's status, parameters and metrics.",
-        READS,
+        READS_SERVICES,
         lambda cortex, run_id: cortex.runs.get(run_id),
         required={"run_id": LABEL},
         optional={},
@@ -46,7 +46,7 @@ TOOLS = (
     Tool(
         "compare_runs",
         "Several runs' parameters and metrics, side by side.",
-        READS,
+        READS_SERVICES,
         lambda cortex, run_ids, **given: cortex.runs.compare(run_ids, **given),
         required={"run_ids": TEXTS},
         optional={"only_differences": FLAG},

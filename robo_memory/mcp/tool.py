@@ -9,6 +9,7 @@ from robo_memory.model.types import Json
 # Unless told otherwise, clients take a tool to be destructive and to reach the outside world.
 READS = {"readOnlyHint": True, "openWorldHint": False}
 ADDS_TO_HISTORY = {"destructiveHint": False, "openWorldHint": False}
+READS_SERVICES = {"readOnlyHint": True}
 ASKS_SERVICES = {"destructiveHint": False}
 MAY_RETIRE = {"openWorldHint": False}
 
@@ -39,5 +40,5 @@ class Tool(NamedTuple):
         return converted(given, self.required, self._all_optional())
 
     def _all_optional(self) -> dict[str, Parameter]:
-        retrying = {} if self.annotations == READS else {"operation_id": LABEL}
+        retrying = {} if self.annotations.get("readOnlyHint") else {"operation_id": LABEL}
         return {**self.optional, **(self.for_work or {}), **retrying, "actor": LABEL, "repo": TEXT}

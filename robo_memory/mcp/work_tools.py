@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from robo_memory.lean import Any
 from robo_memory.mcp.parameters import FLAG, ID, IDS, LABEL, NUMBER, TEXT, TEXTS, objects, one_of
-from robo_memory.mcp.tool import ADDS_TO_HISTORY, MAY_RETIRE, READS, Call, Tool
+from robo_memory.mcp.tool import ADDS_TO_HISTORY, ASKS_SERVICES, MAY_RETIRE, READS, Call, Tool
 from robo_memory.model import vocabulary
 from robo_memory.model.types import Json
 from robo_memory.model.work import ARTIFACT_KINDS, TASK_STATUSES
@@ -182,7 +182,7 @@ TOOLS = (
     Tool(
         "attach_task_evidence",
         "Back a task that you hold. A commit or a file is checked; command is never run.",
-        ADDS_TO_HISTORY,
+        ASKS_SERVICES,
         _tasks(Tasks.attach_evidence),
         required={
             "task_id": ID,

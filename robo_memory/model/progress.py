@@ -11,16 +11,19 @@ listener: ContextVar[Callable[[str, int, int], None] | None] = ContextVar("liste
 _STEP = 50
 
 
-def counting(activity: str, items: Collection[_Item]) -> Iterable[_Item]:
-    report = listener.get()
-    return items if report is None or len(items) < _STEP else _reporting(activity, items, report)
+def report(activity: str, done: int, total: int) -> None:
+    if tell := listener.get():
+        tell(activity, done, total)
 
 
-def _reporting(
-    activity: str, items: Collection[_Item], report: Callable[[str, int, int], None]
-) -> Iterator[_Item]:
+def counting(activity: str, items: Collection[_Item], step: int = _STEP) -> Iterable[_Item]:
+    is_quiet = listener.get() is None or len(items) < step
+    return items if is_quiet else _reporting(activity, items, step)
+
+
+def _reporting(activity: str, items: Collection[_Item], step: int) -> Iterator[_Item]:
     for done, item in enumerate(items):
-        if done % _STEP == 0:
+        if done % step == 0:
             report(activity, done, len(items))
         yield item
     report(activity, len(items), len(items))

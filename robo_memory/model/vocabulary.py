@@ -46,6 +46,7 @@ EVIDENCE_WEIGHT = {
     "free_text": 0.4,
     "cold_storage_ref": 0.4,
 }
+NUMBERED_REF = r"(?:(pr|issue):|#)?([1-9][0-9]{0,14})"  # of a pull request or an issue
 UNSUPPORTING = ("failed", "stale")  # statuses of evidence
 
 # Links that `link` makes. Superseding and recording a lesson make two more.

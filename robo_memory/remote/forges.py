@@ -1,15 +1,13 @@
 """Pull requests, issues and CI results on Gitea and GitHub, whose interfaces mostly agree."""
 
 import os
-import re
-from collections.abc import Iterator
-from contextlib import contextmanager
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote
 
 from robo_memory.errors import ServiceError
 from robo_memory.lean import Any
 from robo_memory.model.types import Json
 from robo_memory.remote.http import Service
+from robo_memory.remote.origins import Origin
 
 NAMES = ("gitea", "github")
 _GITHUB = "https://api.github.com"
@@ -29,30 +27,17 @@ def _address(forge: str) -> str | None:
     return _setting(forge, "URL") or usual
 
 
-def forge_for(origin: str | None) -> str | None:
+def forge_for(remote: str | None) -> str | None:
     """The configured forge whose host is the remote's, or else the first that is configured."""
-    configured = [name for name in NAMES if _address(name)]
-    host = _split(origin)[0]
-    at_home = (name for name in configured if host and host in (_address(name) or ""))
-    return next(at_home, configured[0] if configured else None)
-
-
-def _split(origin: str | None) -> tuple[str, list[str]]:
-    """A remote's host and the parts of its path, from a URL or from `user@host:owner/name`."""
-    if short := re.fullmatch(r"(?:[^@/]+@)?([^:/]+):(?!//)(.+)", origin or ""):
-        host, path = short.groups()
-    else:
-        try:
-            host, path = urlsplit(origin or "").hostname or "", urlsplit(origin or "").path
-        except ValueError:
-            host = path = ""
-    return host, path.rstrip("/").removesuffix(".git").strip("/").split("/")
+    configured = {name: url for name in NAMES if (url := _address(name))}
+    at_home = [name for name, url in configured.items() if Origin.of(remote or "").is_at(url)]
+    return next(iter(at_home or configured), None)
 
 
 class Forge:
     """The repository that `origin` names. Its methods give None for what is surely not there."""
 
-    def __init__(self, name: str, origin: str | None) -> None:
+    def __init__(self, name: str, remote: str | None) -> None:
         self.name, variable = name, f"ROBO_CORTEX_{name.upper()}_URL"
         if (url := _address(name)) is None:
             hint = f"set {variable}, and {variable[:-3]}TOKEN for a private repository"
@@ -64,35 +49,33 @@ class Forge:
             headers=_GITHUB_HEADERS if name == "github" else None,
             allows_http=name == "gitea" and bool(_setting(name, "ALLOW_HTTP")),
         )
-        host, path = _split(origin)
-        if (
-            not host
-            or len(path) < 2
-            or {"", ".", ".."} & {*path[-2:]}
-            or _is_elsewhere(host, name, url)
-        ):
-            hint = "point the remote `origin` at the repository there"
-            raise ServiceError(f"`origin` is no repository on {name}", hint, "no_remote")
-        self._repository = "/repos/" + "/".join(quote(part, safe="") for part in path[-2:])
+        origin, named = Origin.of(remote or ""), _setting(name, "REPOSITORY")
+        self._may_be_a_fork = not named
+        self._naming = f"name the repository in {variable[:-3]}REPOSITORY, as OWNER/NAME"
+        # Another forge may have a repository of the same name, with other pull requests.
+        parts = (named or (origin.repository if origin.may_be_at(url, name) else "")).split("/")
+        if len(parts) != 2 or {"", ".", ".."} & {*parts}:
+            raise ServiceError(f"`origin` is no repository on {name}", self._naming, "no_remote")
+        self._repository = "/repos/" + "/".join(quote(part, safe="") for part in parts)
 
     def pull_request(self, number: int) -> Json | None:
-        with self._reading():
+        with self._service.reading():
             found = self._get("pulls", number)
             return found and _headline(found) | {"merged": found["merged"] is True}
 
     def issue(self, number: int) -> Json | None:
-        with self._reading():
+        with self._service.reading():
             found = self._get("issues", number)
             return found and _headline(found)
 
     def run(self, number: int) -> Json | None:
-        with self._reading():
+        with self._service.reading():
             found = self._get("actions/runs", number)
             return found and _combined([_conclusion(found)])
 
     def checks(self, commit: str) -> Json:
         """A commit that the forge lacks may only be unpushed, so that is not known to be None."""
-        with self._reading():
+        with self._service.reading():
             # Gitea's own sum covers only the page that it returns.
             statuses = self._all(f"/commits/{commit}/status", "statuses")
             results = [each.get("status") or each["state"] for each in statuses]
@@ -116,7 +99,11 @@ class Forge:
         except ServiceError as error:
             error.reason = "denied" if error.reason == "not_found" else error.reason
             raise
-        self._service.json_of(listing)
+        listed = self._service.json_of(listing)
+        if not (isinstance(listed, list) or "workflow_runs" in listed):
+            raise self._service.bad_reply()
+        if self._may_be_a_fork and self._service.get(self._repository)["fork"]:
+            raise ServiceError("`origin` is a fork, which lacks it", self._naming, "fork")
         return None
 
     def _all(self, path: str, key: str) -> list[Json]:
@@ -129,23 +116,11 @@ class Forge:
             items = found[key] or []
             count += len(items)
             total = int(reply.headers.get("X-Total-Count") or found["total_count"])
-            return items, page + 1 if items and count < total else None
+            if count < total and not items:
+                raise self._service.bad_reply()
+            return items, page + 1 if count < total else None
 
         return [item for items in self._service.pages(read, 1) for item in items]
-
-    @contextmanager
-    def _reading(self) -> Iterator[None]:
-        try:
-            yield
-        except (KeyError, TypeError, ValueError, AttributeError):
-            raise self._service.bad_reply() from None
-
-
-def _is_elsewhere(host: str, forge: str, url: str) -> bool:
-    """Another forge may have a repository of the same name. A host may also be an SSH alias."""
-    if forge == "gitea":
-        return host == "github.com"
-    return url == _GITHUB and "." in host and "github" not in host
 
 
 def _paging(page: int, size: int) -> dict[str, int]:
@@ -161,7 +136,11 @@ def _conclusion(run: Json) -> str:
 
 
 def _combined(results: list[str]) -> Json:
-    """A run that was cancelled, or of an unknown kind, neither passed nor failed."""
     ran = set(results) - {"skipped"}
-    state = "failure" if ran & _FAILING else "success" if ran and ran <= _PASSING else "pending"
-    return {"state": state if ran else "none", "checks": len(results)}
+    if ran & _FAILING:
+        state = "failure"
+    elif ran <= _PASSING:
+        state = "success" if ran else "none"
+    else:
+        state = "pending" if "pending" in ran else "inconclusive"
+    return {"state": state, "checks": len(results)}

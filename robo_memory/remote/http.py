@@ -7,6 +7,7 @@ import time
 import urllib.request
 from base64 import b64encode
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from email.message import Message
 from email.utils import parsedate_to_datetime
 from http.client import HTTPException
@@ -57,18 +58,19 @@ class Service:
             host = ""
         if not (host and parts.scheme in ("http", "https") and url.isascii()):
             raise self.failure("bad_url", "is not a web address", "write it as https://host/path")
-        is_local = _is_loopback(host)
+        is_local = is_loopback(host)
         if parts.scheme == "http" and not (is_local or allows_http):
             raise self.failure("insecure_url", "is plain http", "use https, or a loopback address")
         self._origin = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}"
-        self._base = self._origin + parts.path.rstrip("/")
+        self._base, self._query = self._origin + parts.path.rstrip("/"), parts.query
+        self._password = unquote(parts.password or "")
         self._credentials = dict(secret_headers or {})
         if token:
             self._credentials["Authorization"] = f"Bearer {token.strip()}"
         elif parts.password:
             pair = unquote(f"{parts.username}:{parts.password}")
             self._credentials["Authorization"] = f"Basic {b64encode(pair.encode()).decode()}"
-            self._hidden += [unquote(parts.password), self._credentials["Authorization"][6:]]
+            self._hidden.append(self._credentials["Authorization"].removeprefix("Basic "))
         sent = "".join(name + value for name, value in self._credentials.items())
         if not (sent.isprintable() and sent.isascii()):
             raise self.failure("denied", "has a token with odd characters", "set it again")
@@ -100,7 +102,8 @@ class Service:
         self, path: str, query: Mapping[str, object] | None = None, body: object = None
     ) -> Reply:
         """A success, after any redirects and waits that fit into the time limit."""
-        url = self._base + path + (f"?{urlencode(query)}" if query else "")
+        asked = "&".join(filter(None, (self._query, urlencode(query or {}))))
+        url = self._base + path + (f"?{asked}" if asked else "")
         data = None if body is None else json.dumps(body).encode()
         deadline, credentials = time.monotonic() + self._seconds, self._credentials
         for _ in range(_MOST_ATTEMPTS):
@@ -115,6 +118,9 @@ class Service:
                 break
             else:
                 time.sleep(wait)
+        if credentials != self._credentials and reply.status in (401, 403, 404):
+            # It was asked without the token, so this says nothing about what is there.
+            reply = Reply(_REDIRECTS[0], reply.headers, b"")
         raise self._refusal(reply)
 
     def json_of(self, reply: Reply) -> Any:
@@ -123,9 +129,17 @@ class Service:
         except (ValueError, RecursionError):
             raise self.bad_reply() from None
 
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """Around code that takes a reply to have the documented shape."""
+        try:
+            yield
+        except (LookupError, TypeError, ValueError, AttributeError, OverflowError, OSError):
+            raise self.bad_reply() from None
+
     def bad_reply(self) -> ServiceError:
         return self.failure(
-            "bad_reply", "gave an unexpected reply", "check that it is that service"
+            "bad_reply", "gave an unexpected reply", "check that the address is the service's own"
         )
 
     def failure(self, reason: str, what: str, hint: str) -> ServiceError:
@@ -160,7 +174,9 @@ class Service:
         return result
 
     def _refusal(self, reply: Reply) -> ServiceError:
-        status, is_limited = reply.status, _wait_asked_for(reply) is not None
+        status = reply.status
+        # GitHub's secondary limits may come with no header.
+        is_limited = _wait_asked_for(reply) is not None or b"rate limit" in reply.body.lower()
         if status == 429 or (status == 403 and is_limited):
             reason, hint = "rate_limited", "try again later"
         elif status in (401, 403):
@@ -177,6 +193,8 @@ class Service:
         return self.failure(reason, f"answered {status}{f' ({said})' if said else ''}", hint)
 
     def _told(self, text: str) -> str:
+        # A password may be an ordinary word, so it is masked in complaints alone.
+        text = text.replace(self._password, "[redacted]") if self._password else text
         return " ".join(secrets.redact(self._without_secrets(text)).split())[:_LONGEST_COMPLAINT]
 
     def _without_secrets(self, text: str) -> str:
@@ -194,7 +212,7 @@ def _joined(url: str, location: str) -> str:
         return ""
 
 
-def _is_loopback(host: str) -> bool:
+def is_loopback(host: str) -> bool:
     try:
         return ipaddress.ip_address(host).is_loopback
     except ValueError:

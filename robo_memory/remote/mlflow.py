@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from datetime import UTC, datetime
 
 from robo_memory.errors import NotFoundError, ServiceError
@@ -33,7 +32,7 @@ class MLflow(Tracker):
         if not re.fullmatch(r"[A-Za-z0-9][\w-]{0,249}", id, re.ASCII):
             hint = "give the run's id, as `roco runs search` shows it"
             raise ServiceError(f"{short(id)!r} is no id of an MLflow run", hint, "bad_ref")
-        with self._reading():
+        with self._service.reading():
             if (found := self._find("run", "/runs/get", run_id=id)) is not None:
                 return self._run(found)
             if home is None or home == _home(self._experiment(home.partition("@")[0] or "0")):
@@ -42,7 +41,7 @@ class MLflow(Tracker):
         raise self._service.failure("elsewhere", "has neither the run nor its experiment", hint)
 
     def search(self, query: Query) -> Iterator[Run]:
-        with self._reading():
+        with self._service.reading():
             if not (chosen := self._experiment_ids(query.experiments)):
                 return
             body = {"experiment_ids": chosen, "filter": _filter(query), "order_by": _order(query)}
@@ -95,13 +94,6 @@ class MLflow(Tracker):
             started_at=stamp(datetime.fromtimestamp(started, UTC)) if started else None,
             home=_home(experiment) or "",
         )
-
-    @contextmanager
-    def _reading(self) -> Iterator[None]:
-        try:
-            yield
-        except (KeyError, TypeError, ValueError, AttributeError, OverflowError, OSError):
-            raise self._service.bad_reply() from None
 
 
 def _home(experiment: Json | None) -> str | None:

@@ -26,9 +26,10 @@ class _Endpoint:
                 f"set {self._name} to the server, and {prefix}_MODEL to the name of its model",
                 "not_configured",
             )
-        if self._url.endswith(tuple(routes)):
+        path = self._url.partition("?")[0].rstrip("/")
+        if path.endswith(tuple(routes)):
             routes = [""]
-        elif self._url.endswith("/v1"):
+        elif path.endswith("/v1"):
             routes = [routes[0].removeprefix("/v1")]
         self._routes = routes
 

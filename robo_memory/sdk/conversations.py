@@ -15,7 +15,7 @@ from robo_memory.installers.agents.consent import Consent
 from robo_memory.model import fields
 from robo_memory.model.episodes import AGENT_TITLES, ROLES, Conversation, Message
 from robo_memory.model.finds import CONVERSATIONS, USUAL_LIMIT
-from robo_memory.model.progress import listener
+from robo_memory.model.progress import counting
 from robo_memory.model.times import now
 from robo_memory.model.types import Json
 from robo_memory.sdk.harvesting import fill, fit_to_keep
@@ -54,7 +54,7 @@ def harvest(workspace: Workspace, ids: Sequence[str] | None, limit: int) -> Json
         versions, added = history.versions(), 0
         # The oldest first, so that what a fork repeats is credited to where it was first said.
         unread = [each for each in reversed(chosen) if versions.get(each.id) != each.version]
-        for conversation in _reporting(unread):
+        for conversation in counting("Reading conversations", unread, step=1):
             position = history.position(conversation.id)
             messages = _messages(workspace, conversation, checkouts, position)
             added += _keep(history, conversation, messages, conversation.id, position)
@@ -72,15 +72,6 @@ def _chosen(found: list[Conversation], ids: Sequence[str] | None) -> list[Conver
             "`roco harvest --conversations` lists those that it has",
         )
     return [each for each in found if each.id in wanted]
-
-
-def _reporting(conversations: list[Conversation]) -> Iterator[Conversation]:
-    """`counting` would stay silent for a few, and one conversation can take seconds."""
-    report = listener.get() or (lambda *_: None)
-    for done, each in enumerate(conversations):
-        report("Reading conversations", done, len(conversations))
-        yield each
-    report("Reading conversations", len(conversations), len(conversations))
 
 
 def queue_turn(

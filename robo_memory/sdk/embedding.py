@@ -7,7 +7,7 @@ from functools import partial
 from robo_memory.errors import ServiceError
 from robo_memory.model import fields, secrets
 from robo_memory.model.plurals import counted
-from robo_memory.model.progress import listener
+from robo_memory.model.progress import report
 from robo_memory.model.types import Json
 from robo_memory.model.vectors import Vector, mean, passage
 from robo_memory.model.vocabulary import SCOPES
@@ -85,7 +85,6 @@ def _build(workspace: Workspace, store: Store, embedder: Embedder, rebuild: bool
         with store.writing():
             Vectors(store, embedder.model).drop_every_model()
     supply = _Supply(store, embedder, lambda: _BUILD_SECONDS)
-    report = listener.get() or (lambda *_: None)
     done, total = 0, supply.stored.count_missing()
     try:
         for passages in supply.batches(total, _BUILD_BATCH):

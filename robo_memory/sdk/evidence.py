@@ -1,12 +1,13 @@
 """Backs memories with evidence, and checks it."""
 
+import re
 from collections.abc import Mapping
 
 from robo_memory.errors import ValidationError
 from robo_memory.lean import Any
 from robo_memory.model import fields
 from robo_memory.model.types import Json, Memory
-from robo_memory.model.vocabulary import EVIDENCE_WEIGHT, UNSUPPORTING
+from robo_memory.model.vocabulary import EVIDENCE_WEIGHT, NUMBERED_REF, UNSUPPORTING
 from robo_memory.sdk.changes import Change, changing
 from robo_memory.sdk.lookup import find
 from robo_memory.sdk.workspace import Workspace
@@ -39,6 +40,15 @@ def checked_evidence(workspace: Workspace, scope: str, given: Mapping[str, Any])
         payload |= _checked_commit(workspace, scope, payload["ref"])
     elif payload["kind"] == "file":
         payload |= _checked_file(workspace, scope, payload.get("ref"))
+    elif payload["kind"].endswith(("_pr", "_issue")):
+        _check_number(workspace, payload["kind"], payload.get("ref", ""))
+    elif (
+        payload["kind"] == "ci" and payload.get("ref", "").startswith("commit:") and scope == "repo"
+    ):
+        # A branch name would come to mean another commit.
+        name = payload["ref"].removeprefix("commit:")
+        commit = workspace.repository.resolve(name) or name
+        payload["ref"] = payload["ref"] if commit.startswith(name) else f"commit:{commit}"
     elif payload["kind"] in TRACKED_RUNS:
         from robo_memory.sdk.runs import as_evidence
 
@@ -61,7 +71,7 @@ def attach(change: Change, memory: Memory, payload: Json) -> int:
 
 
 def _accept_figures(change: Change, memory: Memory, payload: Json) -> int | None:
-    """Citing a changed run again renews its snapshot. The history keeps the earlier one."""
+    """Citing a run again renews its snapshot. The history keeps the earlier one."""
     if payload["kind"] not in TRACKED_RUNS or "facts" not in payload:
         return None
     from robo_memory.model.snapshots import stored_snapshot
@@ -70,7 +80,6 @@ def _accept_figures(change: Change, memory: Memory, payload: Json) -> int | None
         item
         for item in change.state(memory).evidence
         if item.kind == payload["kind"]
-        and item.status in UNSUPPORTING
         and (stored_snapshot(item.facts) or {"id": item.ref})["id"] == payload["ref"]
     ]
     for item in outdated:
@@ -88,6 +97,16 @@ def summary(workspace: Workspace, store: Store, memory: Memory, evidence_id: int
         "memory_id": memory.id,
         "memory_status": verdict.status,
     }
+
+
+def _check_number(workspace: Workspace, kind: str, ref: str) -> None:
+    if re.fullmatch(NUMBERED_REF, ref):
+        return
+    problem = f"{kind} evidence needs a number to be checked"
+    remedy = f"give --ref {kind.partition('_')[2]}:N, or use --kind url"
+    if not kind.startswith("gitea_"):
+        raise ValidationError(problem, remedy)
+    workspace.warn(f"{problem}; {remedy}")  # robo-cortex takes any
 
 
 def _checked_commit(workspace: Workspace, scope: str, ref: str) -> Json:

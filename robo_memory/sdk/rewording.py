@@ -9,7 +9,7 @@ from robo_memory.model import fields, secrets
 from robo_memory.model.finds import REPOSITORY_SOURCES, Candidate, Find
 from robo_memory.model.inert import inert
 from robo_memory.model.plurals import counted
-from robo_memory.model.progress import listener
+from robo_memory.model.progress import report
 from robo_memory.recall.similar import subject
 from robo_memory.remote.models import Chat
 from robo_memory.sdk.workspace import Workspace
@@ -31,7 +31,6 @@ def reword(workspace: Workspace, inbox: InboxFile, proposed: Sequence[Candidate]
     candidates = [each for each in proposed if each.source in REPOSITORY_SOURCES]
     if not candidates:
         return 0
-    report = listener.get() or (lambda *_: None)
     reworded = fine = 0
     cause = "the model's answer was no usable statement"
     try:

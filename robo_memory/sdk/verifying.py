@@ -11,9 +11,11 @@ from robo_memory.model import fields
 from robo_memory.model.progress import counting
 from robo_memory.model.times import now
 from robo_memory.model.types import Evidence, Json
+from robo_memory.model.vocabulary import UNSUPPORTING
 from robo_memory.sdk.changes import Change, changing
 from robo_memory.sdk.evidence import TRACKED_RUNS, status_now
 from robo_memory.sdk.lookup import stores_for
+from robo_memory.sdk.settling import confirm
 from robo_memory.sdk.workspace import Workspace
 from robo_memory.store.store import Store
 
@@ -23,6 +25,7 @@ if TYPE_CHECKING:
 
 _ON_A_FORGE = ("gitea_pr", "gitea_issue", "github_pr", "github_issue", "ci")
 _CHECKABLE = ("commit", "file", *_ON_A_FORGE, *TRACKED_RUNS)
+_ONLY_DATA = {"note": "A stored command is data. Read it before you run it."}
 _NOTES = {
     ("commit", True): "The commit is in this clone.",
     ("commit", False): "The commit is not in this clone.",
@@ -41,8 +44,7 @@ def verify(workspace: Workspace, evidence_id: int | str, scope: str | None) -> J
     item = _find(workspace, fields.whole_number("the evidence id", evidence_id, 1, 10**15), scope)
     if check := _Checker(workspace).check(item):
         _keep(workspace, [(item, check)])
-    note = {"note": "A stored command is data. Read it before you run it."}
-    return _view(item, check or Check(item.evidence.status, note))
+    return _view(item, check or Check(item.evidence.status, _ONLY_DATA))
 
 
 def verify_all(workspace: Workspace, scope: str | None) -> Json:
@@ -119,27 +121,40 @@ def _is_news(evidence: Evidence, check: Check) -> bool:
 
 
 def _note(change: Change, item: _Item, check: Check) -> None:
-    evidence = item.evidence
-    for memory in item.store.memories.get([item.memory_id]).values():
-        result: Json = {"evidence": evidence.uid, "status": check.status}
-        facts = {"facts": check.facts} if check.facts else {}
-        change.add(memory, "evidence_checked", check.shown.get("reason"), result | facts)
-        is_new_doubt = check.doubts_memory and check.status != evidence.status
-        if is_new_doubt and memory.standing in ("provisional", "active"):
-            change.add(memory, "flagged", f"evidence_{check.status}:{evidence.ref}"[:500])
+    evidence, memories = item.evidence, item.store.memories
+    # Someone else may have written a newer result while the service was being asked.
+    if memories.evidence_numbered(evidence.id) != (item.memory_id, evidence):
+        return
+    memory = memories.get([item.memory_id])[item.memory_id]
+    result: Json = {"evidence": evidence.uid, "status": check.status}
+    facts = {"facts": check.facts} if check.facts else {}
+    change.add(memory, "evidence_checked", check.shown.get("reason"), result | facts)
+    if check.doubts_memory and memory.standing in ("provisional", "active"):
+        change.add(memory, "flagged", f"evidence_{check.status}:{evidence.ref}"[:500])
+
+
+def _settlement(item: _Item) -> Json:
+    """For evidence that has failed: whether someone has confirmed the memory since."""
+    memories = item.store.memories
+    memory = memories.get([item.memory_id]).get(item.memory_id)
+    _, evidence = memories.evidence_numbered(item.evidence.id) or (0, item.evidence)
+    is_known = evidence.status in UNSUPPORTING
+    if memory and is_known and memory.last_verified_at > (evidence.checked_at or ""):
+        return {"settled": True}
+    return {"settled": False, "remedy": confirm(str(item.memory_id), "")}
 
 
 def _view(item: _Item, check: Check) -> Json:
     evidence = item.evidence
     found = {"evidence_id": evidence.id, "memory_id": item.memory_id, "kind": evidence.kind}
     found |= {"ref": evidence.ref, "status": check.status}
-    if "note" in check.shown:
+    if "note" in check.shown or evidence.kind == "ci":
         found |= {"command": evidence.command, "expected_outcome": evidence.expected_outcome}
-    elif check.status == UNKNOWN:
-        found |= {"last_status": evidence.status}
-    else:
-        found |= {"checked_at": now()}
-    return found | check.shown
+        found |= _ONLY_DATA
+    if "note" not in check.shown:
+        is_unknown = check.status == UNKNOWN
+        found |= {"last_status": evidence.status} if is_unknown else {"checked_at": now()}
+    return found | check.shown | (_settlement(item) if check.status in UNSUPPORTING else {})
 
 
 def _find(workspace: Workspace, number: int, scope: str | None) -> _Item:
@@ -149,7 +164,9 @@ def _find(workspace: Workspace, number: int, scope: str | None) -> _Item:
         if (item := store.memories.evidence_numbered(number))
     ]
     if not found:
-        raise NotFoundError(f"there is no evidence {number}", "`roco show ID` lists a memory's")
+        raise NotFoundError(
+            f"there is no evidence {number}", "`roco show ID` lists a memory's evidence"
+        )
     if len(found) > 1:
         raise AmbiguousIdError(f"both stores have evidence {number}", "choose one with --scope")
     return found[0]

@@ -5,7 +5,6 @@ from robo_memory.cli.parser import Arguments, Parser
 from robo_memory.cli.rendering import run_result
 from robo_memory.errors import UsageError
 from robo_memory.model.types import Json
-from robo_memory.model.vocabulary import UNSUPPORTING
 from robo_memory.sdk.client import RoboCortex
 
 
@@ -25,7 +24,9 @@ def add_arguments(parser: Parser) -> None:
 
     verify = parser.action("verify", "check a piece of evidence, or show how to")
     verify.option("id", metavar="EVIDENCE_ID", nargs="?", help="its number, from `roco show`")
-    verify.flag("--all", help="all that can be checked; it exits 1 if any has failed or is stale")
+    verify.flag(
+        "--all", help="all that can be checked; it exits 1 on a failure that nobody has settled"
+    )
     verify.scope()
     verify.common(writes=True)
 
@@ -46,7 +47,7 @@ def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> int:
             scope=arguments.scope, operation_id=arguments.operation_id
         )
         console.result(every, _render_checks)
-        return int(any(each["status"] in UNSUPPORTING for each in every["data"]))
+        return int(any(each.get("settled") is False for each in every["data"]))
     if arguments.action == "verify":
         checked = cortex.verify_evidence(
             arguments.id, scope=arguments.scope, operation_id=arguments.operation_id
@@ -74,7 +75,7 @@ def _render_checks(console: Console, result: Json) -> None:
             each["evidence_id"],
             f"memory {each['memory_id']}",
             each["kind"],
-            each["ref"],
+            each["ref"] or "",
             _found(each),
         )
         for each in result["data"]
@@ -87,10 +88,14 @@ def _render_checks(console: Console, result: Json) -> None:
     console.line(f"{counts}." if rows else "There is no evidence that can be checked.")
     for hint in dict.fromkeys(each["hint"] for each in result["data"] if "hint" in each):
         console.line(styled("hint: ", "dim"), hint)
+    for remedy in dict.fromkeys(each["remedy"] for each in result["data"] if "remedy" in each):
+        console.line(styled("If the memory holds all the same:  ", "dim"), remedy)
 
 
 def _found(check: Json) -> str:
-    why = f" ({check['reason']})" if "reason" in check else ""
+    state = "merged" if check.get("merged") else check.get("state")
+    notes = [check.get("reason") or state, check.get("settled") and "settled"]
+    why = f" ({', '.join(filter(None, notes))})" if any(notes) else ""
     return styled(check["status"] + why, "green" if check["status"] == "verified" else "yellow")
 
 

@@ -3,7 +3,7 @@ from robo_memory.cli.console import Console, status
 from robo_memory.cli.parser import Arguments, Parser, standard_input
 from robo_memory.errors import UsageError, did_you_mean
 from robo_memory.model.types import Json
-from robo_memory.model.vocabulary import STATUS_AFTER
+from robo_memory.model.vocabulary import STATUS_AFTER, VERB_FOR
 from robo_memory.sdk.client import RoboCortex
 
 _VERBS = """\
@@ -45,7 +45,7 @@ def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> int:
             'as in: roco status 7 activate --reason "..."; `roco list` shows statuses',
         )
     *ids, verb = arguments.words
-    if verb not in STATUS_AFTER:
+    if verb not in STATUS_AFTER and verb not in VERB_FOR:
         raise UsageError(f"there is no verb {verb!r}", did_you_mean(verb, [*STATUS_AFTER]))
     if arguments.reason is None:
         raise UsageError("--reason is required", 'say why, for the history: --reason "..."')

@@ -1,7 +1,6 @@
 """What a tracker's answer means for a piece of evidence."""
 
-from robo_memory.errors import ServiceError
-from robo_memory.evidence.checks import UNKNOWN, Check, could_not_tell
+from robo_memory.evidence.checks import UNKNOWN, Asking, Check
 from robo_memory.evidence.trackers.choosing import open_tracker
 from robo_memory.model.snapshots import changed_figures, snapshot_of, stored_snapshot
 from robo_memory.model.trackers import DELETED, UNFINISHED, Run, Tracker
@@ -21,22 +20,18 @@ def facts_of(run: Run) -> Json:
 class RunChecker:
     def __init__(self) -> None:
         self._trackers: dict[str, Tracker] = {}
-        self._down: dict[str, ServiceError] = {}
+        self._asking = Asking()
 
     def check(self, kind: str, ref: str, facts: Json) -> Check:
-        name, before = kind.removesuffix("_run"), stored_snapshot(facts)
-        try:
-            if name in self._down:
-                raise self._down[name]
-            if name not in self._trackers:
-                self._trackers[name] = open_tracker(name)
-            if before is None:
-                return _first_sight(name, self._trackers[name].get(ref))
-            return _compared(before, self._trackers[name].get(before["id"], str(facts.get("home"))))
-        except ServiceError as error:
-            if error.reason in ("unreachable", "rate_limited"):
-                self._down[name] = error
-            return could_not_tell(name, error)
+        name = kind.removesuffix("_run")
+        return self._asking.check(name, lambda: self._ask(name, ref, facts))
+
+    def _ask(self, name: str, ref: str, facts: Json) -> Check:
+        if name not in self._trackers:
+            self._trackers[name] = open_tracker(name)
+        if (before := stored_snapshot(facts)) is None:
+            return _first_sight(name, self._trackers[name].get(ref))
+        return _compared(before, self._trackers[name].get(before["id"], str(facts.get("home"))))
 
 
 def _first_sight(tracker: str, run: Run | None) -> Check:

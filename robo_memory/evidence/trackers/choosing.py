@@ -4,6 +4,8 @@ import os
 
 from robo_memory.model.trackers import Tracker
 
+_MLFLOW_ID_LENGTH = 32
+
 
 def open_tracker(name: str) -> Tracker:
     if name == "mlflow":
@@ -20,4 +22,7 @@ def usual_tracker() -> str:
 
 
 def tracker_of(run_id: str) -> str:
-    return "trackio" if "/" in run_id else "mlflow"
+    """What looks like neither's id goes to the tracker in use, whose error says what it takes."""
+    if "/" in run_id:
+        return "trackio"
+    return "mlflow" if len(run_id) == _MLFLOW_ID_LENGTH else usual_tracker()
