@@ -9,7 +9,7 @@ from robo_memory.drift.survey import Survey, holds_uncommitted
 from robo_memory.drift.targets import covers, folder_of
 from robo_memory.lean import NamedTuple
 from robo_memory.model.times import age_in_days, days_ago
-from robo_memory.model.types import Anchor, Memory
+from robo_memory.model.types import Anchor, Memory, Target
 from robo_memory.model.vocabulary import LIVE
 from robo_memory.store.memories import Filter
 from robo_memory.store.store import Store
@@ -57,41 +57,40 @@ class Judge:
             return set()
         reader = self._survey.reader
         head, index, disk = reader.repository.head, reader.repository.index, reader.repository.disk
-        is_many = len(memory_ids) > _MOST_LOOKED_AT_ONE_BY_ONE
-        if is_many:
-            memory_ids = self._survey.concerned_by(head, disk) & set(memory_ids)
-        anchors = self._store.memories.anchors(memory_ids, live=True)
-        suspects = anchors.keys() if is_many else self._touched(self._survey, anchors)
+        if len(memory_ids) > _MOST_LOOKED_AT_ONE_BY_ONE:
+            suspects = self._survey.concerned_by(head, disk) & set(memory_ids)
+        else:
+            suspects = self._touched(self._survey, self._store.memories.targets(memory_ids))
         if not suspects:
             return set()
         from robo_memory.drift.gate import unverified_change
 
         return {
             memory_id
-            for memory_id in suspects
-            for anchor in anchors[memory_id]
+            for memory_id, anchors in self._store.memories.anchors(suspects, live=True).items()
+            for anchor in anchors
             if any(unverified_change(reader, anchor, [head], after) for after in (index, disk))
         }
 
     @staticmethod
-    def _touched(survey: Survey, anchors: dict[int, list[Anchor]]) -> set[int]:
+    def _touched(survey: Survey, targets: dict[int, list[Target]]) -> set[int]:
         """The memories with code in a file that git suspects of differing from HEAD."""
-        findings = survey.findings(anchors)
+        findings = survey.findings(targets)
         places = {
-            key: {each.target for each in anchors[key]}
+            key: set(targets[key])
             | {
-                anchors[key][each.position].target._replace(path=each.path)
+                targets[key][each.position]._replace(path=each.path)
                 for each in findings.get(key, ())
-                if each.position < len(anchors[key])
+                if each.position < len(targets[key])
             }
-            for key in anchors
+            for key in targets
         }
         paths = {
             folder_of(each) or "." if each.spans_files else each.path
             for own in places.values()
             for each in own
         }
-        touched = survey.reader.repository.disk.touched_among(paths)
+        touched = survey.reader.repository.disk.touched_among(paths) if paths else ()
         return {
             key
             for key in places

@@ -259,7 +259,7 @@ def _changes_from(diff: Child) -> dict[str, Entry | None]:
 
 
 def _read(location: str) -> bytes:
-    with open(location, "rb") as file:
+    with open(location, "rb", buffering=0) as file:
         return file.read()
 
 

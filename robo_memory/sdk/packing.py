@@ -17,7 +17,7 @@ def items(workspace: Workspace, candidates: Sequence[Candidate]) -> list[Json]:
     found = {}
     for store in {candidate.store for candidate in candidates}:
         own = {each.memory.id: each for each in candidates if each.store is store}
-        anchors, evidence = store.memories.anchors(own), store.memories.evidence(own)
+        targets, evidence = store.memories.targets(own), store.memories.evidence(own)
         dirty = workspace.judge(store).with_uncommitted_change(own)
         for key, candidate in own.items():
             memory = candidate.memory
@@ -25,7 +25,7 @@ def items(workspace: Workspace, candidates: Sequence[Candidate]) -> list[Json]:
                 "why_it_matters": memory.why_it_matters,
                 "confidence": memory.confidence,
                 "score": candidate.breakdown["total"],
-                "anchors": [each.target.label for each in anchors.get(key, [])[:_MOST_ANCHORS]],
+                "anchors": [each.label for each in targets.get(key, [])[:_MOST_ANCHORS]],
                 "evidence": _summary(memory, evidence.get(key, [])),
                 **_cautions(candidate, key in dirty),
             }

@@ -117,7 +117,7 @@ def _pairs(store: Store, live: dict[int, Memory]) -> Iterator[_Chore]:
 
 def _are_about_the_same_code(store: Store, *ids: int) -> bool:
     """One limit here and another there is no contradiction."""
-    places = [{each.target.path for each in own} for own in store.memories.anchors(ids).values()]
+    places = [{each.path for each in own} for own in store.memories.targets(ids).values()]
     return len(places) < 2 or not places[0].isdisjoint(places[1])
 
 

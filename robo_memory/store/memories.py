@@ -110,6 +110,14 @@ class Memories:
             found.setdefault(memory_id, []).append(Anchor(key, Target(*target), decoded))
         return found
 
+    def targets(self, ids: Iterable[int]) -> dict[int, list[Target]]:
+        """Where their anchors point, without the cost of decoding what was verified."""
+        found: dict[int, list[Target]] = {}
+        query = f"SELECT memory_id, kind, path, selector FROM anchor WHERE memory_id IN {LIST}"
+        for row in self._database.rows(f"{query} ORDER BY memory_id, position", listed(ids)):
+            found.setdefault(row[0], []).append(Target._make(row[1:]))
+        return found
+
     def anchored_at(self, paths: Iterable[str]) -> list[int]:
         query = f"SELECT DISTINCT memory_id FROM anchor WHERE path IN {LIST}"
         return self._database.column(query, listed(paths))

@@ -46,7 +46,7 @@ def warm_server_ms(box, sentence):
     rng, times = random.Random(0), []
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     with subprocess.Popen([box.binary, "mcp"], cwd=box.root, env=box.env, **pipes) as server:
-        for number in range(30):
+        for number in range(200):
             call = {"name": "retrieve_context", "arguments": {"task": sentence(rng, 8)}}
             request = {"jsonrpc": "2.0", "id": number, "method": "tools/call", "params": call}
             start = time.perf_counter()
