@@ -1,9 +1,10 @@
 """The one question: does a change alter anchored code into a version that nobody has verified?"""
 
 from collections.abc import Sequence
+from itertools import chain
 
 from robo_memory.drift.reader import Reader
-from robo_memory.drift.sighting import HOLDS, Sighting, sight
+from robo_memory.drift.sighting import HOLDS, Sighting, prepare, sight
 from robo_memory.drift.survey import Survey
 from robo_memory.git.snapshots import Snapshot, Tree
 from robo_memory.lean import NamedTuple
@@ -22,7 +23,10 @@ def altered(
     suspects = survey.concerned_by(survey.tree, after)
     parents = [survey.tree, *other_parents]
     found: dict[int, list[Alteration]] = {}
-    for memory_id, anchors in survey.store.memories.anchors(suspects, live=True).items():
+    by_memory = survey.store.memories.anchors(suspects, live=True)
+    for snapshot in (after, *parents):
+        prepare(survey.reader, chain.from_iterable(by_memory.values()), snapshot)
+    for memory_id, anchors in by_memory.items():
         for anchor in anchors:
             if seen := unverified_change(survey.reader, anchor, parents, after):
                 found.setdefault(memory_id, []).append(Alteration(anchor, seen))

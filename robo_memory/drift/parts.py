@@ -24,13 +24,13 @@ def checked_part(reader: Reader, target: Target) -> Target:
                 f"give FIRST-LAST within the file's {len(source.lines)} lines",
             )
         return target
+    if source.find(target.selector):
+        return target
     if not source.has_outline:
         raise AnchorError(
             f"{target.path} does not parse, or is of a kind whose names roco cannot read",
             f"anchor to its lines, as in {target.path}:10-20, or to the whole file",
         )
-    if source.find(target.selector):
-        return target
     name = target.selector.replace("::", ".").removesuffix("()")
     endings = _ending_in(source, name)
     if len(endings) == 1:

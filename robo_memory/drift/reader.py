@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 from robo_memory.drift.targets import files_of, line_range, line_target
 from robo_memory.git.objects import SUBMODULE, SYMLINK, Entry
@@ -66,12 +66,24 @@ class Reader:
             entry = snapshot.entry(target.path)
             return self.code_in(target, entry) if entry else None
         listing, files = self._listing(target, snapshot)
+        self.prepare([Target("file", path) for path in files], snapshot)
         parts = {path: self.code_in(Target("file", path), files[path]) for path in files}
         digest = _digest(target, {path: code.fingerprint for path, code in parts.items() if code})
         return Code(target, listing, f"files{REVISION}:{digest[:32]}") if files else None
 
+    def prepare(self, targets: Collection[Target], snapshot: Snapshot) -> None:
+        """Their code will be asked for. It matters only if their files cannot all be held."""
+        if len(targets) > _MOST_SOURCES_HELD:
+            from robo_memory.drift.bulk import fingerprint_all
+
+            fingerprint_all(self, targets, snapshot)
+
     def code_in(self, target: Target, entry: Entry) -> Code | None:
-        return self._cached(target, entry, f"{target.kind}:{target.selector}", _fragment)
+        return self._cached(target, entry, _question(target), _fragment)
+
+    def must_parse(self, target: Target, snapshot: Snapshot) -> bool:
+        entry = snapshot.entry(target.path)
+        return bool(entry and _question(target) not in self._answers(_key(target, entry)))
 
     def lines_again(self, version: Version, path: str, entry: Entry) -> Code | None:
         """The verified lines of a line range, wherever in this file they now stand."""
@@ -86,10 +98,8 @@ class Reader:
     def _cached(self, target: Target, entry: Entry, question: str, find: _Finder) -> Code | None:
         if entry.mode in (SYMLINK, SUBMODULE):
             return _opaque(target, entry.blob)
-        key = entry.blob, f"{language_of(target.path)}/{METHOD}"
-        if key not in self._known:
-            self._known[key] = self._store.local.fingerprints(*key)
-        answers = self._known[key]
+        key = _key(target, entry)
+        answers = self._answers(key)
         if question not in answers:
             if (source := self.source(target.path, entry.blob)) is None:
                 return _opaque(target, entry.blob)
@@ -102,12 +112,17 @@ class Reader:
         pairs = tuple(zip(numbers[0::2], numbers[1::2], strict=True))
         return Code(target, entry.blob, fingerprint, pairs, bool(blank))
 
+    def _answers(self, key: tuple[str, str]) -> dict[str, Row]:
+        if key not in self._known:
+            self._known[key] = self._store.local.fingerprints(*key)
+        return self._known[key]
+
     def source(self, path: str, blob: str) -> Source | None:
         """None if git does not have the blob."""
-        from robo_memory.syntax.source import read_source
-
         key = blob, language_of(path)
         if key not in self._sources:
+            from robo_memory.syntax.source import read_source
+
             if len(self._sources) == _MOST_SOURCES_HELD:
                 del self._sources[next(iter(self._sources))]
             content = self.repository.objects.read(blob)
@@ -147,11 +162,19 @@ class Reader:
         return self._listings[target, snapshot]
 
 
+def _key(target: Target, entry: Entry) -> tuple[str, str]:
+    return entry.blob, f"{language_of(target.path)}/{METHOD}"
+
+
+def _question(target: Target) -> str:
+    return f"{target.kind}:{target.selector}"
+
+
 def _fragment(source: Source, target: Target) -> Fragment | None:
     if target.kind == "lines":
         return source.span(*line_range(target))
-    if target.kind == "symbol" and source.has_outline:
-        return source.find(target.selector)
+    if target.kind == "symbol" and ((part := source.find(target.selector)) or source.has_outline):
+        return part
     # When in doubt, as with a file that no longer parses, all of it is compared.
     return source.whole()
 

@@ -1,5 +1,7 @@
 """Where an anchor's code is in one snapshot, and whether it holds there."""
 
+from collections.abc import Iterable
+
 from robo_memory.drift.reader import Code, Reader
 from robo_memory.git.objects import FILE, Entry
 from robo_memory.git.snapshots import Snapshot
@@ -43,15 +45,31 @@ def sight_at(reader: Reader, anchor: Anchor, target: Target, snapshot: Snapshot)
         from robo_memory.drift.ranges import sight_lines
 
         return sight_lines(reader, anchor, target, snapshot)
-    for version in anchor.versions:
-        if version.blob == blob and version.target.selector == target.selector:
-            return Sighting(HOLDS, target)
+    if _is_verified_blob(anchor, target, blob):
+        return Sighting(HOLDS, target)
     code = reader.code(target, snapshot)
     if code is None:
         return Sighting(MISSING, target)
     if _is_verified(reader, anchor, code):
         return Sighting(HOLDS, target)
     return Sighting(CHANGED, target, code)
+
+
+def prepare(reader: Reader, anchors: Iterable[Anchor], snapshot: Snapshot) -> None:
+    """These will be sighted, in any order."""
+    changed = [
+        anchor.target
+        for anchor in anchors
+        if anchor.target.kind in ("file", "symbol")
+        and not _is_verified_blob(anchor, anchor.target, reader.blob(anchor.target, snapshot))
+    ]
+    reader.prepare(changed, snapshot)
+
+
+def _is_verified_blob(anchor: Anchor, target: Target, blob: str | None) -> bool:
+    return (blob, target.selector) in [
+        (each.blob, each.target.selector) for each in anchor.versions
+    ]
 
 
 def _is_verified(reader: Reader, anchor: Anchor, code: Code) -> bool:

@@ -1,7 +1,6 @@
 """Takes the fingerprints that a person vouches for when they record or confirm."""
 
 import os
-from collections.abc import Iterable
 
 from robo_memory.drift.reader import Code, Reader
 from robo_memory.drift.sighting import HOLDS, MISSING, sight, sight_at
@@ -16,24 +15,18 @@ _LONGEST_EXCERPT = 1024 * 1024
 
 class Verifier:
     def __init__(self, reader: Reader, store: Store) -> None:
-        self._reader = reader
+        self.reader = reader
         self._repository = reader.repository
         self._store = store
         self._excerpts: dict[str, str] = {}
-
-    def expect(self, targets: Iterable[Target]) -> None:
-        """These will be anchored, in this order."""
-        disk = self._repository.disk
-        entries = (disk.entry(target.path) for target in targets if not target.spans_files)
-        self._repository.objects.expect(entry.blob for entry in entries if entry)
 
     def anchor(self, target: Target, *, staged_too: bool = False) -> Anchor:
         """A new anchor on the code as it is on disk."""
         if target.selector:
             from robo_memory.drift.parts import checked_part
 
-            target = checked_part(self._reader, target)
-        on_disk = self._reader.code(target, self._repository.disk)
+            target = checked_part(self.reader, target)
+        on_disk = self.reader.code(target, self._repository.disk)
         if on_disk is None:
             raise AnchorError(
                 f"{target.label} is not on disk", "restore it, or anchor to where the code is now"
@@ -51,7 +44,7 @@ class Verifier:
 
         None if its code is gone.
         """
-        committed = sight(self._reader, anchor, self._repository.head)
+        committed = sight(self.reader, anchor, self._repository.head)
         if committed.state == HOLDS and committed.has_moved(anchor):
             # It stays with the code that moved, even if another file now takes the old name.
             anchor = anchor._replace(target=committed.target)
@@ -64,14 +57,14 @@ class Verifier:
         self._store.local.keep_excerpts(
             {blob: text for blob, text in self._excerpts.items() if text}
         )
-        self._reader.save()
+        self.reader.save()
 
     def _code(self, anchor: Anchor, snapshot: Snapshot | None = None) -> Code | None:
         snapshot = snapshot or self._repository.disk
-        seen = sight(self._reader, anchor, snapshot)
+        seen = sight(self.reader, anchor, snapshot)
         if seen.state == MISSING:
             return None
-        return seen.code or self._reader.code(seen.target, snapshot)
+        return seen.code or self.reader.code(seen.target, snapshot)
 
     def _staged(self, anchor: Anchor) -> Code | None:
         code = self._code(anchor, self._repository.index)
@@ -79,15 +72,15 @@ class Verifier:
 
     def _is_committed(self, code: Code) -> bool:
         head = self._repository.head
-        if code.target.kind != "lines" and self._reader.blob(code.target, head) == code.blob:
+        if code.target.kind != "lines" and self.reader.blob(code.target, head) == code.blob:
             return True
         version = Version(code.target, code.fingerprint, code.blob, None, False)
         anchor = Anchor("", code.target, (version,))
-        return sight_at(self._reader, anchor, code.target, head).state == HOLDS
+        return sight_at(self.reader, anchor, code.target, head).state == HOLDS
 
     def _version(self, code: Code) -> Version:
         if code.spans and code.blob not in self._excerpts:
-            source = self._reader.source(code.target.path, code.blob)
+            source = self.reader.source(code.target.path, code.blob)
             text = "\n".join(source.lines) if source else ""
             self._excerpts[code.blob] = (
                 secrets.redact(text) if len(text) <= _LONGEST_EXCERPT else ""

@@ -114,20 +114,21 @@ class _Recorder:
         return TargetParser(self._workspace.repository)
 
     def prepare_anchors(self, lines: Sequence[Line]) -> None:
-        """In the order of their paths, so that each file is parsed once."""
+        from robo_memory.drift.bulk import file_by_file
+
         texts: set[str] = set()
         for line in lines:
             with suppress(ValidationError):
                 texts.update(fields.text_list("paths", line.fields().get("paths")))
         targets = []
-        for text in sorted(texts):
+        for text in texts:
             with suppress(ValidationError):
                 targets.append(self._target(text))
         if targets:
-            self._verifier.expect(targets)
-        for target in counting("Fingerprinting", targets):
-            with suppress(ValidationError):
-                self._anchor(target)
+            reader = self._verifier.reader
+            for target in file_by_file(reader, targets, reader.repository.disk):
+                with suppress(ValidationError):
+                    self._anchor(target)
 
     def events_for(self, given: Mapping[str, Any]) -> list[Event]:
         values = fields.DEFAULTS | fields.checked(

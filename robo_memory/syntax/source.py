@@ -10,7 +10,15 @@ from robo_memory.syntax.unreadable import Unreadable
 if TYPE_CHECKING:
     from robo_memory.syntax.ranges import CodeLines
 
-__all__ = ["MAX_PARSED_BYTES", "REVISION", "Fragment", "Source", "language_of", "read_source"]
+__all__ = [
+    "MAX_PARSED_BYTES",
+    "REVISION",
+    "Fragment",
+    "Fragments",
+    "Source",
+    "language_of",
+    "read_source",
+]
 
 MAX_PARSED_BYTES = 1024 * 1024
 
@@ -28,6 +36,9 @@ class Fragment(NamedTuple):
     spans: tuple[tuple[int, int], ...] = ()  # of a named part: its definitions, then its constants
 
 
+Fragments = dict[str | None, Fragment | None]  # by name; the whole file has none
+
+
 class Source:
     """One version of one file. It is parsed only when asked, and no method raises."""
 
@@ -35,7 +46,7 @@ class Source:
         self._language = language
         self._binary = b"\0" in data or data.startswith(_UTF16_BOMS)
         self._data = data if self._binary else data.removeprefix(_UTF8_BOM).replace(b"\r\n", b"\n")
-        self._found: dict[str, Fragment | None] = {}
+        self._found: Fragments = {}
 
     @cached_property
     def lines(self) -> list[str]:
@@ -43,7 +54,14 @@ class Source:
         return [] if self._binary else _split(self._data.decode(errors="backslashreplace"))
 
     def whole(self) -> Fragment:
-        return self._whole
+        return self._found.get(None) or self._whole
+
+    def fragments(self, names: list[str | None]) -> Fragments:
+        return {name: self.whole() if name is None else self.find(name) for name in names}
+
+    def adopt(self, fragments: Fragments) -> None:
+        """Take what another `Source` of the same bytes has found, in place of parsing."""
+        self._found |= fragments
 
     @property
     def has_outline(self) -> bool:
