@@ -1,42 +1,50 @@
 """Fingerprints many targets at once: file by file, so that each is parsed once, on all cores."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, nullcontext
 from itertools import groupby
 from operator import attrgetter
 
 from robo_memory.drift.reader import Reader
+from robo_memory.git.objects import Objects
 from robo_memory.git.snapshots import Snapshot
+from robo_memory.lean import NamedTuple
 from robo_memory.model.progress import counting
 from robo_memory.model.types import Target
+from robo_memory.syntax.kinds import language_of
+from robo_memory.syntax.source import Fragments
 
 # Fewer are parsed sooner than another Python starts.
 _LEAST_FOR_WORKERS = 64
 
 
+class _File(NamedTuple):
+    path: str
+    blob: str
+    targets: list[Target]
+
+    def names_to_parse_for(self) -> list[str | None]:
+        if language_of(self.path) == "text":
+            return []
+        return [target.selector or None for target in self.targets if target.kind != "lines"]
+
+
 def file_by_file(reader: Reader, targets: Iterable[Target], snapshot: Snapshot) -> Iterator[Target]:
     """The targets whose files are in the snapshot, each while `reader` has its file at hand."""
-    in_order = sorted({target for target in targets if not target.spans_files}, key=_path)
+    by_path = attrgetter("path")
+    in_order = sorted({target for target in targets if not target.spans_files}, key=by_path)
     files = [
-        (path, entry.blob, list(own))
-        for path, own in groupby(in_order, _path)
+        _File(path, entry.blob, list(own))
+        for path, own in groupby(in_order, by_path)
         if (entry := snapshot.entry(path))
     ]
-    objects, blobs = reader.repository.objects, [blob for _, blob, _ in files]
-    objects.expect(blobs)
-    if len(files) < _LEAST_FOR_WORKERS:
-        yield from (target for _, _, own in files for target in own)
-        return
-    from robo_memory.syntax.workers import parsing
-
-    jobs = ((path, objects.read(blob) or b"", _names(own)) for path, blob, own in files)
-    with parsing(jobs) as parsed:
-        objects.expect(blobs)
-        for (path, blob, own), found in zip(
-            counting("Fingerprinting", files), parsed, strict=False
-        ):
-            if source := reader.source(path, blob):
+    with _parsing(reader.repository.objects, files) as parsed:
+        reader.repository.objects.expect(file.blob for file in files)
+        for file in counting("Fingerprinting", files):
+            found = next(parsed, {}) if file.names_to_parse_for() else {}
+            if found and (source := reader.source(file.path, file.blob)):
                 source.adopt(found)
-            yield from own
+            yield from file.targets
 
 
 def fingerprint_all(reader: Reader, targets: Iterable[Target], snapshot: Snapshot) -> None:
@@ -46,9 +54,11 @@ def fingerprint_all(reader: Reader, targets: Iterable[Target], snapshot: Snapsho
         reader.code(target, snapshot)
 
 
-def _names(targets: list[Target]) -> list[str | None]:
-    parts: list[str | None] = [target.selector for target in targets if target.kind == "symbol"]
-    return [*parts, None] if any(target.kind == "file" for target in targets) else parts
+def _parsing(objects: Objects, files: list[_File]) -> AbstractContextManager[Iterator[Fragments]]:
+    wanted = [(file, names) for file in files if (names := file.names_to_parse_for())]
+    if len(wanted) < _LEAST_FOR_WORKERS:
+        return nullcontext(iter(()))
+    from robo_memory.syntax.workers import parsing
 
-
-_path = attrgetter("path")
+    objects.expect(file.blob for file, _ in wanted)
+    return parsing((file.path, objects.read(file.blob) or b"", names) for file, names in wanted)

@@ -1,10 +1,9 @@
 """The one question: does a change alter anchored code into a version that nobody has verified?"""
 
 from collections.abc import Sequence
-from itertools import chain
 
 from robo_memory.drift.reader import Reader
-from robo_memory.drift.sighting import HOLDS, Sighting, prepare, sight
+from robo_memory.drift.sighting import HOLDS, Sighting, ready_to_sight, sight
 from robo_memory.drift.survey import Survey
 from robo_memory.git.snapshots import Snapshot, Tree
 from robo_memory.lean import NamedTuple
@@ -24,9 +23,7 @@ def altered(
     parents = [survey.tree, *other_parents]
     found: dict[int, list[Alteration]] = {}
     by_memory = survey.store.memories.anchors(suspects, live=True)
-    for snapshot in (after, *parents):
-        prepare(survey.reader, chain.from_iterable(by_memory.values()), snapshot)
-    for memory_id, anchors in by_memory.items():
+    for memory_id, anchors in ready_to_sight(survey.reader, by_memory, after, *parents):
         for anchor in anchors:
             if seen := unverified_change(survey.reader, anchor, parents, after):
                 found.setdefault(memory_id, []).append(Alteration(anchor, seen))

@@ -1,7 +1,5 @@
 """Where an anchor's code is in one snapshot, and whether it holds there."""
 
-from collections.abc import Iterable
-
 from robo_memory.drift.reader import Code, Reader
 from robo_memory.git.objects import FILE, Entry
 from robo_memory.git.snapshots import Snapshot
@@ -55,15 +53,20 @@ def sight_at(reader: Reader, anchor: Anchor, target: Target, snapshot: Snapshot)
     return Sighting(CHANGED, target, code)
 
 
-def prepare(reader: Reader, anchors: Iterable[Anchor], snapshot: Snapshot) -> None:
-    """These will be sighted, in any order."""
-    changed = [
-        anchor.target
-        for anchor in anchors
-        if anchor.target.kind in ("file", "symbol")
-        and not _is_verified_blob(anchor, anchor.target, reader.blob(anchor.target, snapshot))
-    ]
-    reader.prepare(changed, snapshot)
+def ready_to_sight(
+    reader: Reader, by_memory: dict[int, list[Anchor]], *snapshots: Snapshot
+) -> list[tuple[int, list[Anchor]]]:
+    """Fingerprints what it can in bulk, and orders the memories by file for the rest."""
+    for snapshot in snapshots:
+        changed = [
+            anchor.target
+            for anchors in by_memory.values()
+            for anchor in anchors
+            if anchor.target.kind in ("file", "symbol")
+            and not _is_verified_blob(anchor, anchor.target, reader.blob(anchor.target, snapshot))
+        ]
+        reader.prepare(changed, snapshot)
+    return sorted(by_memory.items(), key=lambda each: each[1][0].target.path)
 
 
 def _is_verified_blob(anchor: Anchor, target: Target, blob: str | None) -> bool:

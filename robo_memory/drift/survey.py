@@ -5,10 +5,9 @@ stale. Only its difference from the present is ever looked at.
 """
 
 from collections.abc import Collection, Iterable
-from itertools import chain
 
 from robo_memory.drift.reader import METHOD, Reader
-from robo_memory.drift.sighting import HOLDS, MISSING, Sighting, prepare, reason_for, sight
+from robo_memory.drift.sighting import HOLDS, MISSING, Sighting, ready_to_sight, reason_for, sight
 from robo_memory.drift.targets import covers
 from robo_memory.git.snapshots import Snapshot, Tree
 from robo_memory.model.progress import counting
@@ -88,11 +87,9 @@ class Survey:
         suspects = edited | self._stirred_since(saved) if saved else edited
         anchors = self.store.memories.anchors(suspects, live=True)
         before = self.store.local.findings(self._worktree, suspects)
-        prepare(self.reader, chain.from_iterable(anchors.values()), self.tree)
-        self._fresh = {
-            key: self._examine(anchors.get(key, []))
-            for key in counting("Checking anchors", suspects)
-        }
+        ready = counting("Checking anchors", ready_to_sight(self.reader, anchors, self.tree))
+        found = {key: self._examine(own) for key, own in ready}
+        self._fresh = {key: found.get(key, []) for key in suspects}
         if self.tree is self._repository.head:
             news = list(self._news(before, anchors, edited))
             self.store.save_if_free(lambda: self._save(news))

@@ -16,7 +16,7 @@ from typing import IO
 
 from robo_memory import __version__
 from robo_memory.syntax.kinds import REVISION
-from robo_memory.syntax.source import Fragments, read_source
+from robo_memory.syntax.source import MAX_PARSED_BYTES, Fragments, read_source
 
 _MOST_WORKERS = 8
 # A server may outlive an upgrade of Python or of roco, and its workers would then be newer.
@@ -27,16 +27,17 @@ _PROGRAM = f"import sys; sys.path.append(sys.argv[1]); from {__name__} import wo
 _OPTIONS = "-I", "-S", "-B"
 
 Job = tuple[str, bytes, list[str | None]]  # a path, its content, and the names to find
+_NO_JOB: Job = "", b"", []
 
 
 @contextmanager
 def parsing(jobs: Iterable[Job]) -> Iterator[Iterator[Fragments]]:
-    """The fragments of each job in turn, or none where that failed. It never runs out."""
+    """The fragments of each job in turn, with none for a job that failed."""
     with ExitStack() as stack:
         answers: list[Iterator[Fragments]] = []
         with suppress(OSError), ExitStack() as files:
             answers = [_answers(_start(share, stack)) for share in _dealt(jobs, files)]
-        yield map(next, cycle(answers)) if answers else repeat({})
+        yield map(next, cycle(answers))
 
 
 def work() -> None:
@@ -67,7 +68,7 @@ def _dealt(jobs: Iterable[Job], stack: ExitStack) -> list[IO[bytes]]:
         for _ in range(_worker_count())
     ]
     for share, job in zip(cycle(shares), jobs, strict=False):
-        pickle.dump(job, share)
+        pickle.dump(job if len(job[1]) <= MAX_PARSED_BYTES else _NO_JOB, share)
     return shares
 
 

@@ -1,0 +1,162 @@
+"""Many files at once give what one file at a time gives, whatever happens to the workers."""
+
+import os
+import resource
+import signal
+import sys
+import tempfile
+
+import pytest
+from support import query
+
+from robo_memory import RoboCortex
+from robo_memory.syntax import source, workers
+from robo_memory.syntax.source import MAX_PARSED_BYTES, read_source
+
+FILES = 80
+SAMPLES = {
+    "py": "LIMIT = {n}\n\ndef run():\n    return LIMIT\n\ndef stop():\n    return {edit}\n",
+    "go": "package a\n\nfunc run() int {{ return {n} }}\n\nfunc stop() int {{ return {edit} }}\n",
+    "json": '{{"run": {n}, "stop": {edit}}}\n',
+}
+JOBS = [(f"{n}.py", f"def run(): return {n}\n".encode(), ["run", "absent", None]) for n in range(9)]
+
+
+@pytest.fixture(autouse=True)
+def three_cores(monkeypatch):
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0, 1, 2}, raising=False)
+
+
+@pytest.fixture
+def parsed_here(monkeypatch):
+    """The contents that this process parses."""
+    seen, reader_for = [], source.reader_for
+
+    def spy(language, data):
+        seen.append(data)
+        return reader_for(language, data)
+
+    monkeypatch.setattr(source, "reader_for", spy)
+    return seen
+
+
+def code(edit=0):
+    kinds = [*SAMPLES] * FILES
+    return {f"src/{n}.{kinds[n]}": SAMPLES[kinds[n]].format(n=n, edit=edit) for n in range(FILES)}
+
+
+def record(repo, paths):
+    rows = [{"statement": f"About {path}", "paths": [path]} for path in paths]
+    return RoboCortex(str(repo.root)).record_batch(rows)
+
+
+def answers(jobs):
+    with workers.parsing(jobs) as parsed:
+        return [next(parsed, {}) for _ in jobs]
+
+
+def expected(jobs):
+    return [read_source(path, content).fragments(names) for path, content, names in jobs]
+
+
+def test_workers_find_what_this_process_finds():
+    jobs = [*JOBS, ("broken.py", b"def (", ["run", None]), ("a.json", b'{"": 1}', ["", None])]
+    assert answers(jobs) == expected(jobs)
+
+
+def test_a_file_too_large_to_parse_is_not_sent():
+    large = "large.py", b"#" * (MAX_PARSED_BYTES + 1), [None]
+    assert answers([large, *JOBS]) == [{}, *expected(JOBS)]
+
+
+def test_workers_import_nothing_from_the_current_folder(home, monkeypatch):
+    for name in ("ast", "pickle", "robo_memory", "sitecustomize"):
+        (home / f"{name}.py").write_text("open('imported', 'w')\n")
+    monkeypatch.setenv("PYTHONPATH", str(home))
+    assert answers(JOBS) == expected(JOBS) and not (home / "imported").exists()
+
+
+def test_a_worker_that_dies_in_mid_answer_leaves_the_rest_unanswered(monkeypatch):
+    dying = (
+        "from robo_memory.syntax import workers as w; import os, pickle; send, sent = w._send, []\n"
+        "def faulty(value):\n"
+        "    sent.append(value)\n"
+        "    if len(sent) == 3: os.write(1, pickle.dumps(value)[:40]); os._exit(1)\n"
+        "    send(value)\n"
+        "w._send = faulty; work()"
+    )
+    monkeypatch.setattr(workers, "_PROGRAM", workers._PROGRAM.replace("work()", dying))
+    assert answers(JOBS) == [*expected(JOBS[:3]), *[{}] * 6]
+
+
+def test_no_worker_is_used_when_the_jobs_cannot_all_be_written():
+    handler = signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (100, limits[1]))
+    try:
+        found = answers(JOBS)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+        signal.signal(signal.SIGXFSZ, handler)
+    assert found == [{}] * len(JOBS)
+
+
+@pytest.mark.parametrize(
+    ("owner", "name", "value"),
+    [
+        (sys, "executable", "/nowhere/python"),
+        (sys, "executable", "/nowhere/an-application"),
+        (tempfile, "tempdir", "/nowhere"),
+        (workers, "_EDITION", "older"),
+    ],
+)
+def test_without_workers_each_file_is_parsed_here_once_to_the_same_end(
+    repo, monkeypatch, parsed_here, owner, name, value
+):
+    repo.commit(code())
+    twin = repo.clone("twin")
+    paths = [path + part for part in ("::run", "", "::stop") for path in code()]
+    assert record(repo, paths)["created"] == len(paths) and not parsed_here
+
+    monkeypatch.setattr(owner, name, value)
+    assert record(twin, paths)["created"] == len(paths)
+    assert len(parsed_here) == len(set(parsed_here)) == FILES
+    ours, theirs = (
+        query(each.root / ".cortex/memory.db", "SELECT path, selector, versions FROM anchor")
+        for each in (repo, twin)
+    )
+    assert ours == theirs
+
+
+def test_a_large_batch_still_completes_names_and_names_the_bad_lines(repo):
+    odd = {"src/a.py": "class A:\n    def go(self): ...\n", "src/b.py": "def (", "src/c.txt": "c\n"}
+    repo.commit(code() | odd)
+    good = [*(f"{path}::run" for path in code()), "src/b.py", "src/c.txt", "src/0.py:3-4"]
+    result = record(repo, ["src/a.py::go", "src/b.py::go", "src/0.py::absent", *good])
+    assert [each["line"] for each in result["failed"]] == [2, 3]
+    assert repo.show(1)["paths"][0]["path"] == "src/a.py::A.go"
+    assert result["created"] == 1 + len(good) and not repo.affected()
+
+
+def test_a_large_change_flags_just_what_it_alters(repo, parsed_here):
+    repo.commit(code())
+    numbers = record(repo, [f"{path}::{name}" for name in ("run", "stop") for path in code()])
+    stops = numbers["created_ids"][FILES:]
+    (folder,) = record(repo, ["src/"])["created_ids"]
+    cortex = RoboCortex(str(repo.root))
+
+    repo.stage(code(edit=1))
+    assert [item["id"] for item in cortex.affected()["data"]] == [*stops, folder]
+    repo.commit(code(edit=2))
+    assert [item["id"] for item in cortex.affected()["data"]] == [*stops, folder]
+    assert not parsed_here
+
+
+def test_line_ranges_in_many_changed_files_are_found_with_one_parse_each(repo, parsed_here):
+    files = {f"{n}.py": f"A = {n}\nB = {n}\n" for n in range(FILES)}
+    repo.commit(files)
+    record(repo, [f"{path}:{line}" for line in (1, 2) for path in files])
+    repo.commit({path: f"FIRST = 0\n{text}" for path, text in files.items()})
+    parsed_here.clear()
+    assert RoboCortex(str(repo.root)).affected()["data"] == []
+    assert len(parsed_here) == FILES
