@@ -60,8 +60,18 @@ def expected(jobs):
 
 
 def test_workers_find_what_this_process_finds():
-    jobs = [*JOBS, ("broken.py", b"def (", ["run", None]), ("a.json", b'{"": 1}', ["", None])]
-    assert answers(jobs) == expected(jobs)
+    jobs = [*JOBS, ("a.json", b'{"": 1}', ["", None])]
+    assert answers(jobs) == expected(jobs) and all(len(each) == 2 for each in expected(JOBS))
+
+
+def test_what_a_worker_cannot_parse_is_left_to_its_caller():
+    deep = b"def run(): ...\nX = " + b"+".join([b"a"] * 2000)
+    assert answers([("broken.py", b"def (", ["run", None]), ("deep.py", deep, [None])]) == [{}, {}]
+
+
+def test_a_python_that_greets_is_not_listened_to(monkeypatch):
+    monkeypatch.setattr(workers, "_PROGRAM", f"print('Loading', flush=True); {workers._PROGRAM}")
+    assert answers(JOBS) == [{}] * len(JOBS)
 
 
 def test_a_file_too_large_to_parse_is_not_sent():
@@ -70,7 +80,7 @@ def test_a_file_too_large_to_parse_is_not_sent():
 
 
 def test_workers_import_nothing_from_the_current_folder(home, monkeypatch):
-    for name in ("ast", "pickle", "robo_memory", "sitecustomize"):
+    for name in ("ast", "tempfile", "robo_memory", "sitecustomize"):
         (home / f"{name}.py").write_text("open('imported', 'w')\n")
     monkeypatch.setenv("PYTHONPATH", str(home))
     assert answers(JOBS) == expected(JOBS) and not (home / "imported").exists()
@@ -78,11 +88,11 @@ def test_workers_import_nothing_from_the_current_folder(home, monkeypatch):
 
 def test_a_worker_that_dies_in_mid_answer_leaves_the_rest_unanswered(monkeypatch):
     dying = (
-        "from robo_memory.syntax import workers as w; import os, pickle; send, sent = w._send, []\n"
-        "def faulty(value):\n"
+        "from robo_memory.syntax import workers as w; import os; send, sent = w._send, []\n"
+        "def faulty(value, stream):\n"
         "    sent.append(value)\n"
-        "    if len(sent) == 3: os.write(1, pickle.dumps(value)[:40]); os._exit(1)\n"
-        "    send(value)\n"
+        "    if len(sent) == 2: os.write(1, bytes([0, 0, 0, 9, 1])); os._exit(1)\n"
+        "    send(value, stream)\n"
         "w._send = faulty; work()"
     )
     monkeypatch.setattr(workers, "_PROGRAM", workers._PROGRAM.replace("work()", dying))
@@ -107,7 +117,7 @@ def test_no_worker_is_used_when_the_jobs_cannot_all_be_written():
         (sys, "executable", "/nowhere/python"),
         (sys, "executable", "/nowhere/an-application"),
         (tempfile, "tempdir", "/nowhere"),
-        (workers, "_EDITION", "older"),
+        (workers, "_EDITION", b"older\n"),
     ],
 )
 def test_without_workers_each_file_is_parsed_here_once_to_the_same_end(
@@ -149,6 +159,27 @@ def test_a_large_change_flags_just_what_it_alters(repo, parsed_here):
     assert [item["id"] for item in cortex.affected()["data"]] == [*stops, folder]
     repo.commit(code(edit=2))
     assert [item["id"] for item in cortex.affected()["data"]] == [*stops, folder]
+    assert not parsed_here
+
+
+def test_a_batch_may_spell_its_key_path(repo, parsed_here):
+    repo.commit(code())
+    rows = [{"statement": "Runs", "path": f"{path}::run"} for path in code()]
+    assert RoboCortex(str(repo.root)).record_batch(rows)["created"] == FILES and not parsed_here
+
+
+def test_many_memories_are_listed_explained_and_confirmed_file_by_file(repo, parsed_here):
+    repo.commit(code())
+    record(repo, [f"{path}::stop" for _ in range(3) for path in code()])
+    cortex = RoboCortex(str(repo.root))
+    repo.write(code(edit=1))
+    assert all("uncommitted_change" in each["labels"] for each in cortex.list_memories(limit=999))
+    assert not parsed_here
+    numbers = [item["id"] for item in cortex.review()["data"]]
+    assert len(numbers) == 3 * FILES and len(parsed_here) == len(set(parsed_here))
+    repo.write(code(edit=2))
+    parsed_here.clear()
+    assert cortex.change_statuses(numbers, "activate", "still true")["updated"] == len(numbers)
     assert not parsed_here
 
 

@@ -22,11 +22,7 @@ class _File(NamedTuple):
     path: str
     blob: str
     targets: list[Target]
-
-    def names_to_parse_for(self) -> list[str | None]:
-        if language_of(self.path) == "text":
-            return []
-        return [target.selector or None for target in self.targets if target.kind != "lines"]
+    names: list[str | None]  # for a worker to find
 
 
 def file_by_file(reader: Reader, targets: Iterable[Target], snapshot: Snapshot) -> Iterator[Target]:
@@ -34,31 +30,29 @@ def file_by_file(reader: Reader, targets: Iterable[Target], snapshot: Snapshot) 
     by_path = attrgetter("path")
     in_order = sorted({target for target in targets if not target.spans_files}, key=by_path)
     files = [
-        _File(path, entry.blob, list(own))
+        _file(path, entry.blob, list(own))
         for path, own in groupby(in_order, by_path)
         if (entry := snapshot.entry(path))
     ]
     with _parsing(reader.repository.objects, files) as parsed:
         reader.repository.objects.expect(file.blob for file in files)
         for file in counting("Fingerprinting", files):
-            found = next(parsed, {}) if file.names_to_parse_for() else {}
+            found = next(parsed, {}) if file.names else {}
             if found and (source := reader.source(file.path, file.blob)):
                 source.adopt(found)
             yield from file.targets
 
 
-def fingerprint_all(reader: Reader, targets: Iterable[Target], snapshot: Snapshot) -> None:
-    """Afterwards the reader answers for them, in any order, without parsing."""
-    unknown = (target for target in targets if reader.must_parse(target, snapshot))
-    for target in file_by_file(reader, unknown, snapshot):
-        reader.code(target, snapshot)
+def _file(path: str, blob: str, targets: list[Target]) -> _File:
+    names = [target.selector or None for target in targets if target.kind != "lines"]
+    return _File(path, blob, targets, [] if language_of(path) == "text" else names)
 
 
 def _parsing(objects: Objects, files: list[_File]) -> AbstractContextManager[Iterator[Fragments]]:
-    wanted = [(file, names) for file in files if (names := file.names_to_parse_for())]
+    wanted = [file for file in files if file.names]
     if len(wanted) < _LEAST_FOR_WORKERS:
         return nullcontext(iter(()))
     from robo_memory.syntax.workers import parsing
 
-    objects.expect(file.blob for file, _ in wanted)
-    return parsing((file.path, objects.read(file.blob) or b"", names) for file, names in wanted)
+    objects.expect(file.blob for file in wanted)
+    return parsing((file.path, objects.read(file.blob) or b"", file.names) for file in wanted)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from robo_memory.drift.reader import Reader
-from robo_memory.drift.sighting import HOLDS, Sighting, ready_to_sight, sight
+from robo_memory.drift.sighting import HOLDS, Sighting, prepared_by_file, sight
 from robo_memory.drift.survey import Survey
 from robo_memory.git.snapshots import Snapshot, Tree
 from robo_memory.lean import NamedTuple
@@ -23,7 +23,7 @@ def altered(
     parents = [survey.tree, *other_parents]
     found: dict[int, list[Alteration]] = {}
     by_memory = survey.store.memories.anchors(suspects, live=True)
-    for memory_id, anchors in ready_to_sight(survey.reader, by_memory, after, *parents):
+    for memory_id, anchors in prepared_by_file(survey.reader, by_memory, after):
         for anchor in anchors:
             if seen := unverified_change(survey.reader, anchor, parents, after):
                 found.setdefault(memory_id, []).append(Alteration(anchor, seen))

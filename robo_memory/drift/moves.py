@@ -1,19 +1,19 @@
 """Looks for code that is no longer where it was anchored."""
 
 from collections import Counter
-from collections.abc import Collection
 
 from robo_memory.drift.reader import Reader
+from robo_memory.drift.sieve import family_of, name_of, words_in
 from robo_memory.drift.sighting import CHANGED, HOLDS, Sighting, sight_at
-from robo_memory.drift.targets import is_storable
+from robo_memory.drift.targets import is_storable, line_range
 from robo_memory.git.objects import FILE, Entry
 from robo_memory.git.snapshots import Snapshot, Tree
 from robo_memory.model.types import Anchor, Target, Version
-from robo_memory.syntax.kinds import language_of, scheme_of
 
 # Git's own default for calling a deletion and an addition a rename.
 _LEAST_LIKENESS = 0.5
 _MOST_NEW_NAMES = 200
+_FEW_FILES = 20  # are compared sooner than they are sieved
 
 
 def follow(reader: Reader, anchor: Anchor, snapshot: Snapshot) -> Sighting | None:
@@ -38,7 +38,7 @@ def follow(reader: Reader, anchor: Anchor, snapshot: Snapshot) -> Sighting | Non
 
 
 def candidates(
-    reader: Reader, anchor: Anchor, snapshot: Snapshot, among: Collection[str] | None = None
+    reader: Reader, anchor: Anchor, snapshot: Snapshot, among: frozenset[str] | None = None
 ) -> list[Sighting]:
     """The files that have gained the code, or something much like it, since it was verified."""
     if anchor.target.spans_files:
@@ -58,7 +58,7 @@ def _gained(
     anchor: Anchor,
     latest: Version,
     snapshot: Snapshot,
-    among: Collection[str] | None,
+    among: frozenset[str] | None,
 ) -> list[Sighting]:
     anchor = anchor._replace(target=latest.target)
     verified = reader.code_in(latest.target, Entry(FILE, latest.blob))
@@ -66,9 +66,9 @@ def _gained(
         return []  # One empty file is like any other.
     origin = reader.repository.tree(latest.commit)
     if among is None:
-        among = snapshot.changes_since(origin) if origin else snapshot.files()
+        among = reader.changes(snapshot, origin)
     found = []
-    for path in sorted(filter(is_storable, among)):
+    for path in sorted(filter(is_storable, _suspects(reader, anchor, latest, snapshot, among))):
         entry = snapshot.entry(path)
         if entry and _may_have_gained(reader, anchor, path, entry, origin):
             seen = sight_at(reader, anchor, anchor.target._replace(path=path), snapshot)
@@ -78,8 +78,43 @@ def _gained(
     return found
 
 
+def _suspects(
+    reader: Reader, anchor: Anchor, latest: Version, snapshot: Snapshot, among: frozenset[str]
+) -> frozenset[str]:
+    """The files with its bytes, with all the words of its code, or with those of half its lines."""
+    home, is_symbol = latest.target.path, latest.target.kind == "symbol"
+    if len(among) <= _FEW_FILES and not is_symbol:
+        return among
+    sieve = reader.sieve(snapshot, among)
+    found = sieve.with_blobs(version.blob for version in anchor.versions)
+    if is_symbol:
+        found |= sieve.having([(_names_in(latest.target.selector), 1)], 1, like=home)
+    elif reader.repository.tree(latest.commit) is None:
+        found.update(sieve.named_like(home))
+    elif sieve.has_family_of(home):
+        for version in {each.fingerprint: each for each in anchor.versions}.values():
+            found |= sieve.having([(_words_of_code(reader, version), 1)], 1, like=home)
+        lines = [(words_in(line), len(line)) for line in _verified_lines(reader, anchor)]
+        found |= sieve.having(lines, _LEAST_LIKENESS, like=home)
+    return among & found
+
+
+def _words_of_code(reader: Reader, version: Version) -> set[str]:
+    """Those that any file with the same fingerprint has too."""
+    source = reader.source(version.target.path, version.blob)
+    if source is None:
+        return set()
+    span = line_range(version.target) if version.target.kind == "lines" else (1, len(source.lines))
+    return _names_in(source.code_between(*span)) & words_in("\n".join(source.lines))
+
+
+def _names_in(text: str) -> set[str]:
+    """A number can be spelled in several ways, and an item of a list is named by one."""
+    return {word for word in words_in(text) if not word[0].isdigit()}
+
+
 def _folders_like(
-    reader: Reader, anchor: Anchor, snapshot: Snapshot, among: Collection[str] | None
+    reader: Reader, anchor: Anchor, snapshot: Snapshot, among: frozenset[str] | None
 ) -> list[Sighting]:
     """The new folders that have most of the names that a directory anchor's folder had."""
     latest = anchor.versions[-1]
@@ -88,7 +123,7 @@ def _folders_like(
         return []
     names = {path.removeprefix(latest.target.path) for path in origin.files(latest.target.path)}
     hits: Counter[str] = Counter()
-    for path in snapshot.changes_since(origin) if among is None else among:
+    for path in reader.changes(snapshot, origin) if among is None else among:
         cuts = [place + 1 for place, character in enumerate(path) if character == "/"]
         hits.update(path[:cut] for cut in cuts if path[cut:] in names and snapshot.entry(path))
     # Given only some paths, the question is whether they could matter.
@@ -109,15 +144,12 @@ def _may_have_gained(
         return False
     if any(version.blob == entry.blob for version in anchor.versions):
         return True
-    if _family(path) != _family(target.path):
+    if family_of(path) != family_of(target.path):
         return False
     if target.kind == "symbol":
-        there = target._replace(path=path)
-        return reader.mentions(entry.blob, target.selector) and not (
-            before and reader.code_in(there, before)
-        )
+        return not (before and reader.code_in(target._replace(path=path), before))
     # Without the commit that it was verified at, only the name can tell a new file.
-    return before is None if origin else _name_of(path) == _name_of(target.path)
+    return before is None if origin else name_of(path) == name_of(target.path)
 
 
 def _renamed(reader: Reader, anchor: Anchor, snapshot: Snapshot) -> list[Sighting]:
@@ -146,22 +178,17 @@ def _likeness(reader: Reader, anchor: Anchor, seen: Sighting) -> float:
     """The share of the longer text that is in lines common to both, whatever they are named."""
     if seen.code is None:
         return 0.0
-    latest = anchor.versions[-1]
-    old = _nameless(reader.verified_lines(latest), latest.target)
+    old = _verified_lines(reader, anchor)
     new = _nameless(reader.lines(seen.code), seen.target)
     longer = max(sum(map(len, old)), sum(map(len, new)), 1)
     return sum(map(len, old & new)) / longer
 
 
+def _verified_lines(reader: Reader, anchor: Anchor) -> set[str]:
+    latest = anchor.versions[-1]
+    return _nameless(reader.verified_lines(latest), latest.target)
+
+
 def _nameless(lines: list[str], target: Target) -> set[str]:
     name = target.selector.rpartition(".")[2] if target.kind == "symbol" else ""
     return {line.replace(name, "").strip() for line in lines}
-
-
-def _family(path: str) -> str:
-    language = language_of(path)
-    return language if language == "text" else scheme_of(language)
-
-
-def _name_of(path: str) -> str:
-    return path.rpartition("/")[2]

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import re
 import sys
 from collections.abc import Callable, Collection
 
 from robo_memory.drift.targets import files_of, line_range, line_target
 from robo_memory.git.objects import SUBMODULE, SYMLINK, Entry
 from robo_memory.git.repository import Repository
-from robo_memory.git.snapshots import Snapshot
+from robo_memory.git.snapshots import Snapshot, Tree
 from robo_memory.lean import TYPE_CHECKING, NamedTuple
 from robo_memory.model.digests import sha256
 from robo_memory.model.types import Target, Version
@@ -18,6 +17,7 @@ from robo_memory.store.store import Store
 from robo_memory.syntax.kinds import REVISION, language_of
 
 if TYPE_CHECKING:
+    from robo_memory.drift.sieve import Sieve
     from robo_memory.syntax.source import Fragment, Source
 
     _Finder = Callable[[Source, Target], Fragment | None]
@@ -25,7 +25,6 @@ if TYPE_CHECKING:
 # A newer Python may parse what an older one could only compare as text.
 METHOD = f"{REVISION}/{sys.version_info.major}.{sys.version_info.minor}"
 _MOST_SOURCES_HELD = 64
-_WORD = rb"[A-Za-z_]\w*"
 
 
 class Code(NamedTuple):
@@ -45,7 +44,9 @@ class Reader:
         self._sources: dict[tuple[str, str], Source | None] = {}
         self._known: dict[tuple[str, str], dict[str, Row]] = {}
         self._unsaved: list[Row] = []
-        self._words: dict[str, frozenset[int]] = {}
+        self._names: dict[tuple[str, str], frozenset[str]] = {}
+        self._changes: dict[tuple[Snapshot, Tree | None], frozenset[str]] = {}
+        self._sieves: dict[Snapshot, Sieve] = {}
         self._listings: dict[tuple[Target, Snapshot], tuple[str, dict[str, Entry]]] = {}
 
     def save(self) -> None:
@@ -73,15 +74,18 @@ class Reader:
 
     def prepare(self, targets: Collection[Target], snapshot: Snapshot) -> None:
         """Their code will be asked for. It matters only if their files cannot all be held."""
-        if len(targets) > _MOST_SOURCES_HELD:
-            from robo_memory.drift.bulk import fingerprint_all
+        many = targets if len(targets) > _MOST_SOURCES_HELD else ()
+        unknown = [target for target in many if self._lacks_fingerprint(target, snapshot)]
+        if len({target.path for target in unknown}) > _MOST_SOURCES_HELD:
+            from robo_memory.drift.bulk import file_by_file
 
-            fingerprint_all(self, targets, snapshot)
+            for target in file_by_file(self, unknown, snapshot):
+                self.code(target, snapshot)
 
     def code_in(self, target: Target, entry: Entry) -> Code | None:
         return self._cached(target, entry, _question(target), _fragment)
 
-    def must_parse(self, target: Target, snapshot: Snapshot) -> bool:
+    def _lacks_fingerprint(self, target: Target, snapshot: Snapshot) -> bool:
         entry = snapshot.entry(target.path)
         return bool(entry and _question(target) not in self._answers(_key(target, entry)))
 
@@ -101,9 +105,15 @@ class Reader:
         key = _key(target, entry)
         answers = self._answers(key)
         if question not in answers:
+            is_symbol = target.kind == "symbol"
+            if is_symbol and key in self._names and target.selector not in self._names[key]:
+                return None
             if (source := self.source(target.path, entry.blob)) is None:
                 return _opaque(target, entry.blob)
-            answers[question] = _row(find(source, target))
+            answers[question] = _row(fragment := find(source, target))
+            if is_symbol and fragment is None:
+                # A file that is searched for one moved name is often searched for many.
+                self._names[key] = frozenset(source.names())
             self._unsaved.append((*key, question, *answers[question]))
         fingerprint, spans, blank = answers[question]
         if fingerprint is None:
@@ -144,15 +154,26 @@ class Reader:
 
     def verified_lines(self, version: Version) -> list[str]:
         source = self.verified_source(version)
+        if source and version.target.kind == "file":
+            return source.lines
         fragment = source and _fragment(source, version.target)
         return _lines_of(source, _spans(fragment)) if source and fragment else []
 
-    def mentions(self, blob: str, name: str) -> bool:
-        """Whether the words of a name are in a file. It is far quicker than parsing it."""
-        if blob not in self._words:
-            content = self.repository.objects.read(blob) or b""
-            self._words[blob] = frozenset(map(hash, re.findall(_WORD, content)))
-        return self._words[blob].issuperset(map(hash, re.findall(_WORD, name.encode())))
+    def changes(self, snapshot: Snapshot, since: Tree | None) -> frozenset[str]:
+        """Without a tree to compare with, any file may be new."""
+        if (snapshot, since) not in self._changes:
+            paths = snapshot.changes_since(since) if since else snapshot.files()
+            self._changes[snapshot, since] = frozenset(paths)
+        return self._changes[snapshot, since]
+
+    def sieve(self, snapshot: Snapshot, paths: frozenset[str]) -> Sieve:
+        """One that has these files, and perhaps others."""
+        if snapshot not in self._sieves:
+            from robo_memory.drift.sieve import Sieve
+
+            self._sieves[snapshot] = Sieve(self, snapshot)
+        self._sieves[snapshot].admit(paths)
+        return self._sieves[snapshot]
 
     def _listing(self, target: Target, snapshot: Snapshot) -> tuple[str, dict[str, Entry]]:
         if (target, snapshot) not in self._listings:

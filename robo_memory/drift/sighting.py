@@ -53,7 +53,7 @@ def sight_at(reader: Reader, anchor: Anchor, target: Target, snapshot: Snapshot)
     return Sighting(CHANGED, target, code)
 
 
-def ready_to_sight(
+def prepared_by_file(
     reader: Reader, by_memory: dict[int, list[Anchor]], *snapshots: Snapshot
 ) -> list[tuple[int, list[Anchor]]]:
     """Fingerprints what it can in bulk, and orders the memories by file for the rest."""

@@ -7,8 +7,8 @@ stale. Only its difference from the present is ever looked at.
 from collections.abc import Collection, Iterable
 
 from robo_memory.drift.reader import METHOD, Reader
-from robo_memory.drift.sighting import HOLDS, MISSING, Sighting, ready_to_sight, reason_for, sight
-from robo_memory.drift.targets import covers
+from robo_memory.drift.sighting import HOLDS, MISSING, Sighting, prepared_by_file, reason_for, sight
+from robo_memory.drift.targets import covers_any
 from robo_memory.git.snapshots import Snapshot, Tree
 from robo_memory.model.progress import counting
 from robo_memory.model.times import now
@@ -50,7 +50,7 @@ class Survey:
 
     def concerned_by(self, before: Tree, after: Snapshot) -> set[int]:
         """The memories whose anchors may be sighted differently in the two."""
-        changed = after.changes_since(before)
+        changed = self.reader.changes(after, before)
         concerned = self.on_paths(changed)
         displaced = {key for key, _ in self._displaced()} - concerned if changed else set()
         return concerned | {
@@ -59,11 +59,13 @@ class Survey:
             if any(self._may_turn_up(anchor, changed, (before, after)) for anchor in anchors)
         }
 
-    def _may_turn_up(self, anchor: Anchor, paths: set[str], snapshots: Iterable[Snapshot]) -> bool:
+    def _may_turn_up(
+        self, anchor: Anchor, paths: frozenset[str], snapshots: Iterable[Snapshot]
+    ) -> bool:
         from robo_memory.drift.moves import candidates
 
         former = {version.target for version in anchor.versions}
-        return any(covers(target, path) for target in former for path in paths) or any(
+        return any(covers_any(target, paths) for target in former) or any(
             candidates(self.reader, anchor, snapshot, paths) for snapshot in snapshots
         )
 
@@ -71,7 +73,7 @@ class Survey:
         spanning = [
             target.path
             for target in self.store.memories.spanning_targets()
-            if any(covers(target, path) for path in paths)
+            if covers_any(target, paths)
         ]
         return set(self.store.memories.anchored_at([*paths, *spanning]))
 
@@ -87,7 +89,7 @@ class Survey:
         suspects = edited | self._stirred_since(saved) if saved else edited
         anchors = self.store.memories.anchors(suspects, live=True)
         before = self.store.local.findings(self._worktree, suspects)
-        ready = counting("Checking anchors", ready_to_sight(self.reader, anchors, self.tree))
+        ready = counting("Checking anchors", prepared_by_file(self.reader, anchors, self.tree))
         found = {key: self._examine(own) for key, own in ready}
         self._fresh = {key: found.get(key, []) for key in suspects}
         if self.tree is self._repository.head:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import lru_cache
 
 from robo_memory.config import FOLDER, SHARED_FOLDER
@@ -96,6 +96,12 @@ def covers(target: Target, path: str) -> bool:
     if target.kind == "directory":
         return path.startswith(target.path)
     return _glob_matches(target.path.split("/"), path.split("/"))
+
+
+def covers_any(target: Target, paths: Collection[str]) -> bool:
+    return (
+        any(covers(target, path) for path in paths) if target.spans_files else target.path in paths
+    )
 
 
 def folder_of(target: Target) -> str:

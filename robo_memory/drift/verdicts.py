@@ -4,9 +4,9 @@ from collections.abc import Collection
 
 from robo_memory.config import Policy
 from robo_memory.drift.dependencies import inherited_doubts
-from robo_memory.drift.sighting import HOLDS, MISSING, reason_for
+from robo_memory.drift.sighting import HOLDS, MISSING, prepared_by_file, reason_for
 from robo_memory.drift.survey import Survey, holds_uncommitted
-from robo_memory.drift.targets import covers, folder_of
+from robo_memory.drift.targets import covers_any, folder_of
 from robo_memory.lean import NamedTuple
 from robo_memory.model.times import age_in_days, days_ago
 from robo_memory.model.types import Anchor, Memory, Target
@@ -65,9 +65,10 @@ class Judge:
             return set()
         from robo_memory.drift.gate import unverified_change
 
+        by_memory = self._store.memories.anchors(suspects, live=True)
         return {
             memory_id
-            for memory_id, anchors in self._store.memories.anchors(suspects, live=True).items()
+            for memory_id, anchors in prepared_by_file(reader, by_memory, index, disk)
             for anchor in anchors
             if any(unverified_change(reader, anchor, [head], after) for after in (index, disk))
         }
@@ -91,11 +92,7 @@ class Judge:
             for each in own
         }
         touched = survey.reader.repository.disk.touched_among(paths) if paths else ()
-        return {
-            key
-            for key in places
-            if any(covers(each, path) for each in places[key] for path in touched)
-        }
+        return {key for key in places if any(covers_any(each, touched) for each in places[key])}
 
     def _drifted(self, memory_ids: Collection[int]) -> dict[int, list[tuple[Anchor, str]]]:
         if self._survey is None:

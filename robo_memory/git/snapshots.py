@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import stat
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from functools import reduce
 
 from robo_memory.config import SHARED_FOLDER
@@ -39,6 +39,8 @@ class Tree(Snapshot):
         self._objects = objects
         self.id = tree_id
         self._walked: dict[str, Entry | None] = {"": Entry(FOLDER, tree_id)}
+        # The commits at which memories were verified have most folders in common.
+        self._compared: dict[tuple[str | None, str], dict[str, Entry | None]] = {}
 
     def entry(self, path: str) -> Entry | None:
         found = self._walk(path)
@@ -55,14 +57,11 @@ class Tree(Snapshot):
         return {path: self.entry(path) for path in paths}
 
     def files(self, folder: str = "") -> dict[str, Entry]:
-        return {
-            path: entry
-            for path, entry in self._differences(None, self.folder_id(folder), folder)
-            if entry
-        }
+        everything = self._differences(None, self.folder_id(folder), folder)
+        return {path: entry for path, entry in everything.items() if entry}
 
     def changes_since(self, base: Tree) -> set[str]:
-        return {path for path, _ in self._differences(base.id, self.id, "")}
+        return set(self._differences(base.id, self.id, ""))
 
     def _walk(self, path: str) -> Entry | None:
         if path not in self._walked:
@@ -76,18 +75,22 @@ class Tree(Snapshot):
 
     def _differences(
         self, old_id: str | None, new_id: str | None, prefix: str
-    ) -> Iterator[tuple[str, Entry | None]]:
+    ) -> dict[str, Entry | None]:
         if old_id == new_id:
-            return
+            return {}
+        if (old_id, prefix) in self._compared:
+            return self._compared[old_id, prefix]
+        found: dict[str, Entry | None] = {}
         old, new = self._objects.folder(old_id), self._objects.folder(new_id)
         for name in old.names_differing(new):
             old_file, old_folder = _as_file_or_folder(old.get(name))
             new_file, new_folder = _as_file_or_folder(new.get(name))
             if old_file != new_file:
-                yield prefix + name, new_file
+                found[prefix + name] = new_file
             # Shared memories are no code, and there may be thousands of them.
             if prefix + name != SHARED_FOLDER:
-                yield from self._differences(old_folder, new_folder, f"{prefix}{name}/")
+                found |= self._differences(old_folder, new_folder, f"{prefix}{name}/")
+        return self._compared.setdefault((old_id, prefix), found)
 
 
 def _as_file_or_folder(entry: Entry | None) -> tuple[Entry | None, str | None]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from robo_memory.drift.gate import altered
-from robo_memory.drift.sighting import MISSING, Sighting, reason_for, sight
+from robo_memory.drift.sighting import MISSING, Sighting, prepared_by_file, reason_for, sight
 from robo_memory.drift.survey import Survey
 from robo_memory.errors import ValidationError
 from robo_memory.git.snapshots import Snapshot, Tree
@@ -62,7 +62,19 @@ def all_doubts(workspace: Workspace) -> Doubts:
     return {key: list(doubts.values()) for key, doubts in by_anchor.items()}
 
 
-def explained_change(workspace: Workspace, memory: Memory, doubt: Doubt) -> Json:
+def explained_changes(
+    workspace: Workspace, memories: Sequence[Memory], doubts: Doubts
+) -> dict[int, list[Json]]:
+    """One for each doubt about these memories. It goes by file, so that each is parsed once."""
+    doubted = [memory for memory in memories if doubts.get(memory.id)]
+    doubted.sort(key=lambda memory: doubts[memory.id][0].anchor.target.path)
+    return {
+        memory.id: [_explained_change(workspace, memory, doubt) for doubt in doubts[memory.id]]
+        for memory in doubted
+    }
+
+
+def _explained_change(workspace: Workspace, memory: Memory, doubt: Doubt) -> Json:
     from robo_memory.drift.differences import difference
 
     anchor, seen, snapshot, _ = doubt
@@ -98,11 +110,10 @@ def _committed(workspace: Workspace) -> Doubts:
     store, head = workspace.store("repo"), workspace.repository.head
     judge = workspace.judge(store)
     verdicts = judge.verdicts(store.memories.get(judge.drifted()).values())
+    drifted = {key: list(verdict.drifted) for key, verdict in verdicts.items()}
     return {
-        key: [
-            Doubt(each, sight(workspace.reader, each, head), head, "") for each in verdict.drifted
-        ]
-        for key, verdict in verdicts.items()
+        key: [Doubt(each, sight(workspace.reader, each, head), head, "") for each in anchors]
+        for key, anchors in prepared_by_file(workspace.reader, drifted, head)
     }
 
 
@@ -110,19 +121,16 @@ def items(
     workspace: Workspace, found: Doubts, explain: bool, most_explained: int | None = None
 ) -> list[Json]:
     memories = workspace.store("repo").memories.get(found)
-    explained = set(sorted(found)[:most_explained] if explain else ())
+    wanted = sorted(found)[:most_explained] if explain else []
+    explained = explained_changes(workspace, [memories[key] for key in wanted], found)
     return [
         {
             "id": key,
             "uid": memories[key].uid,
             "statement": memories[key].statement,
             "reason": "; ".join(doubt.reason for doubt in found[key]),
-            "changes": [
-                explained_change(workspace, memories[key], doubt)
-                if key in explained
-                else views.sighting(doubt.anchor, doubt.seen)
-                for doubt in found[key]
-            ],
+            "changes": explained.get(key)
+            or [views.sighting(doubt.anchor, doubt.seen) for doubt in found[key]],
         }
         | protection(workspace, memories[key])
         for key in sorted(found)

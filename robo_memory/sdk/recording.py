@@ -119,7 +119,8 @@ class _Recorder:
         texts: set[str] = set()
         for line in lines:
             with suppress(ValidationError):
-                texts.update(fields.text_list("paths", line.fields().get("paths")))
+                given = _known_keys(self._workspace, line.fields())
+                texts.update(fields.text_list("paths", given.get("paths")))
         targets = []
         for text in texts:
             with suppress(ValidationError):

@@ -10,7 +10,7 @@ from robo_memory.model import fields
 from robo_memory.model.fold import rival_edits
 from robo_memory.model.types import Anchor, Json, Memory
 from robo_memory.sdk import views
-from robo_memory.sdk.impact import Doubt, all_doubts, explained_change, protection
+from robo_memory.sdk.impact import Doubt, all_doubts, explained_changes, protection
 from robo_memory.sdk.lookup import find
 from robo_memory.sdk.sharing import warn_if_behind
 from robo_memory.sdk.workspace import Workspace
@@ -64,13 +64,13 @@ def _cases(workspace: Workspace, store: Store, wanted: set[str]) -> list[_Case]:
     doubts = all_doubts(workspace) if store.scope == "repo" else {}
     found = store.memories.get({*doubts, *judge.needing_review(), *store.memories.in_conflict()})
     memories = [memory for memory in found.values() if not wanted or memory.uid in wanted]
-    verdicts = judge.verdicts(memories)
+    verdicts, explained = judge.verdicts(memories), explained_changes(workspace, memories, doubts)
     return [
         _Case(
             store,
             memory,
             verdicts[memory.id],
-            [(doubt, explained_change(workspace, memory, doubt)) for doubt in own],
+            list(zip(own, explained.get(memory.id, []), strict=True)),
             any(doubt.snapshot is not workspace.repository.head for doubt in own),
         )
         for memory in memories

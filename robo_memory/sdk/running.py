@@ -12,7 +12,7 @@ from robo_memory.model.lifecycle import check_live
 from robo_memory.model.types import Evidence, Json, Memory
 from robo_memory.sdk.changes import Change, changing
 from robo_memory.sdk.evidence import attach, summary
-from robo_memory.sdk.impact import Doubts, all_doubts, explained_change
+from robo_memory.sdk.impact import Doubts, all_doubts, explained_changes
 from robo_memory.sdk.lookup import find
 from robo_memory.sdk.standing import confirm
 from robo_memory.sdk.workspace import Workspace
@@ -96,9 +96,10 @@ def recheck(
     # A command may have changed the very code that it was to check, so look again.
     with workspace.afresh() as later:
         data = [_settle(later, memory, checks[memory], runs, before[memory]) for memory in checks]
-    for memory, item in zip(checks, data, strict=True):
-        # A test can pass although the words no longer fit.
-        changes = [explained_change(workspace, memory, each) for each in doubts.get(memory.id, ())]
+    # A test can pass although the words no longer fit.
+    explained = explained_changes(workspace, list(checks), doubts)
+    for item in data:
+        changes = explained.get(item["id"], [])
         item["contradictions"] = [text for each in changes for text in each["contradictions"]]
     return {
         "data": data,

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from robo_memory.drift.sighting import prepared_by_file
 from robo_memory.errors import (
     AnchorError,
     ConflictError,
@@ -84,6 +85,8 @@ def _apply(
         None if move.replacement is None else find_beside(workspace, store.scope, move.replacement)
     )
     at = None if move.at is None else workspace.repository.tree_at(move.at)
+    if status == "active":
+        _fingerprint_ahead(workspace, store, memories, at)
     with changing(workspace, store) as change:
         for memory in memories:
             change.expect(memory, move.expected_revision)
@@ -98,6 +101,16 @@ def _apply(
             if replacement:
                 add_link(change, memory, "supersedes", replacement)
     return store, memories
+
+
+def _fingerprint_ahead(
+    workspace: Workspace, store: Store, memories: list[Memory], at: Snapshot | None
+) -> None:
+    """Before the write lock is taken, since others would have to wait for the parsing."""
+    if len(memories) > 1 and (anchors := store.memories.anchors(each.id for each in memories)):
+        repository = workspace.repository
+        places = [at] if at else [repository.index, repository.disk]
+        prepared_by_file(workspace.reader, anchors, repository.head, *places)
 
 
 def confirm(

@@ -52,6 +52,10 @@ class CodeLines:
             return Range(fingerprint, first, last, blank=True)
         return Range(fingerprint, self._numbers[start], self._numbers[end - 1], blank=False)
 
+    def text(self, first: int, last: int) -> str:
+        start, end = bisect_left(self._numbers, first), bisect_right(self._numbers, last)
+        return b"\n".join(self._codes[start:end]).decode(errors="surrogatepass")
+
     def find(self, fingerprint: str, near: int) -> Range | None:
         """None once a copy is gone, since it may have been the one that was meant."""
         if not (match := re.fullmatch(_FINGERPRINT, fingerprint)):

@@ -36,7 +36,7 @@ class Fragment(NamedTuple):
     spans: tuple[tuple[int, int], ...] = ()  # of a named part: its definitions, then its constants
 
 
-Fragments = dict[str | None, Fragment | None]  # by name; the whole file has none
+Fragments = dict[str | None, Fragment]  # by name; the whole file has none
 
 
 class Source:
@@ -46,7 +46,7 @@ class Source:
         self._language = language
         self._binary = b"\0" in data or data.startswith(_UTF16_BOMS)
         self._data = data if self._binary else data.removeprefix(_UTF8_BOM).replace(b"\r\n", b"\n")
-        self._found: Fragments = {}
+        self._found: dict[str | None, Fragment | None] = {}
 
     @cached_property
     def lines(self) -> list[str]:
@@ -57,7 +57,10 @@ class Source:
         return self._found.get(None) or self._whole
 
     def fragments(self, names: list[str | None]) -> Fragments:
-        return {name: self.whole() if name is None else self.find(name) for name in names}
+        """Only what was parsed and found. A failure may be one of this process alone."""
+        found = {name: self.whole() if name is None else self.find(name) for name in names}
+        scheme = f"{scheme_of(self._language)}:"
+        return {name: it for name, it in found.items() if it and it.fingerprint.startswith(scheme)}
 
     def adopt(self, fragments: Fragments) -> None:
         """Take what another `Source` of the same bytes has found, in place of parsing."""
@@ -91,6 +94,10 @@ class Source:
         if not 1 <= first <= last <= len(self.lines):
             return None
         return Fragment(*(self._code_lines or self._text_lines).cut(first, last))
+
+    def code_between(self, first: int, last: int) -> str:
+        """These lines without their comments and layout."""
+        return "" if self._binary else (self._code_lines or self._text_lines).text(first, last)
 
     def find_span(self, fingerprint: str, near: int) -> Fragment | None:
         """Where the lines that `span` gave this fingerprint now stand, nearest to line `near`."""

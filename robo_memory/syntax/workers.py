@@ -4,23 +4,26 @@ It only saves time. Whatever a worker fails to deliver, the caller parses as usu
 """
 
 import gc
+import marshal
 import os
-import pickle
 import subprocess
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from itertools import cycle, repeat
-from typing import IO
+from typing import IO, Any
 
 from robo_memory import __version__
 from robo_memory.syntax.kinds import REVISION
-from robo_memory.syntax.source import MAX_PARSED_BYTES, Fragments, read_source
+from robo_memory.syntax.source import MAX_PARSED_BYTES, Fragment, Fragments, read_source
 
 _MOST_WORKERS = 8
+# A worker's stack is shallow. It must not succeed with nesting that its caller would give up on.
+_RECURSION_LIMIT = 500
+_SIZE_BYTES = 4
 # A server may outlive an upgrade of Python or of roco, and its workers would then be newer.
-_EDITION = sys.version, __version__, REVISION
+_EDITION = f"{sys.hexversion} {__version__} {REVISION}\n".encode()
 _PACKAGE_PARENT = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
 _PROGRAM = f"import sys; sys.path.append(sys.argv[1]); from {__name__} import work; work()"
 # Isolated, so that nothing is imported from the current folder, which may be a stranger's.
@@ -42,15 +45,26 @@ def parsing(jobs: Iterable[Job]) -> Iterator[Iterator[Fragments]]:
 
 def work() -> None:
     gc.disable()
-    _send(_EDITION)
-    while sys.stdin.buffer.peek(1):  # type: ignore[union-attr]
-        path, content, names = pickle.load(sys.stdin.buffer)
-        _send(read_source(path, content).fragments(names))
+    sys.setrecursionlimit(_RECURSION_LIMIT)
+    sys.stdout.buffer.write(_EDITION)
+    for path, content, names in _received(sys.stdin.buffer):
+        found = read_source(path, content).fragments(names)
+        _send({name: tuple(fragment) for name, fragment in found.items()}, sys.stdout.buffer)
+        gc.collect(0)
 
 
-def _send(value: object) -> None:
-    pickle.dump(value, sys.stdout.buffer)
-    sys.stdout.buffer.flush()
+def _send(value: Any, stream: IO[bytes]) -> None:
+    message = marshal.dumps(value)
+    stream.write(len(message).to_bytes(_SIZE_BYTES) + message)
+    stream.flush()
+
+
+def _received(stream: IO[bytes]) -> Iterator[Any]:
+    """Up to the end, or to a message that was cut short."""
+    while size := int.from_bytes(stream.read(_SIZE_BYTES)):
+        if len(message := stream.read(size)) < size:
+            return
+        yield marshal.loads(message)
 
 
 def _worker_count() -> int:
@@ -68,7 +82,7 @@ def _dealt(jobs: Iterable[Job], stack: ExitStack) -> list[IO[bytes]]:
         for _ in range(_worker_count())
     ]
     for share, job in zip(cycle(shares), jobs, strict=False):
-        pickle.dump(job if len(job[1]) <= MAX_PARSED_BYTES else _NO_JOB, share)
+        _send(job if len(job[1]) <= MAX_PARSED_BYTES else _NO_JOB, share)
     return shares
 
 
@@ -84,8 +98,7 @@ def _start(share: IO[bytes], stack: ExitStack) -> IO[bytes]:
 
 
 def _answers(output: IO[bytes]) -> Iterator[Fragments]:
-    with suppress(EOFError, pickle.UnpicklingError):
-        if pickle.load(output) == _EDITION:
-            while True:
-                yield pickle.load(output)
+    if output.readline() == _EDITION:
+        for found in _received(output):
+            yield {name: Fragment._make(fields) for name, fields in found.items()}
     yield from repeat({})

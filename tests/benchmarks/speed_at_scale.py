@@ -95,3 +95,7 @@ def report(box, memories, sentence, path_of, source_of):
         first_command_after(f"a switch that changes 5,000 files and {changed} anchored ones")
         box.git("switch", "-q", "main")
         first_command_after("switching back")
+    packages = [path_of(number).rpartition("/")[0] for number in range(100, 200, 50)]
+    box.git("mv", *packages, "vendor")
+    box.commit()
+    first_command_after("moving 100 anchored files")

@@ -1,0 +1,63 @@
+"""Moved code is found among many changed files, without comparing each with each."""
+
+import random
+
+import pytest
+
+from robo_memory import RoboCortex
+from robo_memory.drift import moves
+
+FILES = 40
+
+
+def module(n):
+    return "".join(
+        f"def {verb}_{n}(rows):\n    # note {verb}{n}\n    return {verb}_all_{n}(rows, {n})\n\n"
+        for verb in ("load", "save", "drop")
+    )
+
+
+FATES = {
+    "moved": lambda text: [text],
+    "deleted": lambda text: [],
+    "copied": lambda text: [text, f"{text}MORE = 1\n"],
+    "edited": lambda text: [text.replace("rows, ", "rows, None, ", 1)],
+    "restyled": lambda text: [text.replace("(rows", "( rows").replace("# note", "# other" * 40)],
+    "gutted": lambda text: [text[: text.index("def save")]],
+}
+
+
+@pytest.fixture
+def anchored(repo):
+    repo.commit({f"src/{n}.py": module(n) for n in range(FILES)})
+    paths = [f"src/{n}.py{part}" for n in range(FILES) for part in ("", ":5-7", f"::save_{n}")]
+    repo.record_all({"statement": f"About {path}", "paths": [path]} for path in paths)
+    return repo
+
+
+def test_the_sieve_drops_nothing_that_comparing_every_file_finds(anchored, monkeypatch):
+    fates = random.Random(0).choices([*FATES], k=FILES)
+    anchored.git("rm", "-rq", "src")
+    anchored.stage(
+        {
+            f"lib{copy}/{n}.py": text
+            for n, fate in enumerate(fates)
+            for copy, text in enumerate(FATES[fate](module(n)))
+        }
+    )
+    cortex = RoboCortex(anchored.root)
+    sieved = cortex.affected()["data"]
+    flagged = {fates[(item["id"] - 1) // 3] for item in sieved}
+    assert flagged == set(FATES) - {"moved", "restyled"}
+
+    monkeypatch.setattr(moves, "_suspects", lambda *given: given[-1])
+    assert cortex.affected()["data"] == sieved
+
+
+def test_a_moved_folder_costs_one_comparison_for_each_anchor(anchored, monkeypatch):
+    compared, sight_at = [], moves.sight_at
+    monkeypatch.setattr(moves, "sight_at", lambda *given: compared.append(1) or sight_at(*given))
+    anchored.git("mv", "src", "lib")
+    anchored.commit({f"vendor/{n}.py": module(n + FILES) for n in range(FILES)})
+    assert RoboCortex(anchored.root).affected()["data"] == []
+    assert len(compared) == 3 * FILES
