@@ -100,8 +100,8 @@ _roco_describe() {
             with_values='--diff-range --format --repo' ;;
         'roco review')
             subcommands=''
-            options='--limit --recheck --timeout --actor --allow-secret --repo --json --help'
-            with_values='--limit --timeout --actor --repo' ;;
+            options='--limit --recheck --timeout --actor --operation-id --allow-secret --repo --json --help'
+            with_values='--limit --timeout --actor --operation-id --repo' ;;
         'roco hooks')
             subcommands='install uninstall status check'
             options=--help

@@ -125,7 +125,7 @@ function __roco_with_values
         case 'roco affected'
             printf '%s\n' --diff-range --format --repo
         case 'roco review'
-            printf '%s\n' --limit --timeout --actor --repo
+            printf '%s\n' --limit --timeout --actor --operation-id --repo
         case 'roco hooks install'
             printf '%s\n' --repo
         case 'roco hooks uninstall'
@@ -500,6 +500,7 @@ complete -c roco -n "__roco_in 'roco review'" -l limit -r -f -d 'only the N most
 complete -c roco -n "__roco_in 'roco review'" -l recheck -d 'rerun their `evidence run` commands, and confirm those that pass'
 complete -c roco -n "__roco_in 'roco review'" -l timeout -r -f -d 'a command\'s time limit (600)'
 complete -c roco -n "__roco_in 'roco review'" -l actor -r -f -d 'who does this (default: git\'s user.name)'
+complete -c roco -n "__roco_in 'roco review'" -l operation-id -r -f -d 'repeating it gives the first result'
 complete -c roco -n "__roco_in 'roco review'" -l allow-secret -d 'accept text that looks like a credential'
 complete -c roco -n "__roco_in 'roco review'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
 complete -c roco -n "__roco_in 'roco review'" -l json -d 'print the result as one line of JSON'

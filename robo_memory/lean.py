@@ -4,12 +4,9 @@ Importing `typing`, and building classes with it, would be a fifth of an everyda
 Type checkers see the real names.
 """
 
-import sys
-
 TYPE_CHECKING = False
 
-# From 3.14, a class's annotations can only be had through modules that are as slow to import.
-if TYPE_CHECKING or sys.version_info >= (3, 14):
+if TYPE_CHECKING:
     from functools import cached_property
     from typing import IO, Any, BinaryIO, Literal, NamedTuple, NoReturn, Protocol, TextIO, TypeVar
 else:
@@ -64,7 +61,8 @@ else:
         def __new__(cls, name, bases, body):
             if not bases:
                 return super().__new__(cls, name, bases, body)
-            fields = tuple(body["__annotations__"])
+            # From 3.14, annotations are not in the body, but are computed by the finished class.
+            fields = tuple(body.get("__annotations__") or type(name, (), body).__annotations__)
             defaults = {field: body[field] for field in fields if field in body}
             getters = {field: _tuplegetter(place, None) for place, field in enumerate(fields)}
             about = {"__slots__": (), "_fields": fields, "_field_defaults": defaults}

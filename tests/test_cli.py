@@ -115,22 +115,31 @@ def test_the_demo_runs_from_a_checkout_and_leaves_home_untouched(repo, home):
     assert [path.name for path in home.iterdir()] == [".gitconfig"]
 
 
-def test_long_work_shows_its_progress_on_a_terminal_only(repo):
-    lines = "".join(json.dumps({"statement": f"fact {n}"}) + "\n" for n in range(120))
+@pytest.mark.parametrize("words", ["record --batch", "hooks check"])
+def test_long_work_shows_its_progress_on_a_terminal_only(repo, words):
+    files = [f"src/{n}.py" for n in range(120)]
+    repo.commit({path: f"A = {path!r}\n" for path in files})
+    repo.record("All are constants", "src/")
+    lines = "".join(json.dumps({"statement": path}) + "\n" for path in files)
     at_once = "from robo_memory.cli import progress; progress._QUIET_SECONDS = 0; sys.exit("
-    command = [*ROCO[:2], ROCO[2].replace("sys.exit(", at_once), "record", "--batch"]
+    command = [*ROCO[:2], ROCO[2].replace("sys.exit(", at_once), *words.split()]
     assert repo.run(*command, stdin=lines).stderr == ""
+    repo.stage({path: f"A = {path!r}  # noted\n" for path in files})
     ours, theirs = pty.openpty()
     options = {"cwd": repo.root, "stdout": subprocess.DEVNULL, "stderr": theirs}
     subprocess.run(command, input=lines.encode(), check=True, **options)
     shown = os.read(ours, 65536)
     for end in (ours, theirs):
         os.close(end)
-    assert shown.startswith(b"\rChecking: 0 of 120") and shown.endswith(b"\r\x1b[K")
+    assert b"ing: 0 of 120" in shown and shown.endswith(b"\r\x1b[K")
 
 
 @pytest.mark.parametrize(
-    "text", ["mysql -u root -p{}", "curl -s -u admin:{} host", "deploy --password {} now"]
+    "text",
+    [
+        *("mysql -u root -p{}", "curl -s -u admin:{} host", "deploy --password {} now"),
+        *("> Authorization: Basic {}", "authorization: token {}", "DB_PASS={} make"),
+    ],
 )
 def test_a_password_on_a_command_line_is_masked_in_what_is_captured(text):
     assert secrets.redact(text.format("Tr0ub4dor3x")) == text.format("[redacted]")

@@ -2,6 +2,7 @@
 
 import resource
 import sqlite3
+from contextlib import closing
 
 import pytest
 from durability import OPERATIONS, Storm, assert_sound, crowd, statements
@@ -98,6 +99,41 @@ def test_forget_leaves_no_byte_and_no_way_back(repo, tmp_path):
     with pytest.raises(sqlite3.IntegrityError):
         query(repo.root / ".cortex" / "memory.db", "DELETE FROM event")
     assert RoboCortex(repo.root).forget(number, "again")["id"] == number
+
+
+def test_forget_beside_a_reader_gives_a_command_that_finishes_it(repo):
+    repo.record("quokkaword")
+    with closing(sqlite3.connect(repo.root / ".cortex/memory.db", isolation_level=None)) as reader:
+        reader.execute("BEGIN")
+        reader.execute("SELECT * FROM memory").fetchall()
+        said = repo.roco("forget", 1, "--reason", "private", "--yes").stdout
+    assert "is reading" not in repo.run_printed(said.replace("`", ""), "is reading").stdout
+    assert b"quokka" not in (repo.root / ".cortex/memory.db").read_bytes()
+
+
+def test_a_number_that_a_restore_left_unused_cannot_be_forgotten(repo, tmp_path):
+    repo.record("one")
+    repo.roco("backup", tmp_path / "backup.db")
+    repo.record("two")
+    repo.roco("restore", tmp_path / "backup.db", "--yes")
+    assert repo.record("three") == 4
+    assert "no memory 3" in repo.roco("forget", 3, "--reason", "r", "--yes", exits=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("text", "created", "failed"),
+    [
+        ('[{"statement": "a"},', 1, 1),
+        ('[\n{\n"statement": "a"\n}\n', 1, 1),
+        ("[" * 9999, 0, 1),
+        ('[{"statement": "a"},\n{"state', 1, 1),
+        ('[{"statement": "a"}]\n[\n{\n"statement": "b"\n}\n]', 2, 0),
+    ],
+    ids=range(5),
+)
+def test_an_array_that_was_cut_off_is_no_success(repo, text, created, failed):
+    result = repo.json("record", "--batch", stdin=text, exits=failed)
+    assert (result["created"], len(result["failed"])) == (created, failed)
 
 
 def test_a_backup_knows_its_store(repo, tmp_path):

@@ -65,7 +65,8 @@ def test_json_lines_finds_every_good_line_among_bad_ones():
     for _ in range(3000):
         bad = noise(chance).encode(errors="replace").replace(b"\0", b"")
         lines = json_lines(decode(b'{"n": 1}\n' + bad + b'\n{"n": 2}', "input"))
-        assert (lines[0].content, lines[-1].content) == ({"n": 1}, {"n": 2}), bad
+        good = [line.content for line in lines if isinstance(line.content, dict)]
+        assert (good[0], good[-1]) == ({"n": 1}, {"n": 2}), bad
 
 
 def spoil(value, chance):

@@ -53,6 +53,16 @@ def test_a_repeated_write_gives_its_first_result(repo, cortex, command):
         cortex.tasks.add("Something else", operation_id="op-1")
 
 
+def test_a_repeated_recheck_runs_nothing(repo, cortex, tmp_path):
+    log = tmp_path / "runs"
+    repo.roco("evidence", "run", 1, "--", "sh", "-c", f"echo run >> {log}")
+    repo.commit({"scan.py": "BATCH = 50 + 0\n"})
+    first = repo.json("review", "--recheck", "--operation-id", "op-1")
+    repo.commit({"scan.py": "BATCH = 50 + 0 + 0\n"})
+    assert cortex.recheck(approve=bool, operation_id="op-1") == first
+    assert first["data"][0]["outcome"] == "confirmed" and log.read_text() == "run\n" * 2
+
+
 def test_twins_at_once_write_once(cortex):
     with ThreadPoolExecutor(8) as pool:
         claims = list(pool.map(lambda _: cortex.tasks.claim(1, operation_id="mine"), range(8)))

@@ -38,3 +38,9 @@ def test_a_changed_module_is_never_run_from_its_compiled_file(repo, tmp_path):
     module.write_text(module.read_text().replace("what to look for", "what to hunt for"))
     os.utime(module, (0, 0))
     assert "what to hunt for" in repo.run(*command, **options).stdout
+
+
+def test_python_m_imports_nothing_from_the_project(repo):
+    repo.write({"json.py": "raise SystemExit('imported')\n"})
+    command = sys.executable, "-Sm", "robo_memory", "record", "A fact", "--json"
+    assert '"id": 1' in repo.run(*command, env={"PYTHONPATH": str(PROJECT)}).stdout

@@ -94,6 +94,15 @@ def test_half_a_batch_in_the_journal_is_no_batch(repo, database, journal):
     assert statements(repo) == ["one"]
 
 
+@pytest.mark.parametrize("kept", [-40, 0])
+def test_a_cut_journal_is_pointed_out_when_it_is_the_only_copy(repo, database, journal, kept):
+    repo.record("Cut off")
+    journal.write_bytes(left := journal.read_bytes()[:kept])
+    repo.git("clean", "-fdxq")
+    assert "last writes may be missing" in repo.roco("list").stderr
+    assert [copy.read_bytes() for copy in journal.parent.glob("*damaged*")] == [left]
+
+
 def test_a_store_copied_over_another_loses_neither(repo, database):
     other = repo.clone("other")
     other.record("theirs")

@@ -51,6 +51,15 @@ def status(name: str) -> Styled:
     return styled(name, name)
 
 
+def show_progress() -> None:
+    """From now on, if standard error is a terminal."""
+    if sys.stderr and sys.stderr.isatty():
+        from robo_memory.cli.progress import Progress
+        from robo_memory.model.progress import listener
+
+        listener.set(Progress())
+
+
 class Console:
     def __init__(self, *, as_json: bool = False, stream: TextIO | None = None) -> None:
         self.as_json = as_json

@@ -1,6 +1,6 @@
 """`hooks check`. It runs on every commit, so it can be reached without building a parser."""
 
-from robo_memory.cli.console import Console, as_failure, styled
+from robo_memory.cli.console import Console, as_failure, show_progress, styled
 from robo_memory.errors import NotInitializedError
 from robo_memory.model.plurals import counted
 from robo_memory.sdk.client import RoboCortex
@@ -8,6 +8,7 @@ from robo_memory.sdk.client import RoboCortex
 
 def check(folder: str | None, *, made: bool) -> int:
     console = Console.for_errors()
+    show_progress()
     try:
         result = RoboCortex(folder, on_warning=console.warn).check_commit(made=made)
     except Exception as error:

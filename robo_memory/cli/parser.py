@@ -8,7 +8,7 @@ from types import ModuleType, SimpleNamespace
 
 from robo_memory.cli import plain_words
 from robo_memory.cli.catalog import SUMMARIES
-from robo_memory.cli.console import Console
+from robo_memory.cli.console import Console, show_progress
 from robo_memory.errors import UsageError
 from robo_memory.model.types import Json
 from robo_memory.model.vocabulary import CONFIDENCES, EVIDENCE_WEIGHT, SCOPES, STATUSES, TYPES
@@ -168,11 +168,7 @@ def run_command(program: str, name: str, words: list[str]) -> int:
         from robo_memory.model import secrets
 
         secrets.allowed.set(True)
-    if sys.stderr and sys.stderr.isatty():
-        from robo_memory.cli.progress import Progress
-        from robo_memory.model.progress import listener
-
-        listener.set(Progress())
+    show_progress()
     return module.run(arguments, cortex, console) or 0
 
 

@@ -80,19 +80,21 @@ def each_json_line(text: str) -> Iterator[Line]:
 
 def _records(text: str) -> Iterator[Line]:
     position, number, counted = 0, 1, 0
+    open_arrays = 0
     decoder = json.JSONDecoder()
     if not text.endswith("\n"):
         text += "\n"
     while position < len(text):
         # A BOM in the middle is what joining two saved files leaves.
         if text[position] in " \t\n,[]\ufeff":
+            open_arrays += (text[position] == "[") - (text[position] == "]")
             position += 1
             continue
         number, counted = number + text.count("\n", counted, position), position
         line_end = text.index("\n", position)
         if line_end - position > _LONGEST_LINE:
             yield Line(number, _unreadable(f"the line is over {_LONGEST_LINE >> 20} MiB long"))
-            position = line_end
+            position, open_arrays = line_end, 0
             continue
         # Decoding one line at a time keeps a file of many bad lines linear.
         whole = text[position:line_end].strip() == "{"
@@ -102,15 +104,19 @@ def _records(text: str) -> Iterator[Line]:
                 value, end = decoder.raw_decode(source, start)
             except (ValueError, RecursionError) as error:
                 yield Line(number, _unreadable(getattr(error, "msg", "too large or too deep")))
-                position = line_end
+                position, open_arrays = line_end, 0
                 break
             yield Line(number, value if isinstance(value, dict) else _unreadable("not an object"))
             start = end
             while not whole and start < len(source) and source[start] in " \t,]":
+                open_arrays -= source[start] == "]"
                 start += 1
             if whole or start == len(source):
                 position = end if whole else line_end
                 break
+    if open_arrays > 0:
+        cut_off = ValidationError("not valid JSON: the array has no end", "give the rest of it")
+        yield Line(text.count("\n"), cut_off)
 
 
 def _unreadable(cause: str) -> ValidationError:

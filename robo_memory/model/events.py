@@ -10,6 +10,7 @@ from robo_memory.model.types import Json
 
 LOCAL, SHARED, IMPORTED = "local", "shared", "imported"  # origins
 FORGOTTEN = "forgotten"  # the kind of a tombstone, which never leaves its store
+UNUSED_NUMBERS = "numbers left unused by a restore"  # the reason on a tombstone of no memory
 OPERATION = "operation_done"  # holds the result of a write that may be retried
 _WORK = ("session_", "seat_", "artifact_", "task_", "proof_")
 LAST_CLOCK = 2**53 - 1  # the largest whole number that every JSON reader keeps exact

@@ -59,8 +59,19 @@ _RULES = (
         r"[\w+/!@#%^&*-]{12,}+=*)(?![(\[]|\.\w)",
     ),
 )
-# Too loose to refuse people's words for, but better masked in what roco captures.
+# Masked in what roco captures, but not refused. Most are too loose for that, and any new refusal
+# would shut out memories that a release has already shared or exported.
 _MASKED_TOO = (
+    (
+        "authorization header",
+        ("authorization",),
+        r"(?i:authorization[\"']?: ?[\"']?(?:basic|token|bearer) )([\w.~+/-]{8,}=*)",
+    ),
+    (
+        "password variable",
+        ("_pass=", "_pwd=", "password="),
+        r"(?:_PASS|_PWD|PASSWORD)=[\"']?(?![$<{*%\[/])([^\s\"'`]{6,200})",
+    ),
     ("password option", ("--password",), r"--password[ =](?![-$<{*%\[])[\"']?([^\s\"'`]{6,200})"),
     (
         "mysql password",

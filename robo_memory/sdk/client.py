@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import partial
+from functools import partial, update_wrapper
 
 from robo_memory.lean import TYPE_CHECKING, Any
 from robo_memory.model.types import Json
@@ -522,6 +522,7 @@ class RoboCortex:
         *,
         timeout: int = 600,
         approve: Callable[[str], bool] | None = None,
+        operation_id: str | None = None,
     ) -> Json:
         """Rerun drifted memories' commands, and confirm the memories whose commands pass.
 
@@ -529,8 +530,9 @@ class RoboCortex:
         """
         from robo_memory.sdk.running import recheck
 
-        with self._open() as workspace:
-            return recheck(workspace, arguments.many("ids", ids), timeout, approve)
+        # `approve` is no part of the request, so a retry may bring another.
+        approving = update_wrapper(partial(recheck, approve=approve), recheck)
+        return self._write(operation_id, approving, arguments.many("ids", ids), timeout)
 
     def share(
         self, ids: Sequence[Id] = (), *, fold: bool = False, operation_id: str | None = None

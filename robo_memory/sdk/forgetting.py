@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from robo_memory.errors import NotFoundError
 from robo_memory.model import fields
-from robo_memory.model.events import FORGOTTEN, next_event
+from robo_memory.model.events import FORGOTTEN, UNUSED_NUMBERS, next_event
 from robo_memory.model.types import Json
 from robo_memory.sdk.grants import missing_grant
 from robo_memory.sdk.history import has_history
@@ -29,7 +29,8 @@ def forget(workspace: Workspace, reference: int | str, reason: str, scope: str |
         remains.append("episodes of conversations, until `roco harvest --conversations --drop`")
     if not store.forget(tombstone):
         remains.append(
-            f"the write-ahead log, which a reader holds: run `roco forget {number}` again"
+            "the database file and its write-ahead log, which another program is reading:"
+            f" close it, and run `roco forget {number} --reason again --yes`"
         )
     if store.scope == "repo" and withdraw(workspace, uid):
         remains.append(
@@ -52,7 +53,8 @@ def _find_even_if_forgotten(
     except NotFoundError:
         for store in stores_for(workspace, scope):
             for tombstone in store.log.tombstones():
-                if tombstone.number and str(reference) in (str(tombstone.number), tombstone.uid):
+                is_named = str(reference) in (str(tombstone.number), tombstone.uid)
+                if is_named and tombstone.number and tombstone.reason != UNUSED_NUMBERS:
                     return store, tombstone.number, tombstone.uid
         raise
     return store, memory.id, memory.uid

@@ -21,7 +21,7 @@ _as_json = json.JSONEncoder(check_circular=False).encode
 class Reading(NamedTuple):
     events: list[Event]
     damaged: bool  # some line could not be read
-    torn: bool  # the last write did not finish, so it was never acknowledged
+    torn: bool  # it ends in the middle of a write, or before its header
 
 
 class Journal:
@@ -80,7 +80,7 @@ class Journal:
         pending: list[Event] = []
         damaged = torn = False
         if not self.size():
-            return Reading(events, damaged, torn)
+            return Reading(events, damaged, torn=os.path.exists(self.path))
         with open(self.path, "rb") as file:
             damaged = not self._is_header(file.readline())
             for line in file:

@@ -9,7 +9,7 @@ from itertools import filterfalse
 
 from robo_memory.errors import BusyError, DamagedStoreError, StoreError
 from robo_memory.lean import TYPE_CHECKING, Any, NamedTuple
-from robo_memory.model.events import FORGOTTEN, Event, is_work, new_uid, next_event
+from robo_memory.model.events import FORGOTTEN, UNUSED_NUMBERS, Event, is_work, new_uid, next_event
 from robo_memory.model.plurals import counted
 from robo_memory.model.vocabulary import FIRST_NUMBER
 from robo_memory.store import files, schema
@@ -186,9 +186,7 @@ class Store:
             self.append(tombstones + Log(backup, FIRST_NUMBER[self.scope]).since(0))
             if self.log.next_number() < unused:
                 # Someone may still hold the number of a memory that the backup lacks.
-                marker = next_event(
-                    new_uid(), [], FORGOTTEN, actor, "numbers left unused by a restore"
-                )
+                marker = next_event(new_uid(), [], FORGOTTEN, actor, UNUSED_NUMBERS)
                 self.append([marker._replace(number=unused)])
             self.local.adopt(backup)
             self._rewrite_journal()
@@ -284,6 +282,8 @@ class Store:
         ):
             return
         reading = self._journal.read()
+        # Without the database, a write that never finished looks like one that was cut off later.
+        may_lack_a_write = reading.torn and not self.log.last_seq()
         if restored := self.append(reading.events):
             count = len(self.memories.statements({event.uid for event in restored}))
             memories = counted(count, "memory", "memories")
@@ -291,12 +291,17 @@ class Store:
             self._warn(f"restored {memories}{work} to {self.path} from the journal")
         if reading.damaged:
             self._warn(f"{self._journal.path} had unreadable lines; a copy is kept beside it")
+        elif may_lack_a_write:
+            self._warn(
+                f"{self._journal.path} was cut short, so its last writes may be missing;"
+                " a copy is kept beside it"
+            )
         everything = self.log.since(0)
         is_whole = self._journal.size() and not (reading.damaged or reading.torn)
         if is_whole and everything == reading.events:
             self._note_journal(self.log.last_seq())
         elif can_journal:
-            self._journal.rewrite(everything, keep_old=reading.damaged)
+            self._journal.rewrite(everything, keep_old=reading.damaged or may_lack_a_write)
             self._note_journal(self.log.last_seq())
 
     def _rewrite_journal(self) -> None:

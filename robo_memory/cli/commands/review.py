@@ -2,6 +2,7 @@ from robo_memory.cli import prompts, remedies, walkthrough
 from robo_memory.cli.console import Console, styled
 from robo_memory.cli.parser import Arguments, Parser
 from robo_memory.cli.rendering import outcome
+from robo_memory.errors import UsageError
 from robo_memory.model.inert import inert
 from robo_memory.model.types import Json
 from robo_memory.sdk import settling
@@ -19,18 +20,23 @@ def add_arguments(parser: Parser) -> None:
         "--recheck", help="rerun their `evidence run` commands, and confirm those that pass"
     )
     parser.timeout()
-    parser.actor()
-    parser.allow_secret()
-    parser.common()
+    parser.common(writes=True)
 
 
 def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> int:
     is_interactive = prompts.is_interactive() and not console.as_json
     if arguments.recheck:
         approve = _approve if is_interactive else None
-        result = cortex.recheck(arguments.ids, timeout=arguments.timeout, approve=approve)
+        result = cortex.recheck(
+            arguments.ids,
+            timeout=arguments.timeout,
+            approve=approve,
+            operation_id=arguments.operation_id,
+        )
         console.result(result, _render_recheck)
         return int(any(item["outcome"] == "failed" for item in result["data"]))
+    if arguments.operation_id is not None:
+        raise UsageError("only --recheck takes an operation id", "leave out --operation-id")
     result = cortex.review(arguments.ids, limit=arguments.limit)
     if is_interactive and result["data"]:
         walkthrough.walk(console, cortex, result["data"])
