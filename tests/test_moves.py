@@ -61,3 +61,27 @@ def test_a_moved_folder_costs_one_comparison_for_each_anchor(anchored, monkeypat
     anchored.commit({f"vendor/{n}.py": module(n + FILES) for n in range(FILES)})
     assert RoboCortex(anchored.root).affected()["data"] == []
     assert len(compared) == 3 * FILES
+
+
+TWINS = {f"src/{name}.py": f"NAME = {name!r}\n\ndef main():\n    return run()\n" for name in "ab"}
+
+
+@pytest.mark.parametrize("part", ["", ":3-4", "::main"])
+def test_twins_that_move_together_are_each_followed(repo, part):
+    repo.commit(TWINS)
+    number = repo.record("It runs", f"src/a.py{part}")
+    repo.git("mv", "src", "lib")
+    repo.commit()
+    assert repo.status(number) == "provisional"
+    repo.stage({"lib/a.py": TWINS["src/a.py"].replace("run()", "walk()")})
+    assert repo.affected("--staged") == [number]
+
+
+@pytest.mark.parametrize("part", ["", ":3-4", "::main"])
+def test_a_twin_that_moves_does_not_stand_in_for_deleted_code(repo, part):
+    repo.commit(TWINS)
+    number = repo.record("It runs", f"src/a.py{part}")
+    repo.git("rm", "-q", "src/a.py")
+    repo.git("mv", "src", "lib")
+    repo.commit()
+    assert repo.show(number)["status_reason"].startswith("path_missing")

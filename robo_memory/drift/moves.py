@@ -1,6 +1,7 @@
 """Looks for code that is no longer where it was anchored."""
 
 from collections import Counter
+from itertools import islice
 
 from robo_memory.drift.reader import Reader
 from robo_memory.drift.sieve import family_of, name_of, words_in
@@ -28,8 +29,9 @@ def follow(reader: Reader, anchor: Anchor, snapshot: Snapshot) -> Sighting | Non
             return seen
     earlier = [seen for seen in earlier if seen.state == CHANGED]
     found = candidates(reader, anchor, snapshot)
-    if any(seen.state == HOLDS for seen in found):
-        found = [seen for seen in found if seen.state == HOLDS or _is_like(reader, anchor, seen)]
+    if same := [seen for seen in found if seen.state == HOLDS]:
+        rivals = (seen for seen in found if seen.state != HOLDS and _is_like(reader, anchor, seen))
+        found = [*same, *islice(rivals, 1)]
     else:
         found += _renamed(reader, anchor, snapshot)
     found += [seen for seen in earlier if _is_like(reader, anchor, seen)]
@@ -146,6 +148,8 @@ def _may_have_gained(
         return True
     if family_of(path) != family_of(target.path):
         return False
+    if before is None and origin and origin.has_blob(entry.blob):
+        return False  # It is another file that moved, with whatever it had before.
     if target.kind == "symbol":
         return not (before and reader.code_in(target._replace(path=path), before))
     # Without the commit that it was verified at, only the name can tell a new file.

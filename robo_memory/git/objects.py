@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from robo_memory.errors import GitError
 from robo_memory.git.discovery import OBJECTS
 from robo_memory.git.process import Child, Git
-from robo_memory.lean import NamedTuple
+from robo_memory.lean import NamedTuple, cached_property
 
 FOLDER, FILE, SYMLINK, SUBMODULE = "40000", "100644", "120000", "160000"
 _MOST_FOLDERS_KEPT = 2000
@@ -32,6 +32,15 @@ class Folder:
     def get(self, name: str) -> Entry | None:
         found = self._entries.get(os.fsencode(name))
         return found and Entry(found[0].decode().lstrip("0"), found[2].hex())
+
+    @cached_property
+    def ids(self) -> frozenset[bytes]:
+        return frozenset(entry[2] for entry in self._entries.values())
+
+    @cached_property
+    def subfolders(self) -> list[str]:
+        mode = FOLDER.encode()
+        return [entry[2].hex() for entry in self._entries.values() if entry[0].lstrip(b"0") == mode]
 
     def names_differing(self, other: Folder) -> set[str]:
         differing = {*self._entries.values()} ^ {*other._entries.values()}

@@ -10,7 +10,7 @@ from functools import reduce
 from robo_memory.config import SHARED_FOLDER
 from robo_memory.errors import GitError
 from robo_memory.git.discovery import RAW_DIFF, staged_since
-from robo_memory.git.objects import FILE, FOLDER, SUBMODULE, SYMLINK, Entry, Objects
+from robo_memory.git.objects import FILE, FOLDER, SUBMODULE, SYMLINK, Entry, Folder, Objects
 from robo_memory.git.process import Child, Git
 from robo_memory.lean import cached_property
 from robo_memory.model.digests import sha1, sha256
@@ -39,6 +39,7 @@ class Tree(Snapshot):
         self._objects = objects
         self.id = tree_id
         self._walked: dict[str, Entry | None] = {"": Entry(FOLDER, tree_id)}
+        self._has: dict[str, bool] = {}
         # The commits at which memories were verified have most folders in common.
         self._compared: dict[tuple[str | None, str], dict[str, Entry | None]] = {}
 
@@ -62,6 +63,22 @@ class Tree(Snapshot):
 
     def changes_since(self, base: Tree) -> set[str]:
         return set(self._differences(base.id, self.id, ""))
+
+    def has_blob(self, blob: str) -> bool:
+        if blob not in self._has:
+            wanted = bytes.fromhex(blob)
+            self._has[blob] = any(wanted in folder.ids for folder in self._all_folders)
+        return self._has[blob]
+
+    @cached_property
+    def _all_folders(self) -> list[Folder]:
+        found: dict[str, Folder] = {}
+        level = [self.id]
+        while level:
+            self._objects.expect(level)
+            found |= {key: self._objects.folder(key) for key in level}
+            level = list({inner for key in level for inner in found[key].subfolders} - found.keys())
+        return list(found.values())
 
     def _walk(self, path: str) -> Entry | None:
         if path not in self._walked:

@@ -72,6 +72,17 @@ def report(box, memories, sentence, path_of, source_of):
     export = box.run(box.binary, "export").stdout
     print(f"import: {memories / seconds_for(empty, 'import', stdin=export):.0f} a second")
 
+    def first_command_after(change):
+        took = seconds_for(box, "retrieve", words)
+        print(f"retrieve after {change}: {took * 1000:.0f} ms")
+
+    box.git("switch", "-qc", "moved")
+    box.git("mv", *(path_of(number).rpartition("/")[0] for number in (100, 150)), ".")
+    box.commit()
+    first_command_after("moving 100 anchored files")
+    box.git("switch", "-q", "main")
+    first_command_after("switching back")
+
     for number in range(5000):
         box.write(f"vendor/{number // 50}/{number}.py", source_of(number))
     for number in range(20, 30):
@@ -79,10 +90,6 @@ def report(box, memories, sentence, path_of, source_of):
     box.git("add", "-A")
     hook = seconds_for(box, "hooks", "check", check=False)
     print(f"hook on 5,000 new files and 10 anchored ones: {hook * 1000:.0f} ms")
-
-    def first_command_after(change):
-        took = seconds_for(box, "retrieve", words)
-        print(f"retrieve after {change}: {took * 1000:.0f} ms")
 
     box.commit()
     first_command_after("committing them")
@@ -95,7 +102,3 @@ def report(box, memories, sentence, path_of, source_of):
         first_command_after(f"a switch that changes 5,000 files and {changed} anchored ones")
         box.git("switch", "-q", "main")
         first_command_after("switching back")
-    packages = [path_of(number).rpartition("/")[0] for number in range(100, 200, 50)]
-    box.git("mv", *packages, "vendor")
-    box.commit()
-    first_command_after("moving 100 anchored files")
