@@ -40,9 +40,7 @@ def measure(box, files):
     commit("src")
     anchors = [f"src/{path}::{name}" for path in files for name in definitions(files[path])]
     random.Random(0).shuffle(anchors)
-    start = time.perf_counter()
-    box.record_all([{"statement": f"About {anchor}", "paths": [anchor]} for anchor in anchors])
-    rate = len(anchors) / (time.perf_counter() - start)
+    rate = box.recording_rate([{"statement": f"About {each}", "paths": [each]} for each in anchors])
     print(f"{len(anchors)} memories on {len(files)} files: {rate:.0f} a second")
 
     for change, folder, addition in (

@@ -6,6 +6,7 @@ import json
 import os
 import subprocess
 import tempfile
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -56,6 +57,15 @@ class Sandbox:
         defaults = {"type": "fact", "scope": "repo", "confidence": "medium"}
         lines = "".join(json.dumps(defaults | memory) + "\n" for memory in memories)
         return self.roco("record", "--batch", stdin=lines, check=False)
+
+    def recording_rate(self, memories: list[dict[str, Any]]) -> float:
+        """Memories a second, in one batch."""
+        start = time.perf_counter()
+        created = self.record_all(memories)["created"]
+        seconds = time.perf_counter() - start
+        if created != len(memories):
+            raise RuntimeError(f"only {created} of {len(memories)} memories were recorded")
+        return len(memories) / seconds
 
 
 @contextmanager

@@ -50,7 +50,7 @@ def source_of(number: int, edit: int = 0) -> str:
 
 
 def fill(box: Sandbox, memories: int, symbols: bool) -> float:
-    """Build the repository and its store; return the seconds that recording took."""
+    """Build the repository and its store; return the memories recorded in a second."""
     rng, files = random.Random(0), max(200, memories // 5)
     for number in range(files):
         box.write(path_of(number), source_of(number))
@@ -59,12 +59,7 @@ def fill(box: Sandbox, memories: int, symbols: bool) -> float:
     box.commit()
     anchors = [path_of(n % files) + f"::step_{n // files % 20}" * symbols for n in range(memories)]
     rows = [{"statement": sentence(rng, 24), "paths": [anchor]} for anchor in anchors]
-    start = time.perf_counter()
-    created = box.record_all(rows)["created"]
-    seconds = time.perf_counter() - start
-    if created != memories:
-        raise RuntimeError(f"only {created} of {memories} memories were recorded")
-    return seconds
+    return box.recording_rate(rows)
 
 
 def one_round(box: Sandbox, number: int, everything: bool) -> Iterator[tuple[str, float]]:
@@ -131,7 +126,7 @@ def measure(
     with ExitStack() as stack:
         boxes = {name: stack.enter_context(sandbox(binary)) for name, binary in binaries.items()}
         for name, box in boxes.items():
-            rate = memories / fill(box, memories, everything)
+            rate = fill(box, memories, everything)
             samples["record --batch"][f"{name}, a second"].append(rate)
             if everything:
                 speed_at_scale.share_in_many_files(box)
