@@ -1,4 +1,4 @@
-"""Writes docs/commands.md from the parsers. Run it from the top: python3 -m tests.reference"""
+"""Writes docs/reference/commands.md from the parsers: python3 -m tests.reference"""
 
 from pathlib import Path
 
@@ -6,7 +6,7 @@ from robo_memory.cli.argparsing import FullParser
 from robo_memory.cli.catalog import GROUPS
 from robo_memory.cli.parser import load
 
-PAGE = Path(__file__).resolve().parent.parent / "docs" / "commands.md"
+PAGE = Path(__file__).resolve().parent.parent / "docs/reference/commands.md"
 INTRODUCTION = """\
 # Commands
 
@@ -31,7 +31,7 @@ With `--json`, a result is one line on standard output, and a failure is
 | `ROBO_CORTEX_DEBUG` | Any value shows tracebacks. |
 | `NO_COLOR` | Turns colour off. |
 
-[Forges](services.md), [trackers](experiments.md) and [models](semantic.md) have their own variables.
+[Forges](../guide/forges-and-telemetry.md), [trackers](../guide/experiments.md) and [models](../guide/semantic-recall.md) have their own variables.
 """
 
 

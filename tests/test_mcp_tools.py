@@ -59,7 +59,7 @@ def test_the_tools_take_robo_cortexs_arguments(tools):
 
 
 def test_the_docs_list_every_tool_and_argument(tools):
-    page = (PROJECT / "docs" / "mcp.md").read_text()
+    page = (PROJECT / "docs/reference/mcp.md").read_text()
     rows = dict(re.findall(r"^\| `(\w+)` \| ([^|]*) \|", page, re.MULTILINE))
     assert rows == {
         name: ", ".join(

@@ -218,7 +218,7 @@ def test_every_format_points_at_the_changed_line_and_keeps_text_inert(first):
 @pytest.mark.parametrize("example", ["ci-example.yml", "gitlab-ci-example.yml"])
 def test_the_examples_commands_run(hub, pull_request, example):
     lines = re.findall(
-        r"(?m)^ +(?:run:|-) ((?:roco|git) .*)", (PROJECT / "docs" / example).read_text()
+        r"(?m)^ +(?:run:|-) ((?:roco|git) .*)", (PROJECT / "docs/guide" / example).read_text()
     )
     script = "\n".join([f'roco() {{ {shlex.join(ROCO)} "$@"; }}', *lines])
     variables = {"GITHUB_BASE_REF": "main", "CI_MERGE_REQUEST_TARGET_BRANCH_NAME": "main"}

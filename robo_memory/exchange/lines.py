@@ -1,4 +1,4 @@
-"""Writes a memory as a line of an export. docs/files.md describes the keys."""
+"""Writes a memory as a line of an export. docs/guide/export-and-import.md describes the keys."""
 
 import json
 from collections.abc import Iterable, Sequence

@@ -1,4 +1,4 @@
-"""A shared file: events as JSON lines, named after its content. docs/teams.md gives the format."""
+"""Reads and writes shared files. docs/guide/teams-and-ci.md gives the format."""
 
 import json
 from collections.abc import Mapping, Sequence

@@ -1,4 +1,4 @@
-"""Events: the immutable record of every change. docs/storage.md gives their payloads."""
+"""Events record every change for good. docs/internals/storage.md gives their payloads."""
 
 import os
 from collections.abc import Mapping, Sequence

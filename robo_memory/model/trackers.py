@@ -1,4 +1,4 @@
-"""The interface to an experiment tracker. docs/experiments.md describes it."""
+"""The interface to an experiment tracker. docs/guide/experiments.md describes it."""
 
 import math
 import operator

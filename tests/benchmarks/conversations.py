@@ -20,7 +20,7 @@ SIZE = 200_000_000
 def write_transcript(home, folder):
     """About a tenth is speech. The rest is tool output, with one line of 20 MB."""
     chance = random.Random(1)
-    words = " ".join(path.read_text() for path in sorted(PROJECT.glob("docs/*.md"))).split()
+    words = " ".join(path.read_text() for path in sorted(PROJECT.glob("docs/**/*.md"))).split()
     path = claude(home / ".claude", folder, "The conversation starts here.")
     append(path, b'{"type": "user", "toolUseResult": "', *[b"x" * 100_000] * 200, b'"}\n')
     while path.stat().st_size < SIZE:

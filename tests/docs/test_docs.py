@@ -10,8 +10,8 @@ def test_the_command_reference_is_current():
 
 
 def test_the_readme_lists_every_page_and_links_resolve():
-    pages = {f"docs/{path.name}" for path in (PROJECT / "docs").glob("*.md")}
+    pages = {str(path.relative_to(PROJECT)) for path in PROJECT.glob("docs/**/*.md")}
     assert pages <= set(re.findall(r"\]\((docs/[^)#]+)", (PROJECT / "README.md").read_text()))
-    for page in [PROJECT / "README.md", *(PROJECT / "docs").glob("*.md")]:
+    for page in [PROJECT / "README.md", *PROJECT.glob("docs/**/*.md")]:
         for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text()):
             assert (page.parent / target).exists(), f"{page.name} links to {target}"
