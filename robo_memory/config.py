@@ -2,9 +2,9 @@
 
 import json
 import os
+from typing import Any, NamedTuple
 
 from robo_memory.errors import ValidationError, did_you_mean
-from robo_memory.lean import Any, NamedTuple
 
 FOLDER = ".cortex"
 SHARED_FOLDER = f"{FOLDER}/shared"

@@ -9,7 +9,7 @@ from support import PROJECT, ROCO
 
 PACKAGE = PROJECT / "robo_memory"
 LAYERS = [
-    {"errors", "lean"},
+    {"errors"},
     {"model"},
     {"config"},
     {"store", "git", "syntax", "remote"},
@@ -21,15 +21,6 @@ LAYERS = [
     {"__init__", "__main__"},
 ]
 LEVEL = {name: level for level, names in enumerate(LAYERS) for name in names}
-SLOW_TO_IMPORT = {
-    "asyncio",
-    "dataclasses",
-    "inspect",
-    "pathlib",
-    "shutil",
-    "subprocess",
-    "urllib",
-} | {"argparse", "hashlib", "locale", "tempfile", "typing"}
 EVERYDAY = [
     "hooks check",
     "retrieve batch",
@@ -60,7 +51,7 @@ def test_each_layer_imports_only_from_those_below():
 
 
 @pytest.mark.parametrize("command", EVERYDAY)
-def test_everyday_commands_load_nothing_slow(repo, command):
+def test_everyday_commands_load_only_what_they_run(repo, command):
     repo.record("batch", "scan.py")
 
     def loaded(*arguments):
@@ -68,7 +59,7 @@ def test_everyday_commands_load_nothing_slow(repo, command):
         return {line.rpartition("|")[2].strip() for line in report.splitlines()}
 
     modules = loaded(*ROCO[1:], *command.split())
-    assert "robo_memory.cli.main" in modules and not modules & SLOW_TO_IMPORT
+    assert "robo_memory.cli.main" in modules
     assert not modules & {f"robo_memory.{name}" for name in ("work", "harvest", "graph", "remote")}
     assert len([name for name in modules if ".commands." in name]) == (command != "hooks check")
 

@@ -2,10 +2,10 @@
 
 import json
 from collections.abc import Callable, Iterator
+from hashlib import sha256
 
 from robo_memory import __version__
 from robo_memory.cli.rendering import anchor_state
-from robo_memory.model.digests import sha256
 from robo_memory.model.inert import inert
 from robo_memory.model.types import Json
 from robo_memory.sdk.settling import commands

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import argparse
+from typing import NoReturn
 
 from robo_memory.cli.parser import Arguments, Parser
 from robo_memory.errors import UsageError, ValidationError
-from robo_memory.lean import NoReturn
 
 # Our messages are in English, and searching for a translation of argparse's own takes 3 ms.
 vars(argparse)["_"] = str

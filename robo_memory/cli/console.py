@@ -7,9 +7,9 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 from io import StringIO, TextIOWrapper
+from typing import TextIO, TypeVar
 
 from robo_memory.errors import RoboCortexError
-from robo_memory.lean import TextIO, TypeVar
 from robo_memory.model.inert import inert
 
 _Result = TypeVar("_Result")

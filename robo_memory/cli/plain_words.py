@@ -5,8 +5,7 @@ mistake or a request for help, it leaves to argparse.
 """
 
 from collections.abc import Mapping, Sequence
-
-from robo_memory.lean import Any
+from typing import Any
 
 Settings = Mapping[str, Any]
 _UNDERSTOOD = {"action", "choices", "default", "help", "metavar", "nargs", "type"}

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from itertools import groupby
 from operator import attrgetter
+from typing import NamedTuple
 
 from robo_memory.drift.reader import Reader
 from robo_memory.git.objects import Objects
 from robo_memory.git.snapshots import Snapshot
-from robo_memory.lean import NamedTuple
 from robo_memory.model.progress import counting
 from robo_memory.model.types import Target
 from robo_memory.syntax.kinds import language_of

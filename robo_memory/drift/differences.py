@@ -1,5 +1,7 @@
 """What became of anchored code since it was verified, for a person to read."""
 
+from typing import NamedTuple
+
 from robo_memory.drift import textdiff
 from robo_memory.drift.contradictions import contradictions
 from robo_memory.drift.reader import Reader, line_numbers
@@ -7,7 +9,6 @@ from robo_memory.drift.sighting import Sighting
 from robo_memory.drift.targets import files_of
 from robo_memory.git.objects import Entry
 from robo_memory.git.snapshots import Snapshot
-from robo_memory.lean import NamedTuple
 from robo_memory.model import secrets
 from robo_memory.model.types import Anchor, Target
 

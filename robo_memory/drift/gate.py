@@ -1,12 +1,12 @@
 """The one question: does a change alter anchored code into a version that nobody has verified?"""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from robo_memory.drift.reader import Reader
 from robo_memory.drift.sighting import HOLDS, Sighting, prepared_by_file, sight
 from robo_memory.drift.survey import Survey
 from robo_memory.git.snapshots import Snapshot, Tree
-from robo_memory.lean import NamedTuple
 from robo_memory.model.types import Anchor
 
 

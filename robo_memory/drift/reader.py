@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Collection
+from hashlib import sha256
+from typing import TYPE_CHECKING, NamedTuple
 
 from robo_memory.drift.targets import files_of, line_range, line_target
 from robo_memory.git.objects import SUBMODULE, SYMLINK, Entry
 from robo_memory.git.repository import Repository
 from robo_memory.git.snapshots import Snapshot, Tree
-from robo_memory.lean import TYPE_CHECKING, NamedTuple
-from robo_memory.model.digests import sha256
 from robo_memory.model.types import Target, Version
 from robo_memory.store.database import Row
 from robo_memory.store.store import Store

@@ -1,9 +1,10 @@
 """Where an anchor's code is in one snapshot, and whether it holds there."""
 
+from typing import NamedTuple
+
 from robo_memory.drift.reader import Code, Reader
 from robo_memory.git.objects import FILE, Entry
 from robo_memory.git.snapshots import Snapshot
-from robo_memory.lean import NamedTuple
 from robo_memory.model.types import Anchor, Target, Version
 
 HOLDS, CHANGED, MISSING = "holds", "changed", "missing"

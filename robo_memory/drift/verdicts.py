@@ -1,13 +1,13 @@
 """The status that is shown: a memory's standing, unless drift or age overrules it."""
 
 from collections.abc import Collection
+from typing import NamedTuple
 
 from robo_memory.config import Policy
 from robo_memory.drift.dependencies import inherited_doubts
 from robo_memory.drift.sighting import HOLDS, MISSING, prepared_by_file, reason_for
 from robo_memory.drift.survey import Survey, holds_uncommitted
 from robo_memory.drift.targets import covers_any, folder_of
-from robo_memory.lean import NamedTuple
 from robo_memory.model.times import age_in_days, days_ago
 from robo_memory.model.types import Anchor, Memory, Target
 from robo_memory.model.vocabulary import LIVE

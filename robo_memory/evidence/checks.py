@@ -1,9 +1,9 @@
 """What came of looking at a piece of evidence again."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 from robo_memory.errors import ServiceError
-from robo_memory.lean import NamedTuple
 from robo_memory.model.types import Json
 
 UNKNOWN = "unverifiable"

@@ -6,9 +6,9 @@ import signal
 import subprocess
 import threading
 from contextlib import suppress
+from typing import IO, NamedTuple
 
 from robo_memory.errors import ValidationError
-from robo_memory.lean import IO, NamedTuple
 from robo_memory.model import secrets
 
 _KEPT_CHARACTERS = 4000

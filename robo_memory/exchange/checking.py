@@ -3,9 +3,9 @@
 import re
 from collections.abc import Callable
 from datetime import datetime
+from typing import Any
 
 from robo_memory.errors import ValidationError
-from robo_memory.lean import Any
 from robo_memory.model import fields, secrets
 from robo_memory.model.events import FORGOTTEN, LAST_CLOCK, Event
 from robo_memory.model.times import stamp

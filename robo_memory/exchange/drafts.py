@@ -6,9 +6,9 @@ Ids are digests of content, so the same memory gets the same events in every clo
 import json
 import unicodedata
 from collections.abc import Iterator, Sequence
+from hashlib import sha256
+from typing import NamedTuple
 
-from robo_memory.lean import NamedTuple
-from robo_memory.model.digests import sha256
 from robo_memory.model.events import IMPORTED, Event
 from robo_memory.model.times import now
 from robo_memory.model.types import Json

@@ -1,13 +1,13 @@
 """Reads the lines of an export, roco's or robo-cortex's, with the checks that `record` makes."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 from robo_memory.errors import ValidationError
 from robo_memory.exchange.checking import checked_event
 from robo_memory.exchange.dates import read_time
 from robo_memory.exchange.drafts import UNKNOWN_ACTOR, Draft, Namer, Usage
 from robo_memory.exchange.lines import MORE_FIELDS, ROBO_CORTEX_KEYS, VERSION, VERSION_KEY
-from robo_memory.lean import NamedTuple
 from robo_memory.model import fields, secrets
 from robo_memory.model.decoding import Line, each_json_line
 from robo_memory.model.events import IMPORTED, Event

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Collection, Iterable
+from typing import TYPE_CHECKING
 
 from robo_memory import __version__
 from robo_memory.config import FOLDER, SHARED_FOLDER
@@ -11,7 +12,6 @@ from robo_memory.errors import BusyError, ValidationError
 from robo_memory.git.branches import default_branch_refs
 from robo_memory.git.repository import Repository
 from robo_memory.git.snapshots import Snapshot, Tree
-from robo_memory.lean import TYPE_CHECKING
 from robo_memory.model.events import Event
 from robo_memory.model.progress import counting
 from robo_memory.store.files import drafting

@@ -2,12 +2,12 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from hashlib import sha256
+from typing import NamedTuple
 
 from robo_memory.errors import ValidationError
 from robo_memory.exchange.checking import checked_event
-from robo_memory.lean import NamedTuple
 from robo_memory.model.decoding import decode, json_lines
-from robo_memory.model.digests import sha256
 from robo_memory.model.events import SHARED, Event, in_order
 from robo_memory.model.progress import counting
 from robo_memory.model.types import Json

@@ -2,9 +2,9 @@
 
 import os
 from collections.abc import Collection, Generator
+from typing import NamedTuple
 
 from robo_memory.git.repository import Repository
-from robo_memory.lean import NamedTuple
 
 _MOST_PATHSPECS = 500
 _FORMAT = "%x00%H%x00%P%x00%an%x00%aI%x00%s"

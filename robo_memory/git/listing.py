@@ -2,9 +2,9 @@
 
 import os
 import sys
+from typing import NamedTuple
 
 from robo_memory.git.repository import Repository
-from robo_memory.lean import NamedTuple
 
 
 class SizedFile(NamedTuple):

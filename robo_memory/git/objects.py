@@ -5,11 +5,12 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import NamedTuple
 
 from robo_memory.errors import GitError
 from robo_memory.git.discovery import OBJECTS
 from robo_memory.git.process import Child, Git
-from robo_memory.lean import NamedTuple, cached_property
 
 FOLDER, FILE, SYMLINK, SUBMODULE = "40000", "100644", "120000", "160000"
 _MOST_FOLDERS_KEPT = 2000

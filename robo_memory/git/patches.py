@@ -3,11 +3,11 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from robo_memory.git.discovery import RAW_DIFF
 from robo_memory.git.process import Child
 from robo_memory.git.repository import Repository
-from robo_memory.lean import NamedTuple
 
 # `diff-tree --stdin` repeats a line that names no commit, which marks the end of an answer.
 _END = b"roco: end of answer\n"

@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 import select
 from contextlib import suppress
+from typing import IO, NamedTuple
 
 from robo_memory.errors import GitError
-from robo_memory.lean import IO, NamedTuple
 
 # Hooks inherit these from git. They describe the hook's repository and no other.
 _REPOSITORY_VARIABLES = (

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import os
 import time
-from functools import cache
+from functools import cache, cached_property
 
 from robo_memory.errors import GitError, NotAGitRepoError, ValidationError
 from robo_memory.git import discovery
 from robo_memory.git.objects import Objects
 from robo_memory.git.process import Git
 from robo_memory.git.snapshots import Disk, Index, Tree
-from robo_memory.lean import cached_property
 
 _INDEX_PATIENCE_SECONDS = 5
 # A clone made with --depth fetches one branch unless it is told otherwise.

@@ -5,15 +5,14 @@ from __future__ import annotations
 import os
 import stat
 from collections.abc import Collection
-from functools import reduce
+from functools import cached_property, reduce
+from hashlib import sha1, sha256
 
 from robo_memory.config import SHARED_FOLDER
 from robo_memory.errors import GitError
 from robo_memory.git.discovery import RAW_DIFF, staged_since
 from robo_memory.git.objects import FILE, FOLDER, SUBMODULE, SYMLINK, Entry, Folder, Objects
 from robo_memory.git.process import Child, Git
-from robo_memory.lean import cached_property
-from robo_memory.model.digests import sha1, sha256
 
 _MOST_FILES_HASHED_HERE = 200
 _LARGEST_FILE_HASHED_HERE = 1 << 20

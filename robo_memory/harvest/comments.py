@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from robo_memory.harvest import prose
 from robo_memory.harvest.head import Head
 from robo_memory.harvest.merit import REASON, WARNING, any_of, merit, points_outside, varied
 from robo_memory.harvest.paths import is_test, short_name
 from robo_memory.harvest.symbols import is_test_symbol
-from robo_memory.lean import NamedTuple
 from robo_memory.model.finds import Find
 from robo_memory.model.progress import counting
 from robo_memory.model.types import Anchor, Target

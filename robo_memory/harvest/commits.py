@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
+from functools import cached_property
+from typing import NamedTuple
 
 from robo_memory.drift.sighting import HOLDS, MISSING, sight_at
 from robo_memory.drift.targets import is_storable
@@ -14,7 +16,6 @@ from robo_memory.harvest.merit import varied
 from robo_memory.harvest.messages import Lesson, lesson_in
 from robo_memory.harvest.paths import file_name, is_foreign, is_paperwork, is_test
 from robo_memory.harvest.symbols import changed_targets, code_among, is_test_symbol
-from robo_memory.lean import NamedTuple, cached_property
 from robo_memory.model.finds import Find
 from robo_memory.model.progress import counting
 from robo_memory.model.types import Anchor, Target

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from hashlib import sha256
 
 from robo_memory.drift.reader import Code, Reader
 from robo_memory.drift.targets import is_storable, line_target
 from robo_memory.git.listing import SizedFile, regular_files
 from robo_memory.harvest.paths import is_foreign
-from robo_memory.lean import cached_property
-from robo_memory.model.digests import sha256
 from robo_memory.model.progress import counting
 from robo_memory.model.types import Anchor, Target, Version
 from robo_memory.syntax.source import MAX_PARSED_BYTES

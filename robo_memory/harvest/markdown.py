@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from robo_memory.harvest.prose import BULLET
-from robo_memory.lean import NamedTuple
 from robo_memory.syntax.documents.markdown import Block, blocks_of
 
 HEADING, PARAGRAPH, ITEM, CODE, ROW = "heading", "paragraph", "item", "code", "row"

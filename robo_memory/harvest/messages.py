@@ -1,11 +1,11 @@
 """What a commit's message teaches, if it explains a fix or a revert."""
 
 import re
+from typing import NamedTuple
 
 from robo_memory.harvest import prose
 from robo_memory.harvest.markdown import plain
 from robo_memory.harvest.merit import REASON, any_of, is_specific, leans_back, merit
-from robo_memory.lean import NamedTuple
 
 _LONGEST_MESSAGE = 20_000
 _FEWEST_WORDS = 8

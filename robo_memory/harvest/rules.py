@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from robo_memory.harvest import prose
 from robo_memory.harvest.markdown import CODE, HEADING, ITEM, PARAGRAPH, ROW, Passage
 from robo_memory.harvest.merit import any_of, clarity, is_specific, leans_back, merit
-from robo_memory.lean import NamedTuple
 
 _FEWEST_WORDS = 4
 _LONGEST_FRAGMENT = 6  # in words

@@ -1,8 +1,8 @@
 """What every source of candidates offers."""
 
 from collections.abc import Iterable, Sequence
+from typing import Protocol
 
-from robo_memory.lean import Protocol
 from robo_memory.model.finds import Find
 
 

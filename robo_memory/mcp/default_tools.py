@@ -1,6 +1,7 @@
 """The tools that every agent gets. Each word here is paid for in every conversation."""
 
-from robo_memory.lean import Any
+from typing import Any
+
 from robo_memory.mcp.parameters import FLAG, ID, LABEL, NUMBER, TEXT, TEXTS, one_of
 from robo_memory.mcp.tool import ADDS_TO_HISTORY, ASKS_SERVICES, MAY_RETIRE, READS, Tool
 from robo_memory.model import vocabulary

@@ -1,6 +1,7 @@
 """The tools with which an agent judges harvested candidates."""
 
-from robo_memory.lean import Any
+from typing import Any
+
 from robo_memory.mcp.parameters import ID, IDS, LABEL, NUMBER, TEXTS, one_of
 from robo_memory.mcp.tool import ADDS_TO_HISTORY, MAY_RETIRE, READS, Tool
 from robo_memory.model.types import Json

@@ -3,8 +3,8 @@
 import codecs
 import json
 from collections.abc import Callable, Iterator
+from typing import BinaryIO, NoReturn
 
-from robo_memory.lean import BinaryIO, NoReturn
 from robo_memory.model.types import Json
 
 PARSE_ERROR = -32700

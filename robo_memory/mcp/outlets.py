@@ -7,9 +7,9 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
+from typing import NamedTuple
 
 from robo_memory.errors import ServiceError
-from robo_memory.lean import NamedTuple
 from robo_memory.model.times import stamp
 
 _MOST_WAITING = 2048

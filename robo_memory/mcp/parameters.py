@@ -2,9 +2,9 @@
 
 import json
 from collections.abc import Callable, Collection, Mapping
+from typing import NamedTuple
 
 from robo_memory.errors import ValidationError, did_you_mean
-from robo_memory.lean import NamedTuple
 from robo_memory.mcp.rendering import quoted
 from robo_memory.model import fields
 from robo_memory.model.types import Json

@@ -1,6 +1,7 @@
 """The tools with which an agent reads experiment trackers."""
 
-from robo_memory.lean import Any
+from typing import Any
+
 from robo_memory.mcp.parameters import FLAG, LABEL, NUMBER, TEXTS, one_of
 from robo_memory.mcp.tool import READS_SERVICES, Tool
 from robo_memory.model.trackers import TRACKERS

@@ -1,8 +1,7 @@
 """Keeps standard input and output for the protocol alone."""
 
 import os
-
-from robo_memory.lean import BinaryIO
+from typing import BinaryIO
 
 _INPUT, _OUTPUT, _ERRORS = 0, 1, 2
 

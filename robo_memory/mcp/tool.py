@@ -1,8 +1,8 @@
 """What a tool is."""
 
 from collections.abc import Callable, Mapping
+from typing import NamedTuple
 
-from robo_memory.lean import NamedTuple
 from robo_memory.mcp.parameters import LABEL, TEXT, Parameter, converted, schema_of
 from robo_memory.model.types import Json
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Collection
 from importlib import import_module
+from typing import NamedTuple
 
-from robo_memory.lean import NamedTuple
 from robo_memory.mcp.tool import Tool
 
 TOOL_SETS = ("default", "work", "inbox", "runs")

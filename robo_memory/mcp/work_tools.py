@@ -1,8 +1,8 @@
 """The tools for several agents on one job, and for upkeep. None of them makes a grant."""
 
 from collections.abc import Callable
+from typing import Any
 
-from robo_memory.lean import Any
 from robo_memory.mcp.parameters import FLAG, ID, IDS, LABEL, NUMBER, TEXT, TEXTS, objects, one_of
 from robo_memory.mcp.tool import ADDS_TO_HISTORY, ASKS_SERVICES, MAY_RETIRE, READS, Call, Tool
 from robo_memory.model import vocabulary

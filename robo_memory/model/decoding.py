@@ -4,9 +4,9 @@ import codecs
 import json
 import os
 from collections.abc import Iterator
+from typing import BinaryIO, NamedTuple
 
 from robo_memory.errors import ValidationError
-from robo_memory.lean import BinaryIO, NamedTuple
 from robo_memory.model.types import Json
 
 _MOST_BYTES = 512 << 20

@@ -1,6 +1,6 @@
 """Conversations with coding agents, and the passages that are kept of them."""
 
-from robo_memory.lean import NamedTuple
+from typing import NamedTuple
 
 AGENT_TITLES = {
     "claude": "Claude Code",

@@ -3,8 +3,8 @@
 import os
 from collections.abc import Mapping, Sequence
 from operator import itemgetter
+from typing import Any, NamedTuple
 
-from robo_memory.lean import Any, NamedTuple
 from robo_memory.model.times import now
 from robo_memory.model.types import Json
 

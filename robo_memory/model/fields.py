@@ -1,9 +1,9 @@
 """What people may write: one check for each field, wherever the value comes from."""
 
 from collections.abc import Collection, Mapping
+from typing import Any
 
 from robo_memory.errors import ValidationError, did_you_mean
-from robo_memory.lean import Any
 from robo_memory.model import secrets
 from robo_memory.model.types import Json
 from robo_memory.model.vocabulary import CONFIDENCES, TYPES

@@ -4,10 +4,10 @@ import json
 import math
 import re
 from collections.abc import Iterator, Mapping
+from hashlib import sha256
+from typing import Any
 
-from robo_memory.lean import Any
 from robo_memory.model import secrets
-from robo_memory.model.digests import sha256
 from robo_memory.model.types import Json
 
 NOT_FINITE = ("NaN", "Infinity", "-Infinity")  # JSON has no such numbers, so they are text

@@ -1,7 +1,8 @@
 """What a harvest finds, before anyone has judged it."""
 
-from robo_memory.lean import NamedTuple
-from robo_memory.model.digests import sha256
+from hashlib import sha256
+from typing import NamedTuple
+
 from robo_memory.model.types import Anchor
 from robo_memory.model.words import tokens
 

@@ -2,8 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextvars import ContextVar
-
-from robo_memory.lean import TypeVar
+from typing import TypeVar
 
 _Item = TypeVar("_Item")
 

@@ -1,9 +1,9 @@
 """What is kept of an experiment's run, and how two such records differ."""
 
 import json
+from hashlib import sha256
 from itertools import islice
 
-from robo_memory.model.digests import sha256
 from robo_memory.model.figures import short, spelled, tidied
 from robo_memory.model.trackers import Run
 from robo_memory.model.types import Json

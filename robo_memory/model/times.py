@@ -1,12 +1,6 @@
 """Times are UTC text of one fixed width, so they sort as they compare."""
 
-from robo_memory.lean import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from datetime import UTC, datetime, timedelta
-else:
-    # Python 3.11's `datetime` builds all of itself in Python, and then imports these over it.
-    from _datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime, timedelta
 
 
 def stamp(moment: datetime) -> str:

@@ -5,9 +5,9 @@ import operator
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from robo_memory.errors import ValidationError
-from robo_memory.lean import NamedTuple
 from robo_memory.model.figures import short, spelled
 from robo_memory.model.types import Json
 

@@ -1,8 +1,7 @@
 """The nouns of the domain."""
 
 from collections.abc import Mapping
-
-from robo_memory.lean import Any, NamedTuple
+from typing import Any, NamedTuple
 
 Json = dict[str, Any]
 

@@ -2,12 +2,11 @@
 
 import struct
 from collections.abc import Sequence
+from hashlib import sha256
 from heapq import nsmallest
 from itertools import compress, starmap
 from math import hypot
 from operator import mul
-
-from robo_memory.model.digests import sha256
 
 Vector = Sequence[float]
 

@@ -4,7 +4,8 @@ They never leave their clone, so their events are never concurrent: each holds t
 changes, and they add up in the order of arrival. One clock counts them all.
 """
 
-from robo_memory.lean import NamedTuple
+from typing import NamedTuple
+
 from robo_memory.model.events import Event
 from robo_memory.model.types import Json
 

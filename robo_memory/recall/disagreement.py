@@ -1,8 +1,8 @@
 """How two statements with nearly the same words differ."""
 
 import re
+from typing import NamedTuple
 
-from robo_memory.lean import NamedTuple
 from robo_memory.model.stemming import stem
 from robo_memory.model.words import STOP_WORDS
 from robo_memory.recall.similar import is_negated

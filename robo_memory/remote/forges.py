@@ -1,10 +1,10 @@
 """Pull requests, issues and CI results on Gitea and GitHub, whose interfaces mostly agree."""
 
 import os
+from typing import Any
 from urllib.parse import quote
 
 from robo_memory.errors import ServiceError
-from robo_memory.lean import Any
 from robo_memory.model.types import Json
 from robo_memory.remote.http import Service
 from robo_memory.remote.origins import Origin

@@ -11,11 +11,11 @@ from contextlib import contextmanager
 from email.message import Message
 from email.utils import parsedate_to_datetime
 from http.client import HTTPException
+from typing import Any, NamedTuple
 from urllib.parse import unquote, urlencode, urljoin, urlsplit
 
 from robo_memory import __version__
 from robo_memory.errors import ServiceError
-from robo_memory.lean import Any, NamedTuple
 from robo_memory.model import secrets
 
 _SECONDS = 10.0

@@ -4,9 +4,9 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
+from typing import Any
 
 from robo_memory.errors import NotFoundError, ServiceError
-from robo_memory.lean import Any
 from robo_memory.model.figures import NOT_FINITE, short
 from robo_memory.model.times import stamp
 from robo_memory.model.trackers import DELETED, Query, Run, Tracker

@@ -3,9 +3,9 @@
 import os
 import time
 from collections.abc import Sequence
+from typing import Any
 
 from robo_memory.errors import ServiceError
-from robo_memory.lean import Any
 from robo_memory.model.types import Json
 from robo_memory.model.vectors import Vector, unit
 from robo_memory.remote.http import Service

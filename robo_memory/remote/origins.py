@@ -1,9 +1,9 @@
 """Which repository a git remote names, and whether that is on a given server."""
 
 import re
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from robo_memory.lean import NamedTuple
 from robo_memory.remote.http import is_loopback
 
 _PUBLIC_FORGES = ("github.com", "gitlab.com", "bitbucket.org", "codeberg.org")

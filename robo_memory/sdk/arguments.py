@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from robo_memory.errors import ValidationError
-from robo_memory.lean import TYPE_CHECKING, Any, TypeVar
 
 if TYPE_CHECKING:
     from robo_memory.model.decoding import Line

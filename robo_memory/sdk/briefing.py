@@ -1,8 +1,8 @@
 """The project on one page, for an agent that is starting work."""
 
 from itertools import zip_longest
+from typing import NamedTuple
 
-from robo_memory.lean import NamedTuple
 from robo_memory.model import fields
 from robo_memory.model.inert import inert
 from robo_memory.model.types import Json, Memory

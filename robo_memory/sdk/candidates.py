@@ -1,8 +1,8 @@
 """Gathers what one store has to offer for a task."""
 
 from collections.abc import Collection, Iterable, Mapping
+from typing import TYPE_CHECKING
 
-from robo_memory.lean import TYPE_CHECKING
 from robo_memory.model.types import Json, Memory
 from robo_memory.model.vocabulary import LIVE
 from robo_memory.recall.search import Search

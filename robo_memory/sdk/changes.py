@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property
 
 from robo_memory.drift.verify import Verifier
-from robo_memory.lean import cached_property
 from robo_memory.model.conflicts import expect_revision
 from robo_memory.model.events import Event, new_uid, next_event
 from robo_memory.model.fold import fold

@@ -8,8 +8,8 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial, update_wrapper
+from typing import TYPE_CHECKING, Any
 
-from robo_memory.lean import TYPE_CHECKING, Any
 from robo_memory.model.types import Json
 from robo_memory.sdk import arguments
 from robo_memory.sdk.workspace import Workspace

@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from functools import partial
+from typing import Any
 
 from robo_memory.drift.sighting import HOLDS, sight
 from robo_memory.errors import ValidationError
-from robo_memory.lean import Any
 from robo_memory.model import fields
 from robo_memory.model.lifecycle import check_live
 from robo_memory.model.types import Anchor, Evidence, Json, Memory, State, Target

@@ -1,11 +1,11 @@
 """Changes what a memory says, what it is anchored to, and what it is linked with."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from robo_memory.drift.sighting import MISSING, sight, sight_at
 from robo_memory.drift.targets import parse_target, spellings_of
 from robo_memory.errors import AnchorError, ValidationError
-from robo_memory.lean import Any
 from robo_memory.model import fields
 from robo_memory.model.lifecycle import check_live
 from robo_memory.model.types import Anchor, Json, Memory, State

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Mapping
+from typing import Any
 
 from robo_memory.errors import ValidationError
-from robo_memory.lean import Any
 from robo_memory.model import fields
 from robo_memory.model.types import Json, Memory
 from robo_memory.model.vocabulary import EVIDENCE_WEIGHT, NUMBERED_REF, UNSUPPORTING

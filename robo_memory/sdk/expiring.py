@@ -1,9 +1,9 @@
 """Notes that scratch memories have run out, before anything reads them."""
 
 from collections.abc import Callable, Sequence
+from hashlib import sha256
 
 from robo_memory.errors import StoreError
-from robo_memory.model.digests import sha256
 from robo_memory.model.events import next_event
 from robo_memory.store.store import Store
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
 from robo_memory.drift.gate import altered
 from robo_memory.drift.sighting import MISSING, Sighting, prepared_by_file, reason_for, sight
 from robo_memory.drift.survey import Survey
 from robo_memory.errors import ValidationError
 from robo_memory.git.snapshots import Snapshot, Tree
-from robo_memory.lean import NamedTuple
 from robo_memory.model.types import Anchor, Json, Memory
 from robo_memory.sdk import views
 from robo_memory.sdk.workspace import Workspace

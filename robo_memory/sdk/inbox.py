@@ -4,12 +4,12 @@ import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from functools import partial
+from typing import Any
 
 from robo_memory import config
 from robo_memory.drift.sighting import HOLDS, sight
 from robo_memory.drift.targets import parse_target
 from robo_memory.errors import AnchorError, NotFoundError, StoreError, ValidationError
-from robo_memory.lean import Any
 from robo_memory.model import fields
 from robo_memory.model.events import LOCAL, next_event
 from robo_memory.model.finds import CONVERSATIONS, Candidate, Find

@@ -10,11 +10,11 @@ import os
 import stat
 from collections.abc import Callable
 from contextlib import suppress
+from typing import NamedTuple
 
 from robo_memory.errors import GitError
 from robo_memory.git.discovery import start_of
 from robo_memory.git.repository import Repository
-from robo_memory.lean import NamedTuple
 from robo_memory.sdk.client import RoboCortex
 from robo_memory.sdk.workspace import Opener, Workspace
 from robo_memory.store.database import Database

@@ -4,10 +4,10 @@ import json
 import os
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
+from hashlib import sha256
 
 from robo_memory.errors import ConflictError, RoboCortexError
 from robo_memory.model import fields
-from robo_memory.model.digests import sha256
 from robo_memory.model.events import LOCAL, OPERATION, Event, next_event
 from robo_memory.model.types import Json
 from robo_memory.model.vocabulary import SCOPES

@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from functools import cached_property
+from typing import Any
 
 from robo_memory.drift.parts import narrower
 from robo_memory.drift.targets import TargetParser
 from robo_memory.drift.verify import Verifier
 from robo_memory.errors import AmbiguousIdError, NotFoundError, ValidationError
-from robo_memory.lean import Any, cached_property
 from robo_memory.model import fields
 from robo_memory.model.decoding import Line
 from robo_memory.model.events import Event, new_uid, next_event

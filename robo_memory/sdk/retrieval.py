@@ -2,9 +2,9 @@
 
 import os
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from robo_memory.errors import ValidationError
-from robo_memory.lean import NamedTuple
 from robo_memory.model import fields
 from robo_memory.model.types import Json, Memory
 from robo_memory.model.vocabulary import LIVE

@@ -1,11 +1,11 @@
 """What is blocked or flagged, with all that it takes to decide, most urgent first."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from robo_memory.drift.blame import last_changes
 from robo_memory.drift.verdicts import Verdict
 from robo_memory.git.history import Commit
-from robo_memory.lean import NamedTuple
 from robo_memory.model import fields
 from robo_memory.model.fold import rival_edits
 from robo_memory.model.types import Anchor, Json, Memory

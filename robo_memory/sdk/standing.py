@@ -1,6 +1,7 @@
 """Confirms, flags and retires memories."""
 
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from robo_memory.drift.sighting import prepared_by_file
 from robo_memory.errors import (
@@ -11,7 +12,6 @@ from robo_memory.errors import (
     ValidationError,
 )
 from robo_memory.git.snapshots import Snapshot
-from robo_memory.lean import NamedTuple
 from robo_memory.model import fields
 from robo_memory.model.decoding import Line
 from robo_memory.model.fold import is_approved

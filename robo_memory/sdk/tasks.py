@@ -3,9 +3,9 @@
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from typing import Any
 
 from robo_memory.errors import NotFoundError, RoboCortexError, ValidationError
-from robo_memory.lean import Any
 from robo_memory.model import fields
 from robo_memory.model.durations import seconds_in
 from robo_memory.model.types import Json

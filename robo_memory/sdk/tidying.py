@@ -1,9 +1,9 @@
 """What is due for upkeep, and the plain remedies that can be asked for."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from robo_memory.errors import PolicyError, ValidationError
-from robo_memory.lean import NamedTuple
 from robo_memory.model import fields
 from robo_memory.model.times import age_in_days, days_ago
 from robo_memory.model.types import Json, Memory, State

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections import Counter
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
 
 from robo_memory.errors import AmbiguousIdError, NotFoundError
 from robo_memory.evidence.checks import UNKNOWN, Check
-from robo_memory.lean import TYPE_CHECKING, NamedTuple, cached_property
 from robo_memory.model import fields
 from robo_memory.model.progress import counting
 from robo_memory.model.times import now

@@ -1,8 +1,8 @@
 """The JSON forms of sessions and tasks. Their keys are public, and none of them is a token."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-from robo_memory.lean import TYPE_CHECKING
 from robo_memory.model.events import Event
 from robo_memory.model.types import Json
 from robo_memory.model.work import Artifact, Proof, Session, Task

@@ -5,6 +5,8 @@ from __future__ import annotations
 import os
 from collections.abc import Callable
 from contextlib import AbstractContextManager
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from robo_memory import config
 from robo_memory.drift.reader import Reader
@@ -18,7 +20,6 @@ from robo_memory.errors import (
 from robo_memory.exchange.shared_folder import SharedFolder, Versions
 from robo_memory.git.process import Git
 from robo_memory.git.repository import Repository, user_name
-from robo_memory.lean import TYPE_CHECKING, cached_property
 from robo_memory.model.times import now
 from robo_memory.model.types import Json
 from robo_memory.model.vocabulary import SCOPES

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-# The package around it adds only adapters for dates, and takes longer to import.
-import _sqlite3 as sqlite3
 import json
 import os
+import sqlite3
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from typing import Any
 
 from robo_memory.errors import BusyError, DamagedStoreError, StoreError
-from robo_memory.lean import Any
 
 PATIENCE_SECONDS = 5.0
 # Stands for a list in a query, with `listed(...)` as its parameter, whatever the list's length.

@@ -4,9 +4,9 @@ import json
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, suppress
+from hashlib import sha256
 
 from robo_memory.model import words
-from robo_memory.model.digests import sha256
 from robo_memory.model.episodes import Conversation, Episode, Message
 from robo_memory.model.types import Json
 from robo_memory.store.side_file import open_side_file

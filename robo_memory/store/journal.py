@@ -5,9 +5,9 @@ import os
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import NamedTuple
 
 from robo_memory.errors import StoreError
-from robo_memory.lean import NamedTuple
 from robo_memory.model.events import Event
 from robo_memory.store import files
 from robo_memory.store.database import busy

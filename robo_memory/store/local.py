@@ -1,8 +1,8 @@
 """What only this clone knows: use, observations, verified code and caches."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
 
-from robo_memory.lean import NamedTuple
 from robo_memory.model.times import now
 from robo_memory.store.database import LIST, Database, Row, listed
 

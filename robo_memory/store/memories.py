@@ -2,8 +2,8 @@
 
 import json
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
-from robo_memory.lean import NamedTuple
 from robo_memory.model.types import Anchor, Evidence, Memory, Target, Version
 from robo_memory.model.vocabulary import DEPENDENCIES, LIVE
 from robo_memory.store.database import LIST, Database, Row, listed

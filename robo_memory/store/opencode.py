@@ -1,8 +1,8 @@
 """Reads OpenCode's database. It also holds credentials, so only three tables are ever named."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from robo_memory.lean import NamedTuple
 from robo_memory.store.database import LIST, PATIENCE_SECONDS, Database, listed
 
 _LONGEST_PART = 4 * 1024 * 1024

@@ -6,9 +6,9 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from itertools import filterfalse
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from robo_memory.errors import BusyError, DamagedStoreError, StoreError
-from robo_memory.lean import TYPE_CHECKING, Any, NamedTuple
 from robo_memory.model.events import FORGOTTEN, UNUSED_NUMBERS, Event, is_work, new_uid, next_event
 from robo_memory.model.plurals import counted
 from robo_memory.model.vocabulary import FIRST_NUMBER

@@ -3,9 +3,9 @@
 import os
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing, suppress
+from typing import NamedTuple
 
 from robo_memory.errors import BusyError
-from robo_memory.lean import NamedTuple
 from robo_memory.model.events import Event
 from robo_memory.model.vocabulary import FIRST_NUMBER
 from robo_memory.store import files, foreign, schema

@@ -1,8 +1,8 @@
 """Reads one project's database of Trackio's."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from robo_memory.lean import NamedTuple
 from robo_memory.store.database import PATIENCE_SECONDS, Database
 
 _PAGE = 2000

@@ -2,8 +2,8 @@
 
 import json
 from collections.abc import Iterable, Sequence
+from typing import Any
 
-from robo_memory.lean import Any
 from robo_memory.model.events import Event, is_work
 from robo_memory.model.types import Json
 from robo_memory.model.work import advanced, family_of

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 from functools import cache
+from typing import NamedTuple
 
-from robo_memory.lean import NamedTuple
 from robo_memory.syntax.lexed.languages import LANGUAGES
 
 COMMENTED_LANGUAGES = ("python", *LANGUAGES)

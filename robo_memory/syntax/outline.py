@@ -1,6 +1,6 @@
 """What a reader tells about the named parts of a file."""
 
-from robo_memory.lean import NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
 
 class Part(NamedTuple):

@@ -7,11 +7,10 @@ rolling hash find the candidates in one pass, and the digest confirms the neares
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
+from hashlib import sha256
 from itertools import accumulate
+from typing import NamedTuple
 from zlib import crc32
-
-from robo_memory.lean import NamedTuple
-from robo_memory.model.digests import sha256
 
 _MODULUS = 2**61 - 1
 _BASE = 0x1F3D_5B79_A4C6_E807

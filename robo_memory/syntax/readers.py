@@ -1,8 +1,8 @@
 """Chooses the reader of a language, and imports only that one."""
 
 from collections.abc import Iterable
+from typing import Protocol
 
-from robo_memory.lean import Protocol
 from robo_memory.syntax.outline import Outline
 from robo_memory.syntax.unreadable import Unreadable
 

@@ -1,7 +1,9 @@
 """A file's bytes, read as the kind of file that its name announces."""
 
-from robo_memory.lean import TYPE_CHECKING, NamedTuple, cached_property
-from robo_memory.model.digests import sha256
+from functools import cached_property
+from hashlib import sha256
+from typing import TYPE_CHECKING, NamedTuple
+
 from robo_memory.syntax.kinds import REVISION, language_of, scheme_of
 from robo_memory.syntax.outline import Outline
 from robo_memory.syntax.readers import Reader, reader_for

@@ -1,9 +1,9 @@
 """A session's named texts, with every revision of each."""
 
 from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 from robo_memory.errors import ConflictError, NotFoundError, ValidationError, did_you_mean
-from robo_memory.lean import Any, NamedTuple
 from robo_memory.model import fields
 from robo_memory.model.conflicts import expect_revision
 from robo_memory.model.work import ARTIFACT_KINDS, Artifact, Session

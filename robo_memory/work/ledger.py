@@ -2,8 +2,8 @@
 
 import os
 from functools import reduce
+from typing import Any, TypeVar
 
-from robo_memory.lean import Any, TypeVar
 from robo_memory.model.events import LOCAL, Event, is_work
 from robo_memory.model.times import now
 from robo_memory.model.types import Json

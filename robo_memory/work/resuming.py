@@ -6,9 +6,9 @@ page. An agent that dies on the way has acknowledged nothing.
 """
 
 import hmac
+from typing import NamedTuple
 
 from robo_memory.errors import ValidationError
-from robo_memory.lean import NamedTuple
 from robo_memory.model.events import Event
 from robo_memory.model.work import ARTIFACT_KINDS, UNFINISHED, Artifact, Session, Task
 from robo_memory.work.attendance import Attendance

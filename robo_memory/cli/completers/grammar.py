@@ -2,12 +2,12 @@
 
 import argparse
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from robo_memory.cli.argparsing import FullParser
 from robo_memory.cli.catalog import SUMMARIES
 from robo_memory.cli.commands.setup import CLIENTS
 from robo_memory.cli.parser import load
-from robo_memory.lean import NamedTuple
 from robo_memory.model.vocabulary import STATUS_AFTER, STATUSES, TYPES
 
 PROGRAMS = ("roco", "robo-memory", "robo-cortex")

@@ -8,9 +8,9 @@ import re
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from datetime import UTC, datetime
+from hashlib import sha256
 
 from robo_memory.errors import NotFoundError, ServiceError, StoreError
-from robo_memory.model.digests import sha256
 from robo_memory.model.figures import NOT_FINITE, flattened, short
 from robo_memory.model.times import stamp
 from robo_memory.model.trackers import Query, Run, Tracker, as_number

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from robo_memory.harvest.conversations.passages import FENCE
 from robo_memory.harvest.prose import BULLET, sentences
-from robo_memory.lean import NamedTuple
 from robo_memory.model.words import stems
 
 _SHORTEST, _LONGEST = 40, 400

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Protocol
 
 from robo_memory.errors import StoreError
 from robo_memory.harvest.conversations import claude, codex, opencode
 from robo_memory.harvest.conversations.checkouts import Checkouts
-from robo_memory.lean import Protocol
 from robo_memory.model.episodes import Conversation, Message
 from robo_memory.model.progress import counting
 from robo_memory.model.types import Json

@@ -9,6 +9,7 @@ import shutil
 import sys
 import zlib
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from robo_memory.errors import ValidationError, did_you_mean
 from robo_memory.installers.agents import launcher
@@ -21,7 +22,6 @@ from robo_memory.installers.agents.entries import (
     TurnHook,
 )
 from robo_memory.installers.agents.settings_file import SettingsFile
-from robo_memory.lean import NamedTuple
 from robo_memory.model.types import Json
 
 _HOOK_SECONDS = 10

@@ -12,10 +12,10 @@ import re
 import shlex
 import tomllib
 from collections.abc import Sequence
+from typing import Any, Protocol
 
 from robo_memory.installers.agents import jsonc, paragraphs
 from robo_memory.installers.agents.jsonc import Key, Node
-from robo_memory.lean import Any, Protocol
 from robo_memory.model.types import Json
 
 _OUR_HOOK = re.compile(r"(roco|robo[-_]memory|robo-cortex)(\.exe)?['\"]? +agent-hook\b")

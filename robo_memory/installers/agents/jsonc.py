@@ -5,9 +5,9 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 from robo_memory.installers.agents.paragraphs import line_end
-from robo_memory.lean import Any, NamedTuple
 
 Key = str | int
 

@@ -6,10 +6,10 @@ import os
 import stat
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import NamedTuple
 
 from robo_memory.errors import RoboCortexError
 from robo_memory.installers.agents.entries import Entry
-from robo_memory.lean import NamedTuple
 from robo_memory.store.files import drafting
 
 _BOM = "\ufeff"

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import os
 import re
+from typing import NamedTuple
 
 from robo_memory.git.hooks import active_hooks_folder, hooks_path_scope
 from robo_memory.installers.git_hooks import files
 from robo_memory.installers.git_hooks.hook import Hook, our_script
 from robo_memory.installers.git_hooks.script import reachable_part
-from robo_memory.lean import NamedTuple
 
 _CALL = re.compile(
     r"""[^#]*?(?<![^\s"';&|(])(?P<program>[^\s"'#;&|(]*(?:roco|robo[-_]memory|robo-cortex))"""

@@ -6,10 +6,10 @@ import os
 import re
 import sys
 import zlib
+from typing import NamedTuple
 
 import robo_memory
 from robo_memory.errors import RoboCortexError
-from robo_memory.lean import NamedTuple
 
 OURS = "roco hook"
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
+from typing import Any
 
 from robo_memory.integrations.agent_hooks import tools
-from robo_memory.lean import Any
 
 _LONGEST_TASK = 2000
 _COMMON_EVENTS = {

@@ -6,8 +6,7 @@ import json
 import os
 import re
 from collections.abc import Sequence
-
-from robo_memory.lean import Any, NamedTuple
+from typing import Any, NamedTuple
 
 _READERS = {"Read", "read_file"}
 _WRITERS = {"Edit", "Write", "MultiEdit", "NotebookEdit", "Delete", "write_file", "replace"}

@@ -1,9 +1,10 @@
 """Hands a finished turn to the SDK, in a clone whose user has agreed to that."""
 
+from typing import Any
+
 from robo_memory.git.layout import common_dir_of
 from robo_memory.installers.agents.consent import Consent
 from robo_memory.integrations.agent_hooks.moments import Moment
-from robo_memory.lean import Any
 
 _REPLY_KEYS = {"gemini": "prompt_response", "cursor": "text"}
 

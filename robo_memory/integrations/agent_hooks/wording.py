@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
-from robo_memory.lean import NamedTuple
 from robo_memory.model.inert import inert
 from robo_memory.model.types import Json
 from robo_memory.recall.budget import tokens

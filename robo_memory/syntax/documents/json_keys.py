@@ -4,8 +4,9 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
 
-from robo_memory.lean import NamedTuple, cached_property
 from robo_memory.syntax.documents.index import Index, dotted
 from robo_memory.syntax.documents.values import Members, Number, dump
 from robo_memory.syntax.lines import LineNumbers

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
-from robo_memory.lean import NamedTuple
 from robo_memory.syntax.documents.index import Index, dotted
 from robo_memory.syntax.outline import Outline, Part
 from robo_memory.syntax.unreadable import Unreadable

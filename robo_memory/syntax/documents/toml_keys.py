@@ -3,9 +3,9 @@
 import re
 import tomllib
 from collections.abc import Iterator
-from functools import reduce
+from functools import cached_property, reduce
+from typing import Any
 
-from robo_memory.lean import Any, cached_property
 from robo_memory.syntax.documents.index import Index, dotted
 from robo_memory.syntax.documents.values import Number, dump
 from robo_memory.syntax.lines import LineNumbers

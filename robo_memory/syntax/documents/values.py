@@ -3,7 +3,8 @@
 Keys keep their order, which `exports` in package.json and many a rule table depend on.
 """
 
-from robo_memory.lean import NamedTuple
+from typing import NamedTuple
+
 from robo_memory.syntax.unreadable import Unreadable
 
 # Each interpreter gives up at a depth of its own, all of them beyond this one.

@@ -1,9 +1,9 @@
 """Reads the YAML that people write, and declines the rest: explicit keys, directives, templates."""
 
 import re
+from hashlib import sha256
+from typing import NamedTuple
 
-from robo_memory.lean import NamedTuple
-from robo_memory.model.digests import sha256
 from robo_memory.syntax.documents import yaml_scalars
 from robo_memory.syntax.documents.values import MAX_DEPTH
 from robo_memory.syntax.lines import LineNumbers

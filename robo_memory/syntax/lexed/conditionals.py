@@ -1,6 +1,7 @@
 """Follows a preprocessor's lines through a file."""
 
-from robo_memory.lean import NamedTuple
+from typing import NamedTuple
+
 from robo_memory.syntax.lexed.tokens import PREPROCESSOR, Token
 
 Span = tuple[int, int]  # positions of tokens; the end is exclusive

@@ -1,6 +1,7 @@
 """Finds everything that a file declares, down through the members of its types."""
 
-from robo_memory.lean import NamedTuple
+from typing import NamedTuple
+
 from robo_memory.syntax.lexed.bare_heads import member_heads, passes_on
 from robo_memory.syntax.lexed.code import Code
 from robo_memory.syntax.lexed.conditionals import Condition, Span

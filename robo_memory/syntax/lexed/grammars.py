@@ -1,8 +1,8 @@
 """The table that tells how each language in `languages.py` declares things."""
 
 from collections.abc import Mapping
+from typing import Literal, NamedTuple
 
-from robo_memory.lean import Literal, NamedTuple
 from robo_memory.syntax.lexed.tokens import words
 
 # What a keyword introduces.

@@ -1,6 +1,7 @@
 """A statement, and what it is found to declare."""
 
-from robo_memory.lean import NamedTuple
+from typing import NamedTuple
+
 from robo_memory.syntax.lexed.code import Code
 
 CONSTANT = "constant"  # a role beside those of keywords: a value that counts for its readers

@@ -5,7 +5,7 @@ first use, with DOTALL and ASCII. One that can fail after a long scan needs its 
 `unterminated`, which stops the lexer and so keeps it linear.
 """
 
-from robo_memory.lean import Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 
 class Template(NamedTuple):

@@ -1,6 +1,6 @@
 """What the lexer produces."""
 
-from robo_memory.lean import NamedTuple
+from typing import NamedTuple
 
 WORD = "word"  # a name or a keyword
 PROPERTY = "property"  # a word after a dot, where JavaScript has no keywords

@@ -2,8 +2,8 @@
 
 import ast
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from robo_memory.lean import NamedTuple
 from robo_memory.syntax.python.tree import plain_name
 
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)

@@ -2,8 +2,8 @@
 
 import ast
 from collections.abc import Iterator
+from functools import cached_property
 
-from robo_memory.lean import cached_property
 from robo_memory.syntax.outline import Outline
 from robo_memory.syntax.python.tree import dump, is_docstring, parse
 from robo_memory.syntax.unreadable import Unreadable

@@ -2,8 +2,8 @@
 
 import ast
 from collections.abc import Callable, Iterable
+from typing import Any
 
-from robo_memory.lean import Any
 from robo_memory.syntax.python.tree import fields_of
 
 OWN_CLASS = "self"

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from robo_memory.lean import NamedTuple
 from robo_memory.syntax.unreadable import Unreadable
 
 OPENERS = ("(", "[", "{")

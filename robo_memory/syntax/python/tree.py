@@ -8,8 +8,8 @@ import warnings
 from collections.abc import Callable, Iterable
 from itertools import groupby
 from operator import attrgetter
+from typing import Any
 
-from robo_memory.lean import Any
 from robo_memory.syntax.python.fstrings import has_unportable_fstring
 from robo_memory.syntax.unreadable import Unreadable
 
