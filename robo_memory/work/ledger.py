@@ -11,6 +11,8 @@ from robo_memory.model.work import Artifact, Proof, Seat, Session, Task, Trail, 
 from robo_memory.store.store import Store
 
 Item = TypeVar("Item", Session, Seat, Artifact, Task, Proof)
+# These words begin the kinds of stored events, so they stay when a class is renamed.
+_FAMILY = {Session: "session", Seat: "seat", Artifact: "artifact", Task: "task", Proof: "proof"}
 
 
 class Ledger:
@@ -24,16 +26,16 @@ class Ledger:
         return self._work.clock()
 
     def next_task_number(self) -> int:
-        return self._work.next_number(_family(Task))
+        return self._work.next_number(_FAMILY[Task])
 
     def all(self, kind: type[Item], **wanted: Any) -> list[Item]:
-        return _items(kind, self._work.select(_family(kind), **wanted))
+        return _items(kind, self._work.select(_FAMILY[kind], **wanted))
 
     def one(self, kind: type[Item], **wanted: Any) -> Item | None:
         return next(iter(self.all(kind, **wanted)), None)
 
     def add(self, kind: type[Item], deed: str, /, **fields: object) -> Item:
-        uid = _family(kind)[0] + os.urandom(8).hex()
+        uid = _FAMILY[kind][0] + os.urandom(8).hex()
         return self._write(kind, uid, deed, fields, self.actor)
 
     def change(self, item: Item, deed: str, by: str | None = None, /, **fields: object) -> Item:
@@ -50,14 +52,10 @@ class Ledger:
         return _items(type(item), [reduce(advanced, events[1:], advanced(None, events[0]))])[0]
 
     def _write(self, kind: type[Item], uid: str, deed: str, fields: Json, actor: str) -> Item:
-        identity = os.urandom(12).hex(), uid, f"{_family(kind)}_{deed}"
+        identity = os.urandom(12).hex(), uid, f"{_FAMILY[kind]}_{deed}"
         event = Event(*identity, actor, now(), self.clock() + 1, (), None, fields, {}, LOCAL)
         self.store.append([event])
         return self.all(kind, uid=uid)[0]
-
-
-def _family(kind: type) -> str:
-    return kind.__name__.lower()
 
 
 def _items(kind: type[Item], states: list[Json]) -> list[Item]:
