@@ -83,7 +83,7 @@ def _plain_settings(content: bytes) -> dict[str, Any] | None:
 def _toml_settings(content: bytes) -> dict[str, Any]:
     import tomllib
 
-    from robo_memory.model.decoding import decode
+    from robo_memory.text.decoding import decode
 
     return tomllib.loads(decode(content, "the file"))
 

@@ -25,7 +25,7 @@ _ON_DESCRIPTORS = (
     "os.execv(sys.argv[1], sys.argv[1:])"
 )
 _KEY_CODES = {"Backspace": 8, "Tab": 9, "Enter": 13, "Escape": 27}
-_PATIENCE_SECONDS = 60
+_TIMEOUT_SECONDS = 60
 
 
 class Browser:
@@ -71,7 +71,7 @@ class Browser:
     def _receive(self):
         pipe = self._process.stdout
         while b"\0" not in self._unread:
-            assert select.select([pipe], [], [], _PATIENCE_SECONDS)[0], "Chromium does not answer"
+            assert select.select([pipe], [], [], _TIMEOUT_SECONDS)[0], "Chromium does not answer"
             chunk = pipe.read(1 << 20)
             assert chunk, "Chromium has gone"
             self._unread += chunk

@@ -10,7 +10,7 @@ from contextlib import closing
 import pytest
 from support import ROCO
 
-from robo_memory.integrations.agent_hooks import tools
+from robo_memory.agent_hooks import tools
 from robo_memory.recall.budget import tokens
 
 BATCH = "The scanner batch size stays at 50 because larger batches time out"

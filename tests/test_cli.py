@@ -10,7 +10,7 @@ import pytest
 from support import PROJECT, ROCO, query
 
 from robo_memory import __version__
-from robo_memory.model import secrets
+from robo_memory.text import secrets
 
 TOKEN = "ghp_" + "a1B2" * 9
 

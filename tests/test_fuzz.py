@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from robo_memory import RoboCortex, ValidationError
 from robo_memory.exchange.checking import checked_event
-from robo_memory.model.decoding import decode, json_lines
+from robo_memory.text.decoding import decode, json_lines
 
 PIECES = [
     *"{}[]\":,\\*?/.-0159 \n\r\t\0'()^#",

@@ -10,7 +10,7 @@ from mcp_support import STATELESS, exchange, fact, request
 from support import PROJECT, Checkout
 
 from robo_memory.cli.console import as_failure
-from robo_memory.mcp.jsonrpc import MOST_LINE_BYTES, serve
+from robo_memory.mcp.jsonrpc import MAX_LINE_BYTES, serve
 from robo_memory.mcp.server import Server
 from robo_memory.mcp.tool_sets import TOOL_SETS, offer_of
 
@@ -78,7 +78,7 @@ def test_a_bad_line_gets_an_error_and_the_next_is_answered(nowhere):
         (b'{"id": NaN}', None, -32700),
         (b"9" * 5000, None, -32700),
         (b"[" * 1_000_000, None, -32700),
-        (b" " * (2 * MOST_LINE_BYTES + 5) + json.dumps(PING).encode(), None, -32600),
+        (b" " * (2 * MAX_LINE_BYTES + 5) + json.dumps(PING).encode(), None, -32600),
         (request("ping", deep=json.loads("[" * 70 + "]" * 70)), 1, -32600),
         ([], None, -32600),
         ([PING] * 101, None, -32600),

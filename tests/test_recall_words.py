@@ -5,8 +5,8 @@ import random
 import pytest
 
 from robo_memory import RoboCortex
-from robo_memory.model import words
-from robo_memory.model.stemming import stem
+from robo_memory.text import words
+from robo_memory.text.stemming import stem
 
 NOTES = [
     "Retry uploads with backoff",
@@ -113,7 +113,7 @@ def test_an_old_match_is_found_among_many_that_share_its_common_words(cortex):
 
 def test_counts_are_true_when_common_words_are_not_listed(cortex, monkeypatch):
     cortex.record_batch({"statement": f"Session {n} has uploads"} for n in range(30))
-    monkeypatch.setattr("robo_memory.recall.search._MOST_POSTINGS", 5)
+    monkeypatch.setattr("robo_memory.recall.search._MAX_POSTINGS", 5)
     task = "session uploads backoff"
     assert cortex.search(task)["total"] == cortex.search(task, type="lesson")["total"] == 32
     found = cortex.retrieve(task, exclude=[20])

@@ -9,12 +9,14 @@ from stand_in import stand_in
 
 from robo_memory import RoboCortex
 from robo_memory.harvest import sources
-from robo_memory.model.finds import Find
-from robo_memory.sdk.harvesting import fill
-from robo_memory.sdk.inbox import open_inbox
-from robo_memory.sdk.workspace import Workspace
+from robo_memory.model.finds import Proposal
+from robo_memory.operations.harvest.repository import fill
+from robo_memory.operations.inbox import open_inbox
+from robo_memory.workspace.workspace import Workspace
 
-FIND = Find("scan.py", "scan.py:1", 0.9, "lesson", "Keep this batch below 50", details="See logs")
+FIND = Proposal(
+    "scan.py", "scan.py:1", 0.9, "lesson", "Keep this batch below 50", details="See logs"
+)
 BETTER = "Keep the scanner's batch size below 50 rows"
 
 

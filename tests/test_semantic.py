@@ -13,10 +13,10 @@ from stand_in import dead_address, stand_in
 from support import ROCO, obey_file_modes, query
 
 from robo_memory import RoboCortex
+from robo_memory.agent_hooks.tools import error_codes
 from robo_memory.errors import ServiceError
-from robo_memory.integrations.agent_hooks.tools import error_codes
 from robo_memory.model import vectors
-from robo_memory.sdk import embedding
+from robo_memory.operations import embed
 
 TOPICS = [("upload", "transfer"), ("invoice", "billing"), ("zebra",), ("pears", "cello")]
 UPLOADS, INVOICES = "Uploads need a retry", "Invoices are rounded to cents"
@@ -170,7 +170,7 @@ def test_vectors_are_per_model_and_stay_out_of_the_history(repo, cortex, databas
 
 
 def test_retrieve_catches_up_a_little_at_a_time(cortex, monkeypatch):
-    monkeypatch.setattr(embedding, "_MOST_CAUGHT_UP", 1)
+    monkeypatch.setattr(embed, "_MAX_CAUGHT_UP", 1)
     assert cortex.retrieve(TASK)["meta"]["warnings"] == [
         "1 memory lacks a vector; run `roco embed`"
     ]
@@ -218,7 +218,7 @@ def test_so_does_a_server_that_is_slow_down_or_half_set_up(cortex, server, datab
     cortex.embed()
     released, started = threading.Event(), time.monotonic()
     server.answer = lambda _: released.wait(20)
-    monkeypatch.setattr(embedding, "_RETRIEVE_SECONDS", 0.1)
+    monkeypatch.setattr(embed, "_RETRIEVE_SECONDS", 0.1)
     assert "cannot be reached" in warning() and time.monotonic() - started < 10
     released.set()
     monkeypatch.setenv("ROBO_CORTEX_EMBED_URL", dead_address())

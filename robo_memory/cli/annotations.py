@@ -6,9 +6,9 @@ from hashlib import sha256
 
 from robo_memory import __version__
 from robo_memory.cli.rendering import anchor_state
-from robo_memory.model.inert import inert
 from robo_memory.model.types import Json
-from robo_memory.sdk.settling import commands
+from robo_memory.text.escaping import inert
+from robo_memory.workspace.remedies import commands
 
 _RULE = "roco-unreviewed-change"
 _SUMMARY = "This change alters code that a memory is about."

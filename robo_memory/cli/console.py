@@ -10,7 +10,7 @@ from io import StringIO, TextIOWrapper
 from typing import TextIO, TypeVar
 
 from robo_memory.errors import RoboCortexError
-from robo_memory.model.inert import inert
+from robo_memory.text.escaping import inert
 
 _Result = TypeVar("_Result")
 _COLOURS = {

@@ -5,10 +5,10 @@ import os
 from robo_memory.cli import prompts
 from robo_memory.cli.console import Console, styled
 from robo_memory.model.episodes import AGENT_TITLES
-from robo_memory.model.plurals import counted
 from robo_memory.model.types import Json
+from robo_memory.text.plurals import counted
 
-_MOST_ROWS = 20
+_MAX_ROWS = 20
 
 
 def render_found(console: Console, found: Json) -> None:
@@ -20,9 +20,9 @@ def render_found(console: Console, found: Json) -> None:
         f" {found['unread']} with something unread:" if found["unread"] else " all read before.",
     )
     unread = [each for each in found["data"] if each["state"] != "read"]
-    console.table([_row(each) for each in unread[:_MOST_ROWS]], indent="  ")
+    console.table([_row(each) for each in unread[:_MAX_ROWS]], indent="  ")
     for agent, title in AGENT_TITLES.items():
-        if more := sum(each["agent"] == agent for each in unread[_MOST_ROWS:]):
+        if more := sum(each["agent"] == agent for each in unread[_MAX_ROWS:]):
             console.line(styled(f"  ... and {more} older of {title}; --json lists them.", "dim"))
 
 

@@ -2,8 +2,8 @@
 
 from robo_memory.cli.console import Console, as_failure, show_progress, styled
 from robo_memory.errors import NotInitializedError
-from robo_memory.model.plurals import counted
 from robo_memory.sdk.client import RoboCortex
+from robo_memory.text.plurals import counted
 
 
 def check(folder: str | None, *, made: bool) -> int:

@@ -6,9 +6,9 @@ from robo_memory.cli import prompts
 from robo_memory.cli.console import Console, styled
 from robo_memory.cli.rendering import anchor_state
 from robo_memory.errors import RoboCortexError
-from robo_memory.model.inert import inert
 from robo_memory.model.types import Json
 from robo_memory.sdk.client import RoboCortex
+from robo_memory.text.escaping import inert
 
 _MENU = "[a]ccept  [e]dit and accept  [m]erge into a memory  [r]eject  [n]ext  [q]uit > "
 _SKIP = "n \n"

@@ -20,7 +20,7 @@ _READING = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 _ROOT = robo_memory.__path__[0]
 _SUFFIX = f".{sys.implementation.cache_tag}.pyc"
 _HEADER_BYTES = 16
-_MOST_BYTES = 64 * 1024
+_MAX_BYTES = 64 * 1024
 
 
 def install() -> None:
@@ -58,7 +58,7 @@ def _compiled(folder: str, stem: str) -> bytes | None:
     except OSError:
         return None
     try:
-        content = os.read(descriptor, _MOST_BYTES)
+        content = os.read(descriptor, _MAX_BYTES)
         source = os.stat(f"{folder}{os.sep}{stem}.py")
     except OSError:
         return None
@@ -67,4 +67,4 @@ def _compiled(folder: str, stem: str) -> bytes | None:
     # PEP 552: the magic number, then no flags, the source's time and its size, in four bytes each.
     facts = (int(source.st_mtime) % 2**32) << 32 | (source.st_size % 2**32) << 64
     is_good = content.startswith(MAGIC_NUMBER + facts.to_bytes(12, "little"))
-    return content[_HEADER_BYTES:] if is_good and len(content) < _MOST_BYTES else None
+    return content[_HEADER_BYTES:] if is_good and len(content) < _MAX_BYTES else None

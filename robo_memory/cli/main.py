@@ -79,7 +79,7 @@ def _run(arguments: list[str]) -> int:
         return check(None, made="--post-commit" in arguments)
     if name == "agent-hook":
         # Agents take exit status 2 for a refusal, so this one has no parser to fail in.
-        from robo_memory.integrations.agent_hooks import run_hook
+        from robo_memory.agent_hooks import run_hook
 
         return run_hook(arguments[1:])
     if name == "--version":

@@ -165,7 +165,7 @@ def run_command(program: str, name: str, words: list[str]) -> int:
     console = Console(as_json=given.get("json") or given.get("format") == "json")
     cortex = RoboCortex(given.get("repo"), actor=given.get("actor"), on_warning=console.warn)
     if given.get("allow_secret"):
-        from robo_memory.model import secrets
+        from robo_memory.text import secrets
 
         secrets.allowed.set(True)
     show_progress()
@@ -182,7 +182,7 @@ def one_of(name: str, positional: str | None, option: str | None) -> str | None:
 
 
 def standard_input() -> bytes:
-    from robo_memory.model.decoding import read_bounded
+    from robo_memory.text.decoding import read_bounded
 
     return read_bounded(sys.stdin.buffer, "the input") if sys.stdin else b""
 
@@ -190,7 +190,7 @@ def standard_input() -> bytes:
 def text_or_input(text: str | None) -> str | None:
     if text != "-":
         return text
-    from robo_memory.model.decoding import decode
+    from robo_memory.text.decoding import decode
 
     return decode(standard_input(), "the input")
 

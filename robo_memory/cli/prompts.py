@@ -7,8 +7,8 @@ from contextlib import suppress
 
 from robo_memory.cli.console import Console
 from robo_memory.errors import ValidationError
-from robo_memory.model.inert import inert
 from robo_memory.model.types import Json
+from robo_memory.text.escaping import inert
 
 _CTRL_D = "\x04"
 

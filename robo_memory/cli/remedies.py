@@ -3,9 +3,9 @@
 from robo_memory.cli.console import Console, styled
 from robo_memory.cli.rendering import anchor_state
 from robo_memory.model.types import Json
-from robo_memory.sdk.settling import commands, confirm, missing
+from robo_memory.workspace.remedies import commands, confirm, missing
 
-_MOST_SHOWN = 20
+_MAX_SHOWN = 20
 _SHORT_DIFF = 6
 _DIFF_COLOURS = {"-": "red", "+": "green"}
 
@@ -33,14 +33,14 @@ def _short(diff: list[str]) -> list[str]:
 def report(console: Console, result: Json) -> None:
     items = result["data"]
     at = f" --at {result['tree']}" if result.get("tree") else ""
-    for item in items[:_MOST_SHOWN]:
+    for item in items[:_MAX_SHOWN]:
         console.line()
         console.line(styled(item["id"], "bold"), "  ", item["statement"])
         changes(console, item)
         command_table(console, commands(item, at))
     console.line()
-    if len(items) > _MOST_SHOWN:
-        console.line(f"... and {len(items) - _MOST_SHOWN} more.")
+    if len(items) > _MAX_SHOWN:
+        console.line(f"... and {len(items) - _MAX_SHOWN} more.")
     present = [str(item["id"]) for item in items if not (missing(item) or "needs_grant" in item)]
     if len(present) > 1:
         console.line(styled("All still true:  ", "dim"), confirm(" ".join(present), at))

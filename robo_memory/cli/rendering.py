@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from robo_memory.cli.console import Console, status, styled
-from robo_memory.model.plurals import counted
 from robo_memory.model.types import Json
+from robo_memory.text.plurals import counted
 
 _OUTPUT_LINES = 15
 

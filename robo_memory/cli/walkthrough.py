@@ -6,10 +6,10 @@ from robo_memory.cli import prompts
 from robo_memory.cli.console import Console, status, styled
 from robo_memory.cli.remedies import changes
 from robo_memory.errors import RoboCortexError
-from robo_memory.model.inert import inert
 from robo_memory.model.types import Json
 from robo_memory.sdk.client import RoboCortex
-from robo_memory.sdk.settling import missing
+from robo_memory.text.escaping import inert
+from robo_memory.workspace.remedies import missing
 
 _MENU = "[c]onfirm  [e]dit  [s]upersede  [i]nvalidate  re-[a]nchor  [n]ext  [q]uit > "
 _SKIP = "n \n"

@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from contextlib import closing
 
+from robo_memory.drift.anchor_check import sight_at
 from robo_memory.drift.reader import Reader
-from robo_memory.drift.sighting import sight_at
 from robo_memory.git.history import Commit, commits_touching
 from robo_memory.git.snapshots import Tree
 from robo_memory.model.types import Anchor, Target
 
-_MOST_COMMITS = 1000
+_MAX_COMMITS = 1000
 
 
 def last_changes(reader: Reader, wanted: Iterable[tuple[Anchor, Target]]) -> dict[Anchor, Commit]:
@@ -20,7 +20,7 @@ def last_changes(reader: Reader, wanted: Iterable[tuple[Anchor, Target]]) -> dic
     if not pending:
         return found
     paths = {"" if target.kind == "glob" else target.path for target in pending.values()}
-    with closing(commits_touching(repository, paths, _MOST_COMMITS)) as commits:
+    with closing(commits_touching(repository, paths, _MAX_COMMITS)) as commits:
         for commit in commits:
             after, before = repository.tree(commit.id), repository.tree(commit.parent)
             if after is None or before is None:

@@ -15,7 +15,7 @@ from robo_memory.syntax.kinds import language_of
 from robo_memory.syntax.source import Fragments
 
 # Fewer are parsed sooner than another Python starts.
-_LEAST_FOR_WORKERS = 64
+_MIN_FOR_WORKERS = 64
 
 
 class _File(NamedTuple):
@@ -50,7 +50,7 @@ def _file(path: str, blob: str, targets: list[Target]) -> _File:
 
 def _parsing(objects: Objects, files: list[_File]) -> AbstractContextManager[Iterator[Fragments]]:
     wanted = [file for file in files if file.names]
-    if len(wanted) < _LEAST_FOR_WORKERS:
+    if len(wanted) < _MIN_FOR_WORKERS:
         return nullcontext(iter(()))
     from robo_memory.syntax.workers import parsing
 

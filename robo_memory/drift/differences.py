@@ -3,18 +3,18 @@
 from typing import NamedTuple
 
 from robo_memory.drift import textdiff
+from robo_memory.drift.anchor_check import AnchorCheck
 from robo_memory.drift.contradictions import contradictions
 from robo_memory.drift.reader import Reader, line_numbers
-from robo_memory.drift.sighting import Sighting
 from robo_memory.drift.targets import files_of
 from robo_memory.git.objects import Entry
 from robo_memory.git.snapshots import Snapshot
-from robo_memory.model import secrets
 from robo_memory.model.types import Anchor, Target
+from robo_memory.text import secrets
 
-_MOST_VERSIONS_COMPARED = 5
-_MOST_FILES = 20
-_MOST_LINES = 200
+_MAX_VERSIONS_COMPARED = 5
+_MAX_FILES = 20
+_MAX_LINES = 200
 _WIDEST_LINE = 200
 
 
@@ -28,14 +28,14 @@ class Difference(NamedTuple):
 
 
 def difference(
-    reader: Reader, anchor: Anchor, seen: Sighting, snapshot: Snapshot, statement: str
+    reader: Reader, anchor: Anchor, seen: AnchorCheck, snapshot: Snapshot, statement: str
 ) -> Difference:
     if anchor.target.spans_files:
         old, new, file = _files_that_differ(reader, anchor, seen.target, snapshot)
         return Difference(_shown(old, new), contradictions(statement, old, new), file)
     new = _masked(reader.lines(seen.code)) if seen.code else []
     # Several branches may each have had a review. The nearest version is the one meant.
-    recent = reversed(anchor.versions[-_MOST_VERSIONS_COMPARED:])
+    recent = reversed(anchor.versions[-_MAX_VERSIONS_COMPARED:])
     verified = [lines for each in recent if (lines := _masked(reader.verified_lines(each)))]
     old = min(verified, key=lambda lines: len(set(lines) ^ set(new)), default=[])
     place = (
@@ -57,8 +57,8 @@ def _first_change(old: list[str], new: list[str], numbers: list[int]) -> tuple[i
 
 def _shown(old: list[str], new: list[str]) -> list[str]:
     diff = [_cut(line) for line in textdiff.unified(old, new)]
-    if len(diff) > _MOST_LINES:
-        diff[_MOST_LINES:] = [f"{textdiff.GAP} and {len(diff) - _MOST_LINES} more lines"]
+    if len(diff) > _MAX_LINES:
+        diff[_MAX_LINES:] = [f"{textdiff.GAP} and {len(diff) - _MAX_LINES} more lines"]
     return diff
 
 
@@ -70,7 +70,7 @@ def _files_that_differ(
     if origin is None:
         return [], [], min(files_of(now, snapshot), default=now.label)
     before, after = _by_name(latest.target, origin), _by_name(now, snapshot)
-    changed = sorted({name for name, _ in before.items() ^ after.items()})[:_MOST_FILES]
+    changed = sorted({name for name, _ in before.items() ^ after.items()})[:_MAX_FILES]
 
     def text(files: dict[str, Entry]) -> list[str]:
         return [

@@ -3,21 +3,21 @@
 from collections import Counter
 from itertools import islice
 
+from robo_memory.drift.anchor_check import CHANGED, HOLDS, AnchorCheck, sight_at
+from robo_memory.drift.move_index import family_of, name_of, words_in
 from robo_memory.drift.reader import Reader
-from robo_memory.drift.sieve import family_of, name_of, words_in
-from robo_memory.drift.sighting import CHANGED, HOLDS, Sighting, sight_at
 from robo_memory.drift.targets import is_storable, line_range
 from robo_memory.git.objects import FILE, Entry
 from robo_memory.git.snapshots import Snapshot, Tree
 from robo_memory.model.types import Anchor, Target, Version
 
 # Git's own default for calling a deletion and an addition a rename.
-_LEAST_LIKENESS = 0.5
-_MOST_NEW_NAMES = 200
+_MIN_LIKENESS = 0.5
+_MAX_NEW_NAMES = 200
 _FEW_FILES = 20  # are compared sooner than they are sieved
 
 
-def follow(reader: Reader, anchor: Anchor, snapshot: Snapshot) -> Sighting | None:
+def follow(reader: Reader, anchor: Anchor, snapshot: Snapshot) -> AnchorCheck | None:
     """The code in its new place, if there is exactly one that it can be."""
     # A branch on which the move was never made has the code where it used to be.
     former = dict.fromkeys(version.target for version in reversed(anchor.versions))
@@ -41,7 +41,7 @@ def follow(reader: Reader, anchor: Anchor, snapshot: Snapshot) -> Sighting | Non
 
 def candidates(
     reader: Reader, anchor: Anchor, snapshot: Snapshot, among: frozenset[str] | None = None
-) -> list[Sighting]:
+) -> list[AnchorCheck]:
     """The files that have gained the code, or something much like it, since it was verified."""
     if anchor.target.spans_files:
         return _folders_like(reader, anchor, snapshot, among)
@@ -61,7 +61,7 @@ def _gained(
     latest: Version,
     snapshot: Snapshot,
     among: frozenset[str] | None,
-) -> list[Sighting]:
+) -> list[AnchorCheck]:
     anchor = anchor._replace(target=latest.target)
     verified = reader.code_in(latest.target, Entry(FILE, latest.blob))
     if verified and verified.blank:
@@ -87,17 +87,17 @@ def _suspects(
     home, is_symbol = latest.target.path, latest.target.kind == "symbol"
     if len(among) <= _FEW_FILES and not is_symbol:
         return among
-    sieve = reader.sieve(snapshot, among)
-    found = sieve.with_blobs(version.blob for version in anchor.versions)
+    move_index = reader.move_index(snapshot, among)
+    found = move_index.with_blobs(version.blob for version in anchor.versions)
     if is_symbol:
-        found |= sieve.having([(_names_in(latest.target.selector), 1)], 1, like=home)
+        found |= move_index.having([(_names_in(latest.target.selector), 1)], 1, like=home)
     elif reader.repository.tree(latest.commit) is None:
-        found.update(sieve.named_like(home))
-    elif sieve.has_family_of(home):
+        found.update(move_index.named_like(home))
+    elif move_index.has_family_of(home):
         for version in {each.fingerprint: each for each in anchor.versions}.values():
-            found |= sieve.having([(_words_of_code(reader, version), 1)], 1, like=home)
+            found |= move_index.having([(_words_of_code(reader, version), 1)], 1, like=home)
         lines = [(words_in(line), len(line)) for line in _verified_lines(reader, anchor)]
-        found |= sieve.having(lines, _LEAST_LIKENESS, like=home)
+        found |= move_index.having(lines, _MIN_LIKENESS, like=home)
     return among & found
 
 
@@ -117,7 +117,7 @@ def _names_in(text: str) -> set[str]:
 
 def _folders_like(
     reader: Reader, anchor: Anchor, snapshot: Snapshot, among: frozenset[str] | None
-) -> list[Sighting]:
+) -> list[AnchorCheck]:
     """The new folders that have most of the names that a directory anchor's folder had."""
     latest = anchor.versions[-1]
     origin = reader.repository.tree(latest.commit)
@@ -129,7 +129,7 @@ def _folders_like(
         cuts = [place + 1 for place, character in enumerate(path) if character == "/"]
         hits.update(path[:cut] for cut in cuts if path[cut:] in names and snapshot.entry(path))
     # Given only some paths, the question is whether they could matter.
-    least = len(names) * _LEAST_LIKENESS if among is None else 1
+    least = len(names) * _MIN_LIKENESS if among is None else 1
     return [
         sight_at(reader, anchor, Target("directory", folder), snapshot)
         for folder, count in sorted(hits.items())
@@ -156,7 +156,7 @@ def _may_have_gained(
     return before is None if origin else name_of(path) == name_of(target.path)
 
 
-def _renamed(reader: Reader, anchor: Anchor, snapshot: Snapshot) -> list[Sighting]:
+def _renamed(reader: Reader, anchor: Anchor, snapshot: Snapshot) -> list[AnchorCheck]:
     """The new names in the anchor's own file whose code is most like the verified code."""
     target = anchor.target
     entry = snapshot.entry(target.path) if target.kind == "symbol" else None
@@ -165,20 +165,20 @@ def _renamed(reader: Reader, anchor: Anchor, snapshot: Snapshot) -> list[Sightin
     if not (before and after):
         return []
     likeness = {}
-    for name in sorted(set(after.names()) - set(before.names()))[:_MOST_NEW_NAMES]:
+    for name in sorted(set(after.names()) - set(before.names()))[:_MAX_NEW_NAMES]:
         code = reader.code(target._replace(selector=name), snapshot)
         if code:
-            seen = Sighting(CHANGED, code.target, code)
+            seen = AnchorCheck(CHANGED, code.target, code)
             likeness[seen] = _likeness(reader, anchor, seen)
-    best = max([_LEAST_LIKENESS, *likeness.values()])
+    best = max([_MIN_LIKENESS, *likeness.values()])
     return [seen for seen in likeness if likeness[seen] == best]
 
 
-def _is_like(reader: Reader, anchor: Anchor, seen: Sighting) -> bool:
-    return _likeness(reader, anchor, seen) >= _LEAST_LIKENESS
+def _is_like(reader: Reader, anchor: Anchor, seen: AnchorCheck) -> bool:
+    return _likeness(reader, anchor, seen) >= _MIN_LIKENESS
 
 
-def _likeness(reader: Reader, anchor: Anchor, seen: Sighting) -> float:
+def _likeness(reader: Reader, anchor: Anchor, seen: AnchorCheck) -> float:
     """The share of the longer text that is in lines common to both, whatever they are named."""
     if seen.code is None:
         return 0.0

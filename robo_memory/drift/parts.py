@@ -5,10 +5,10 @@ import re
 from robo_memory.drift.reader import Reader
 from robo_memory.errors import AnchorError
 from robo_memory.model.types import Target
-from robo_memory.model.words import STOP_WORDS
 from robo_memory.syntax.source import Source
+from robo_memory.text.words import STOP_WORDS
 
-_MOST_OFFERED = 5
+_MAX_OFFERED = 5
 
 
 def checked_part(reader: Reader, target: Target) -> Target:
@@ -51,7 +51,7 @@ def narrower(reader: Reader, target: Target, statement: str) -> list[Target]:
         word for word in said if word.lower() not in STOP_WORDS and word.split(".")[-1] in text
     ]
     found = [endings[0] for word in present if len(endings := _ending_in(source, word)) == 1]
-    return [Target("symbol", target.path, name) for name in dict.fromkeys(found)][:_MOST_OFFERED]
+    return [Target("symbol", target.path, name) for name in dict.fromkeys(found)][:_MAX_OFFERED]
 
 
 def _on_disk(reader: Reader, target: Target) -> Source | None:
@@ -79,5 +79,5 @@ def _nearest(source: Source, name: str) -> str:
 
 
 def _some(names: list[str]) -> str:
-    more = f", and {len(names) - _MOST_OFFERED} more" if len(names) > _MOST_OFFERED else ""
-    return ", ".join(names[:_MOST_OFFERED]) + more
+    more = f", and {len(names) - _MAX_OFFERED} more" if len(names) > _MAX_OFFERED else ""
+    return ", ".join(names[:_MAX_OFFERED]) + more

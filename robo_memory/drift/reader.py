@@ -17,14 +17,14 @@ from robo_memory.store.store import Store
 from robo_memory.syntax.kinds import REVISION, language_of
 
 if TYPE_CHECKING:
-    from robo_memory.drift.sieve import Sieve
+    from robo_memory.drift.move_index import MoveIndex
     from robo_memory.syntax.source import Fragment, Source
 
     _Finder = Callable[[Source, Target], Fragment | None]
 
 # A newer Python may parse what an older one could only compare as text.
 METHOD = f"{REVISION}/{sys.version_info.major}.{sys.version_info.minor}"
-_MOST_SOURCES_HELD = 64
+_MAX_SOURCES_HELD = 64
 
 
 class Code(NamedTuple):
@@ -46,7 +46,7 @@ class Reader:
         self._unsaved: list[Row] = []
         self._names: dict[tuple[str, str], frozenset[str]] = {}
         self._changes: dict[tuple[Snapshot, Tree | None], frozenset[str]] = {}
-        self._sieves: dict[Snapshot, Sieve] = {}
+        self._sieves: dict[Snapshot, MoveIndex] = {}
         self._listings: dict[tuple[Target, Snapshot], tuple[str, dict[str, Entry]]] = {}
 
     def save(self) -> None:
@@ -74,9 +74,9 @@ class Reader:
 
     def prepare(self, targets: Collection[Target], snapshot: Snapshot) -> None:
         """Their code will be asked for. It matters only if their files cannot all be held."""
-        many = targets if len(targets) > _MOST_SOURCES_HELD else ()
+        many = targets if len(targets) > _MAX_SOURCES_HELD else ()
         unknown = [target for target in many if self._lacks_fingerprint(target, snapshot)]
-        if len({target.path for target in unknown}) > _MOST_SOURCES_HELD:
+        if len({target.path for target in unknown}) > _MAX_SOURCES_HELD:
             from robo_memory.drift.bulk import file_by_file
 
             for target in file_by_file(self, unknown, snapshot):
@@ -133,7 +133,7 @@ class Reader:
         if key not in self._sources:
             from robo_memory.syntax.source import read_source
 
-            if len(self._sources) == _MOST_SOURCES_HELD:
+            if len(self._sources) == _MAX_SOURCES_HELD:
                 del self._sources[next(iter(self._sources))]
             content = self.repository.objects.read(blob)
             self._sources[key] = None if content is None else read_source(path, content)
@@ -166,12 +166,12 @@ class Reader:
             self._changes[snapshot, since] = frozenset(paths)
         return self._changes[snapshot, since]
 
-    def sieve(self, snapshot: Snapshot, paths: frozenset[str]) -> Sieve:
+    def move_index(self, snapshot: Snapshot, paths: frozenset[str]) -> MoveIndex:
         """One that has these files, and perhaps others."""
         if snapshot not in self._sieves:
-            from robo_memory.drift.sieve import Sieve
+            from robo_memory.drift.move_index import MoveIndex
 
-            self._sieves[snapshot] = Sieve(self, snapshot)
+            self._sieves[snapshot] = MoveIndex(self, snapshot)
         self._sieves[snapshot].admit(paths)
         return self._sieves[snapshot]
 

@@ -12,7 +12,7 @@ from robo_memory.git.repository import Repository
 from robo_memory.git.snapshots import Snapshot
 from robo_memory.model.types import Target
 
-_MOST_CHARACTERS = 4096
+_MAX_CHARACTERS = 4096
 
 
 class TargetParser:
@@ -71,7 +71,7 @@ def line_range(target: Target) -> tuple[int, int]:
 
 def spellings_of(text: str, repository: Repository) -> list[str]:
     """The paths that `text` may mean: from the current folder, and failing that from the top."""
-    if not text or len(text) > _MOST_CHARACTERS or not is_storable(text):
+    if not text or len(text) > _MAX_CHARACTERS or not is_storable(text):
         raise AnchorError(f"{text[:80]!r} cannot be a path", "name a file, in UTF-8")
     bases = dict.fromkeys((repository.start, repository.top))
     paths = [_from_top(os.path.join(base, text), repository) for base in bases]

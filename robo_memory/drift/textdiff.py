@@ -5,7 +5,7 @@ from functools import lru_cache
 
 Edit = tuple[str, int, int, int, int]  # as difflib's opcodes
 
-_MOST_PAIRS_COMPARED = 4_000_000
+_MAX_PAIRS_COMPARED = 4_000_000
 _CONTEXT = 2
 GAP = "..."
 
@@ -24,7 +24,7 @@ def _edits(old: tuple[str, ...], new: tuple[str, ...]) -> list[Edit]:
     middle: list[Edit] = [("replace", start, old_end, start, new_end)] * (
         max(old_end, new_end) > start
     )
-    is_small = (old_end - start) * (new_end - start) <= _MOST_PAIRS_COMPARED
+    is_small = (old_end - start) * (new_end - start) <= _MAX_PAIRS_COMPARED
     if is_small and set(old[start:old_end]).intersection(new[start:new_end]):
         from difflib import SequenceMatcher
 

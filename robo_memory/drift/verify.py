@@ -2,13 +2,13 @@
 
 import os
 
+from robo_memory.drift.anchor_check import HOLDS, MISSING, check_anchor, sight_at
 from robo_memory.drift.reader import Code, Reader
-from robo_memory.drift.sighting import HOLDS, MISSING, sight, sight_at
 from robo_memory.errors import AnchorError
 from robo_memory.git.snapshots import Snapshot
-from robo_memory.model import secrets
 from robo_memory.model.types import Anchor, Target, Version
 from robo_memory.store.store import Store
+from robo_memory.text import secrets
 
 _LONGEST_EXCERPT = 1024 * 1024
 
@@ -44,7 +44,7 @@ class Verifier:
 
         None if its code is gone.
         """
-        committed = sight(self.reader, anchor, self._repository.head)
+        committed = check_anchor(self.reader, anchor, self._repository.head)
         if committed.state == HOLDS and committed.has_moved(anchor):
             # It stays with the code that moved, even if another file now takes the old name.
             anchor = anchor._replace(target=committed.target)
@@ -61,7 +61,7 @@ class Verifier:
 
     def _code(self, anchor: Anchor, snapshot: Snapshot | None = None) -> Code | None:
         snapshot = snapshot or self._repository.disk
-        seen = sight(self.reader, anchor, snapshot)
+        seen = check_anchor(self.reader, anchor, snapshot)
         if seen.state == MISSING:
             return None
         return seen.code or self.reader.code(seen.target, snapshot)

@@ -4,10 +4,10 @@ import re
 
 from robo_memory.errors import ServiceError
 from robo_memory.evidence.checks import UNKNOWN, Asking, Check
-from robo_memory.model import secrets
 from robo_memory.model.types import Json
 from robo_memory.model.vocabulary import NUMBERED_REF
 from robo_memory.remote.forges import Forge, forge_for
+from robo_memory.text import secrets
 
 _CI = r"run:([1-9][0-9]{0,14})|(?:commit:)?([0-9a-f]{7,64})"
 # Evidence is shared, so it keeps no title and no address of what may be private.

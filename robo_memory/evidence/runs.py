@@ -9,7 +9,7 @@ from contextlib import suppress
 from typing import IO, NamedTuple
 
 from robo_memory.errors import ValidationError
-from robo_memory.model import secrets
+from robo_memory.text import secrets
 
 _KEPT_CHARACTERS = 4000
 # More is read than kept, so that a secret which the cut would halve is still recognised.

@@ -6,11 +6,12 @@ from datetime import datetime
 from typing import Any
 
 from robo_memory.errors import ValidationError
-from robo_memory.model import fields, secrets
+from robo_memory.model import fields
 from robo_memory.model.events import FORGOTTEN, LAST_CLOCK, Event
 from robo_memory.model.times import stamp
 from robo_memory.model.types import Json
-from robo_memory.model.vocabulary import RETIRED
+from robo_memory.model.vocabulary import RETIRED, Scope
+from robo_memory.text import secrets
 
 _EVENT_ID = re.compile(r"[0-9a-f]{24,64}").fullmatch
 _UID = re.compile(r"[a-z][a-z0-9]{7,17}").fullmatch
@@ -18,12 +19,12 @@ _WORD = re.compile(r"[a-z0-9_]{1,40}").fullmatch
 _OBJECT_ID = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}").fullmatch
 _FINGERPRINT = re.compile(r"[a-z0-9-]{1,30}:[\w.:@/-]{1,200}").fullmatch
 _LINES = re.compile(r"[1-9][0-9]{0,8}(?:-[1-9][0-9]{0,8})?").fullmatch
-_MOST_BYTES = 4 * 1024 * 1024
-_MOST_NESTING = 32
+_MAX_BYTES = 4 * 1024 * 1024
+_MAX_NESTING = 32
 _REMEDY = "it was not written by roco, or has been altered; restore it from its source"
 
 
-def checked_event(given: Json, scope: str, origin: str) -> Event:
+def checked_event(given: Json, scope: Scope, origin: str) -> Event:
     """Whatever `given` claims, the event has the `origin` passed here, and no local number."""
     try:
         event = Event.from_json(given, origin)
@@ -55,9 +56,9 @@ def _check_envelope(event: Event, given: Json) -> None:
     _require(isinstance(event.payload, dict), "payload")
     # Fields that this release does not know are stored too, so all of it is searched.
     texts: list[str] = []
-    _gather_text(given, texts, _MOST_NESTING)
+    _gather_text(given, texts, _MAX_NESTING)
     text = "\0".join(texts)
-    _require(len(text.encode()) <= _MOST_BYTES, "size")
+    _require(len(text.encode()) <= _MAX_BYTES, "size")
     secrets.refuse("the event", text)
 
 
@@ -76,7 +77,7 @@ def _gather_text(value: Any, texts: list[str], levels: int) -> None:
             _require(each - each == 0, "number")  # JSON has no NaN and no infinity
 
 
-def _recorded(payload: Json, scope: str) -> None:
+def _recorded(payload: Json, scope: Scope) -> None:
     if payload["scope"] != scope:
         raise ValidationError(f"the memory's scope is not {scope}", _REMEDY)
     statement = fields.required_text("statement", payload.get("statement"))
@@ -87,11 +88,11 @@ def _recorded(payload: Json, scope: str) -> None:
     fields.check_scope_rules(scope, payload.get("assumptions"), bool(payload.get("anchors")))
 
 
-def _edited(payload: Json, scope: str) -> None:
+def _edited(payload: Json, scope: Scope) -> None:
     _as_tidied(payload, fields.checked(payload), scope)
 
 
-def _as_tidied(payload: Json, tidy: Json, scope: str) -> None:
+def _as_tidied(payload: Json, tidy: Json, scope: Scope) -> None:
     for name in payload.keys() & fields.EDITABLE:
         is_cleared = payload[name] is None and name in ("why_it_matters", "details")
         is_tidy = name in tidy and (type(tidy[name]), tidy[name]) == (
@@ -104,7 +105,7 @@ def _as_tidied(payload: Json, tidy: Json, scope: str) -> None:
     _verified(payload, scope)
 
 
-def _verified(payload: Json, scope: str) -> None:
+def _verified(payload: Json, scope: Scope) -> None:
     _outlives(payload)
     anchors = payload.get("anchors", [])
     _require(isinstance(anchors, list) and not (anchors and scope == "global"), "anchor")
@@ -144,7 +145,7 @@ def _outlives(payload: Json) -> None:
     _require(all(map(_UID, payload.get("outlives", ()))), "uid")
 
 
-def _evidence_added(payload: Json, scope: str) -> None:
+def _evidence_added(payload: Json, scope: Scope) -> None:
     _require(_WORD(payload["kind"]), "evidence kind")
     fields.required_text("description", payload["description"])
     for name in ("command", "expected_outcome", "ref"):
@@ -152,7 +153,7 @@ def _evidence_added(payload: Json, scope: str) -> None:
     _evidence_result({"status": "unverified"} | payload)
 
 
-def _evidence_checked(payload: Json, scope: str) -> None:
+def _evidence_checked(payload: Json, scope: Scope) -> None:
     _require(_EVENT_ID(payload["evidence"]), "id")
     _evidence_result(payload)
 
@@ -168,25 +169,25 @@ def _evidence_result(payload: Json) -> None:
         _require(folder == "." or _is_inside(folder), "path")
 
 
-def _unanchored(payload: Json, scope: str) -> None:
+def _unanchored(payload: Json, scope: Scope) -> None:
     _require(_WORD(payload["id"]), "anchor")
     _target(payload)
 
 
-def _retired(payload: Json, scope: str) -> None:
+def _retired(payload: Json, scope: Scope) -> None:
     _require(payload["status"] in RETIRED, "status")
 
 
-def _link(payload: Json, scope: str) -> None:
+def _link(payload: Json, scope: Scope) -> None:
     _require(_WORD(payload["link_type"]) and _UID(payload["to"]), "link")
     _outlives(payload)
 
 
-def _served(payload: Json, scope: str) -> None:
+def _served(payload: Json, scope: Scope) -> None:
     _require(_WORD(payload["outcome"]) and _WORD(payload.get("session", "none")), "outcome")
 
 
-_PAYLOAD_CHECKS: dict[str, Callable[[Json, str], None]] = {
+_PAYLOAD_CHECKS: dict[str, Callable[[Json, Scope], None]] = {
     "recorded": _recorded,
     "edited": _edited,
     "confirmed": _verified,

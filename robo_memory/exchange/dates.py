@@ -5,8 +5,8 @@ from contextlib import suppress
 from datetime import UTC, datetime
 
 from robo_memory.errors import ValidationError
-from robo_memory.model import secrets
 from robo_memory.model.times import stamp
+from robo_memory.text import secrets
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _EPOCH = r"(\d{9,10}(?:\.\d+)?)|(\d{12,13})"

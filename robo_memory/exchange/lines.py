@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Sequence
 
-from robo_memory.exchange.drafts import Draft, Usage
+from robo_memory.exchange.imported import ImportedMemory, Usage
 from robo_memory.model.events import Event, in_order
 from robo_memory.model.fields import DEFAULTS
 from robo_memory.model.fold import fold
@@ -43,7 +43,7 @@ def _evidence(item: Evidence) -> Json:
     return found
 
 
-def plain_line_of(draft: Draft) -> Json:
+def plain_line_of(draft: ImportedMemory) -> Json:
     """A line as robo-cortex writes it, with any further fields that are set."""
     values = draft.fields | {
         "id": draft.number,

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from robo_memory.exchange.drafts import Draft, Usage, wording
+from robo_memory.exchange.imported import ImportedMemory, Usage, wording
 from robo_memory.exchange.lines import line_of, plain_line_of
 from robo_memory.exchange.parsing import FORMER_ID, Arrival, History
 from robo_memory.model.events import Event, in_order
 from robo_memory.model.types import Json
-from robo_memory.model.vocabulary import CONFIDENCES, FIRST_NUMBER, RETIRED, SCOPES
+from robo_memory.model.vocabulary import CONFIDENCES, FIRST_NUMBER, RETIRED, SCOPES, Scope
 
 
 def merged(arrivals: Sequence[Arrival], warn: Callable[[str], None], *, by_id: bool) -> list[Json]:
@@ -37,7 +37,7 @@ def _joined(histories: Iterable[History]) -> dict[tuple[str, str], History]:
     return joined
 
 
-def _with_draft(known: History, draft: Draft) -> History:
+def _with_draft(known: History, draft: ImportedMemory) -> History:
     birth = next(event for event in in_order(known.events) if event.kind == "recorded")
     return _with(known, draft.events(birth), draft.usage)
 
@@ -58,10 +58,10 @@ class _Contest:
 
     def __init__(self, warn: Callable[[str], None], by_id: bool) -> None:
         self._warn, self._by_id = warn, by_id
-        self._entries: list[tuple[Draft, int | None]] = []
+        self._entries: list[tuple[ImportedMemory, int | None]] = []
         self._places: dict[tuple[object, ...], int] = {}
 
-    def enter(self, draft: Draft, first_id: int | None) -> None:
+    def enter(self, draft: ImportedMemory, first_id: int | None) -> None:
         marks = self._marks(draft, first_id)
         place = next((self._places[mark] for mark in marks if mark in self._places), None)
         if place is None:
@@ -77,7 +77,7 @@ class _Contest:
             for draft, first_id in self._entries
         ]
 
-    def _marks(self, draft: Draft, number: int | None) -> list[tuple[object, ...]]:
+    def _marks(self, draft: ImportedMemory, number: int | None) -> list[tuple[object, ...]]:
         """Lines that have a mark in common are one memory."""
         if number is None:
             return [(draft.uid,)]
@@ -86,19 +86,19 @@ class _Contest:
         signs = {"statement": wording(draft.fields["statement"]), "time": draft.created_at}
         return [(draft.scope, number, *sign) for sign in signs.items() if sign[1]]
 
-    def _winner(self, held: Draft, rival: Draft) -> Draft:
+    def _winner(self, held: ImportedMemory, rival: ImportedMemory) -> ImportedMemory:
         winner, loser = (rival, held) if _rank(rival) > _rank(held) else (held, rival)
         if loser.fields["statement"] != winner.fields["statement"]:
             self._warn(f"memory {held.number} is no longer worded: {loser.fields['statement']}")
         return winner._replace(number=held.number)
 
 
-def _rank(draft: Draft) -> tuple[int, str, bool, str]:
+def _rank(draft: ImportedMemory) -> tuple[int, str, bool, str]:
     confidence = CONFIDENCES.index(draft.fields["confidence"])
     return confidence, draft.created_at or "", draft.standing in RETIRED, draft.verified_at or ""
 
 
-def _renumbered(lines: list[Json], scope: str, warn: Callable[[str], None]) -> list[Json]:
+def _renumbered(lines: list[Json], scope: Scope, warn: Callable[[str], None]) -> list[Json]:
     """In order, with no id used twice. The first to have an id keeps it."""
     for line, old in _make_distinct([e for e in lines if e["id"] or "uid" in e], scope):
         if "uid" not in line:
@@ -109,7 +109,7 @@ def _renumbered(lines: list[Json], scope: str, warn: Callable[[str], None]) -> l
     return lines
 
 
-def _make_distinct(items: list[Json], scope: str) -> list[tuple[Json, int]]:
+def _make_distinct(items: list[Json], scope: Scope) -> list[tuple[Json, int]]:
     """Returns the items that got a new id, each with its old one."""
     highest = max([FIRST_NUMBER[scope] - 1, *(item["id"] for item in items)])
     taken, changed = {0}, []

@@ -6,14 +6,15 @@ from typing import NamedTuple
 from robo_memory.errors import ValidationError
 from robo_memory.exchange.checking import checked_event
 from robo_memory.exchange.dates import read_time
-from robo_memory.exchange.drafts import UNKNOWN_ACTOR, Draft, Namer, Usage
+from robo_memory.exchange.imported import UNKNOWN_ACTOR, ImportedMemory, Namer, Usage
 from robo_memory.exchange.lines import MORE_FIELDS, ROBO_CORTEX_KEYS, VERSION, VERSION_KEY
-from robo_memory.model import fields, secrets
-from robo_memory.model.decoding import Line, each_json_line
+from robo_memory.model import fields
 from robo_memory.model.events import IMPORTED, Event
 from robo_memory.model.fold import summary
 from robo_memory.model.types import Json
-from robo_memory.model.vocabulary import FIRST_NUMBER, LIVE, RETIRED, SCOPES
+from robo_memory.model.vocabulary import FIRST_NUMBER, LIVE, RETIRED, SCOPES, Scope
+from robo_memory.text import secrets
+from robo_memory.text.decoding import Line, each_json_line
 
 FORMER_ID = "former_id"  # the id that a line had before a merge gave it another
 _PLAIN_KEYS = {*ROBO_CORTEX_KEYS, *MORE_FIELDS, FORMER_ID}
@@ -26,7 +27,7 @@ class History(NamedTuple):
     """A memory that comes with its events."""
 
     uid: str
-    scope: str
+    scope: Scope
     number: int | None
     events: list[Event]
     usage: Usage
@@ -34,7 +35,7 @@ class History(NamedTuple):
 
 class Arrival(NamedTuple):
     line: int
-    memory: History | Draft
+    memory: History | ImportedMemory
     former_id: int | None = None
 
 
@@ -69,7 +70,7 @@ class _Reader:
         draft = self._draft(given, scope)
         return Arrival(line.number, draft, _number(given.get(FORMER_ID), scope))
 
-    def _history(self, line: int, given: Json, scope: str) -> History:
+    def _history(self, line: int, given: Json, scope: Scope) -> History:
         events, number = _events(given, scope), _number(given.get("id"), scope)
         held = summary(events)
         if held is None:
@@ -86,14 +87,14 @@ class _Reader:
         ]
         return History(events[0].uid, scope, number, numbered, _usage(given))
 
-    def _draft(self, given: Json, scope: str) -> Draft:
+    def _draft(self, given: Json, scope: Scope) -> ImportedMemory:
         if not given.get("statement"):
             raise ValidationError("it has no statement", 'give each memory a "statement"')
         values = checked_fields(given)
         fields.check_scope_rules(scope, values.get("assumptions"), False)
         number = _number(given.get("id"), scope)
         created_at = read_time("created_at", given.get("created_at"))
-        draft = Draft(
+        draft = ImportedMemory(
             uid=self._namer.uid(scope, number, created_at, values),
             scope=scope,
             fields=values,
@@ -117,7 +118,7 @@ def checked_fields(given: Json) -> Json:
     return {name: value for name, value in values.items() if value}
 
 
-def _events(given: Json, scope: str) -> list[Event]:
+def _events(given: Json, scope: Scope) -> list[Event]:
     history = given.get("history")
     if not (history and isinstance(history, list)):
         raise ValidationError("it has a uid but no history", _AS_NEW)
@@ -130,7 +131,7 @@ def _events(given: Json, scope: str) -> list[Event]:
     return list(events.values())
 
 
-def _event(given: object, scope: str) -> Event:
+def _event(given: object, scope: Scope) -> Event:
     if not isinstance(given, dict):
         raise ValidationError("its history holds something that is no event", _AS_NEW)
     try:
@@ -151,7 +152,7 @@ def _edited_by_hand(given: Json, held: Json) -> list[str]:
     ]
 
 
-def _evidence_numbers(given: Json, scope: str) -> dict[str, int | None]:
+def _evidence_numbers(given: Json, scope: Scope) -> dict[str, int | None]:
     items = given.get("evidence")
     return {
         str(item.get("uid")): _number(item.get("id"), scope)
@@ -160,7 +161,7 @@ def _evidence_numbers(given: Json, scope: str) -> dict[str, int | None]:
     }
 
 
-def _number(value: object, scope: str) -> int | None:
+def _number(value: object, scope: Scope) -> int | None:
     """None for one that cannot be kept, since it would be taken for the other store's."""
     if value is None or value == "":
         return None

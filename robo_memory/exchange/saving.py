@@ -3,9 +3,11 @@
 import os
 
 from robo_memory.errors import ValidationError
-from robo_memory.model.decoding import read_bounded
-from robo_memory.store import files
+from robo_memory.store import files, foreign
 from robo_memory.store.foreign import SQLITE_HEADER
+from robo_memory.text.decoding import decode, read_bounded
+
+Path = str | os.PathLike[str]
 
 
 def is_database(path: str) -> bool:
@@ -39,3 +41,12 @@ def content_of(path: str) -> bytes:
         raise ValidationError(
             f"cannot read {path}: {error.strerror}", "check the file's name and mode"
         ) from None
+
+
+def text_of(source: bytes | Path) -> tuple[str, str]:
+    """Its text, and what to call it."""
+    name = "the input" if isinstance(source, bytes) else os.fspath(source)
+    data = source if isinstance(source, bytes) else content_of(name)
+    if data.startswith(foreign.SQLITE_HEADER):
+        raise ValidationError(f"{name} is a database", "give its path to `roco import`")
+    return decode(data, name), name

@@ -14,7 +14,7 @@ from robo_memory.git.repository import Repository
 from robo_memory.git.snapshots import Snapshot, Tree
 from robo_memory.model.events import Event
 from robo_memory.model.progress import counting
-from robo_memory.store.files import drafting
+from robo_memory.store.files import atomic_write
 from robo_memory.store.store import Store
 
 if TYPE_CHECKING:
@@ -153,7 +153,7 @@ class SharedFolder:
         os.makedirs(folder, exist_ok=True)
         content = write(events, statements)
         name = name_of(content)
-        with drafting(os.path.join(folder, name)) as draft, open(draft, "xb") as file:
+        with atomic_write(os.path.join(folder, name)) as draft, open(draft, "xb") as file:
             file.write(content)
         gone = [each for each in old if each != name]
         blob = self._repository.stage(

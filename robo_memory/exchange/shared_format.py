@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 from robo_memory.errors import ValidationError
 from robo_memory.exchange.checking import checked_event
-from robo_memory.model.decoding import decode, json_lines
 from robo_memory.model.events import SHARED, Event, in_order
 from robo_memory.model.progress import counting
 from robo_memory.model.types import Json
+from robo_memory.text.decoding import decode, json_lines
 
 _FORMAT = 1
 _NAME_DIGITS = 24
-_MOST_BALLAST = 1 << 20
+_MAX_BALLAST = 1 << 20
 _FIRST_KEYS = ("kind", "actor", "reason", "at")  # what a reviewer wants to read
 
 
@@ -39,7 +39,7 @@ def write(events: Sequence[Event], statements: Mapping[str, str]) -> bytes:
     body = "".join(f"{_readable(record)}\n" for record in records).encode()
     padding = _ballast(body)
     # In pieces, so that no line of a large file passes the limit on a line's length.
-    pieces = (padding[at : at + _MOST_BALLAST] for at in range(0, len(padding), _MOST_BALLAST))
+    pieces = (padding[at : at + _MAX_BALLAST] for at in range(0, len(padding), _MAX_BALLAST))
     return body + b"".join(b'{"roco_shared": %d%b}\n' % (_FORMAT, piece) for piece in pieces)
 
 

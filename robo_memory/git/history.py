@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from robo_memory.git.repository import Repository
 
-_MOST_PATHSPECS = 500
+_MAX_PATHSPECS = 500
 _FORMAT = "%x00%H%x00%P%x00%an%x00%aI%x00%s"
 
 
@@ -26,7 +26,7 @@ def commits_touching(
         return
     chosen = (
         [f":(literal){path}" for path in paths]
-        if len(paths) <= _MOST_PATHSPECS and all(paths)
+        if len(paths) <= _MAX_PATHSPECS and all(paths)
         else []
     )
     options = (f"--max-count={most}", f"--format={_FORMAT}")

@@ -13,9 +13,9 @@ from robo_memory.git.discovery import OBJECTS
 from robo_memory.git.process import Child, Git
 
 FOLDER, FILE, SYMLINK, SUBMODULE = "40000", "100644", "120000", "160000"
-_MOST_FOLDERS_KEPT = 2000
+_MAX_FOLDERS_KEPT = 2000
 # The requests must fit into a pipe, or git and we could each wait for the other to read.
-_MOST_ASKED_AT_ONCE = 50
+_MAX_ASKED_AT_ONCE = 50
 
 
 class Entry(NamedTuple):
@@ -79,7 +79,7 @@ class Objects:
         """Between the operations of a lasting process, which must not grow."""
         self._at_hand.clear()
         self._runs.clear()
-        if len(self._folders) > _MOST_FOLDERS_KEPT:
+        if len(self._folders) > _MAX_FOLDERS_KEPT:
             self._folders.clear()
 
     def read(self, object_id: str) -> bytes | None:
@@ -93,8 +93,8 @@ class Objects:
         """These will be read in this order, so git can fetch the next while we work on one."""
         lacking = (key for key in object_ids if not (key in self._at_hand or key in self._folders))
         ids = list(filter(is_object_id, dict.fromkeys(lacking)))
-        starts = range(0, len(ids), _MOST_ASKED_AT_ONCE)
-        self._runs = {ids[start]: ids[start : start + _MOST_ASKED_AT_ONCE] for start in starts}
+        starts = range(0, len(ids), _MAX_ASKED_AT_ONCE)
+        self._runs = {ids[start]: ids[start : start + _MAX_ASKED_AT_ONCE] for start in starts}
 
     def expect_names(self, names: Sequence[str]) -> None:
         """The same for a few of our own expressions."""

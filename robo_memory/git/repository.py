@@ -12,7 +12,7 @@ from robo_memory.git.objects import Objects
 from robo_memory.git.process import Git
 from robo_memory.git.snapshots import Disk, Index, Tree
 
-_INDEX_PATIENCE_SECONDS = 5
+_INDEX_TIMEOUT_SECONDS = 5
 # A clone made with --depth fetches one branch unless it is told otherwise.
 _ALL_BRANCHES = "origin '+refs/heads/*:refs/remotes/origin/*'"
 _EMPTY_TREE = {
@@ -133,7 +133,7 @@ class Repository:
         """Add a file, even an ignored one, and remove others, in one step. Returns its blob."""
         blob = self.git.output("hash-object", "-w", "--no-filters", "--", path).decode().strip()
         lines = [*(f"0 {'0' * len(blob)}\t{each}\0" for each in remove), f"100644 {blob}\t{path}\0"]
-        deadline = time.monotonic() + _INDEX_PATIENCE_SECONDS
+        deadline = time.monotonic() + _INDEX_TIMEOUT_SECONDS
         while (
             done := self.git.attempt(
                 "update-index", "-z", "--index-info", given="".join(lines).encode()

@@ -14,7 +14,7 @@ from robo_memory.git.discovery import RAW_DIFF, staged_since
 from robo_memory.git.objects import FILE, FOLDER, SUBMODULE, SYMLINK, Entry, Folder, Objects
 from robo_memory.git.process import Child, Git
 
-_MOST_FILES_HASHED_HERE = 200
+_MAX_FILES_HASHED_HERE = 200
 _LARGEST_FILE_HASHED_HERE = 1 << 20
 
 
@@ -232,7 +232,7 @@ class Disk(_Overlay):
 
     def _plainly_matches(self, path: str, staged: Entry) -> bool:
         """Hashing a few small files here is quicker than having git look at every file."""
-        if len(self._seen) >= _MOST_FILES_HASHED_HERE:
+        if len(self._seen) >= _MAX_FILES_HASHED_HERE:
             return False
         location = os.path.join(self._git.folder, path)
         try:

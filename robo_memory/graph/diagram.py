@@ -2,8 +2,8 @@
 
 from textwrap import wrap
 
-from robo_memory.model.inert import inert
 from robo_memory.model.types import Json
+from robo_memory.text.escaping import inert
 
 UNANCHORED = "no anchor"
 # Fill and outline, by `tone`.

@@ -1,8 +1,8 @@
 """The map for Graphviz."""
 
 from robo_memory.graph.diagram import COLOURS, grouped, label_lines, link_words, tone
-from robo_memory.model.inert import inert
 from robo_memory.model.types import Json
+from robo_memory.text.escaping import inert
 
 # Graphviz reads backslash sequences and HTML entities inside a quoted label.
 _ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})

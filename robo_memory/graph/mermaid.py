@@ -3,11 +3,11 @@
 import re
 
 from robo_memory.graph.diagram import COLOURS, grouped, label_lines, link_words, tone
-from robo_memory.model.inert import inert
 from robo_memory.model.types import Json
+from robo_memory.text.escaping import inert
 
 # Mermaid's default `maxTextSize` and `maxEdges`.
-_MOST_CHARACTERS, _MOST_EDGES = 50_000, 500
+_MAX_CHARACTERS, _MAX_EDGES = 50_000, 500
 # A label may hold HTML, Markdown and directives, and "direction TB" is obeyed even in quotes.
 _MEANINGFUL = re.compile(r"[^\w .,/-]|_|(?<=direction) ")
 
@@ -36,7 +36,7 @@ def render(graph: Json) -> str:
 
 
 def is_too_large(graph: Json, text: str) -> bool:
-    return len(text) > _MOST_CHARACTERS or len(graph["links"]) > _MOST_EDGES
+    return len(text) > _MAX_CHARACTERS or len(graph["links"]) > _MAX_EDGES
 
 
 def _quoted(*lines: str) -> str:

@@ -9,19 +9,19 @@ from robo_memory.harvest.head import Head
 from robo_memory.harvest.merit import REASON, WARNING, any_of, merit, points_outside, varied
 from robo_memory.harvest.paths import is_test, short_name
 from robo_memory.harvest.symbols import is_test_symbol
-from robo_memory.model.finds import Find
+from robo_memory.model.finds import Proposal
 from robo_memory.model.progress import counting
 from robo_memory.model.types import Anchor, Target
 from robo_memory.syntax.comments import COMMENTED_LANGUAGES, Comment, comments_in
 from robo_memory.syntax.source import Source, language_of
 
-_MOST_BYTES_PARSED = 2_500_000
-_MOST_OF_A_FILE = 8
-_LEAST_MERIT = 0.25
+_MAX_BYTES_PARSED = 2_500_000
+_MAX_OF_A_FILE = 8
+_MIN_MERIT = 0.25
 _FEWEST_WORDS = 6
 _ROOM = prose.LONGEST_STATEMENT - 80  # the rest is for the place's name
-_MOST_LINES_READ, _MOST_LINES_ANCHORED = 100, 8
-_FEWEST_QUOTED, _MOST_QUOTED = 10, 80  # characters of code
+_MAX_LINES_READ, _MAX_LINES_ANCHORED = 100, 8
+_FEWEST_QUOTED, _MAX_QUOTED = 10, 80  # characters of code
 _A_PROOF = 0.7  # that one line is right, which says little about the code around it
 _LONGEST_TYPICAL_LINE = 200  # beyond it, a file is minified
 _IN_A_TEST, _IN_DOCUMENTATION, _IN_MID_COMMENT, _ON_LINES, _CUT_SHORT = 0.5, 0.6, 0.75, 0.85, 0.8
@@ -59,7 +59,7 @@ class Comments:
     def units(self) -> dict[str, str]:
         return self._head.units(lambda path: language_of(path) in COMMENTED_LANGUAGES)
 
-    def finds(self, units: Sequence[str]) -> Iterable[Find]:
+    def finds(self, units: Sequence[str]) -> Iterable[Proposal]:
         remarks = {
             path: found
             for path, text in self._head.texts("Reading comments", units)
@@ -74,14 +74,14 @@ class Comments:
         return varied(finds, lambda find: find.unit, 0.92)
 
     def _worth_parsing(self, remarks: dict[str, list[_Remark]]) -> list[str]:
-        chosen, room = [], _MOST_BYTES_PARSED
+        chosen, room = [], _MAX_BYTES_PARSED
         for path in sorted(remarks, key=lambda path: (-remarks[path][0].merit, path)):
             if room > 0:
                 chosen.append(path)
                 room -= self._head.files[path].size
         return chosen
 
-    def _find(self, path: str, remark: _Remark) -> Find | None:
+    def _find(self, path: str, remark: _Remark) -> Proposal | None:
         source = self._head.reader.source(path, self._head.files[path].blob)
         if not (source and (anchor := self._anchor(path, source, remark.comment))):
             return None
@@ -91,7 +91,7 @@ class Comments:
         whole = "\n".join(remark.comment.lines).strip()
         has_more = len(whole.split()) > len(remark.text.split()) + 2
         details = whole[: prose.LONGEST_DETAILS] if has_more else None
-        return Find(
+        return Proposal(
             path, place, score, kind, statement, None, details, (anchor,), quoted=remark.text
         )
 
@@ -107,7 +107,7 @@ class Comments:
             return anchor
         if not is_adjacent or line > len(source.lines):
             return self._head.anchor(Target("file", path))
-        following = [*source.lines[line : line + _MOST_LINES_ANCHORED - 1], ""]
+        following = [*source.lines[line : line + _MAX_LINES_ANCHORED - 1], ""]
         last = line + next(count for count, each in enumerate(following) if not each.strip())
         return self._head.anchor_on_lines(path, line, last)
 
@@ -131,7 +131,7 @@ def _placed(remark: _Remark, target: Target, source: Source) -> tuple[str, float
             score *= 1 if remark.comment.is_documentation else _IN_DOCUMENTATION
         where = f"`{name}` ({short_name(target.path)})"
     quoted = code.rstrip(" {;,:") if not remark.comment.follows_code else ""
-    if points_outside(remark.text) and _FEWEST_QUOTED <= len(quoted) <= _MOST_QUOTED:
+    if points_outside(remark.text) and _FEWEST_QUOTED <= len(quoted) <= _MAX_QUOTED:
         pointed = f"In {where}, at `{quoted}`: {remark.text}"
         if len(pointed) <= prose.LONGEST_STATEMENT:
             return pointed, score
@@ -160,9 +160,9 @@ def _remarks(path: str, text: str) -> list[_Remark]:
         # Go marks documentation only by where it stands.
         if language == "go" and lines[comment.first_line - 1].startswith("//"):
             comment = comment._replace(is_documentation=True)
-        if (remark := _best_passage(comment)) and remark.merit >= _LEAST_MERIT:
+        if (remark := _best_passage(comment)) and remark.merit >= _MIN_MERIT:
             remarks.append(remark._replace(merit=remark.merit * weight))
-    return sorted(remarks, key=lambda remark: -remark.merit)[:_MOST_OF_A_FILE]
+    return sorted(remarks, key=lambda remark: -remark.merit)[:_MAX_OF_A_FILE]
 
 
 def _best_passage(comment: Comment) -> _Remark | None:
@@ -182,7 +182,7 @@ def _passages(comment: Comment) -> Iterator[tuple[str, float]]:
     """From the start of each paragraph, as much as fits, and how far that can stand alone."""
     lines = [
         "" if _FOR_A_TOOL.match(line) else line.removeprefix("> ")
-        for line in comment.lines[:_MOST_LINES_READ]
+        for line in comment.lines[:_MAX_LINES_READ]
     ]
     paragraphs = [each for each in prose.paragraphs(lines) if not _TASK.match(each)]
     for start, paragraph in enumerate(paragraphs):

@@ -6,26 +6,26 @@ from contextlib import closing
 from functools import cached_property
 from typing import NamedTuple
 
-from robo_memory.drift.sighting import HOLDS, MISSING, sight_at
+from robo_memory.drift.anchor_check import HOLDS, MISSING, sight_at
 from robo_memory.drift.targets import is_storable
 from robo_memory.git.listing import is_partial
 from robo_memory.git.objects import FILE, Entry
 from robo_memory.git.patches import Hunk, Patches, messages, ordinary_commits
-from robo_memory.harvest.head import METHOD, MOST_ANCHORS, Head, anchor_on
+from robo_memory.harvest.head import MAX_ANCHORS, METHOD, Head, anchor_on
 from robo_memory.harvest.merit import varied
 from robo_memory.harvest.messages import Lesson, lesson_in
 from robo_memory.harvest.paths import file_name, is_foreign, is_paperwork, is_test
 from robo_memory.harvest.symbols import changed_targets, code_among, is_test_symbol
-from robo_memory.model.finds import Find
+from robo_memory.model.finds import Proposal
 from robo_memory.model.progress import counting
 from robo_memory.model.types import Anchor, Target
 from robo_memory.syntax.kinds import language_of
 
-_MOST_DIFFS = 600
-_MOST_BYTES_PARSED = 3_000_000
-_LEAST_MERIT = 0.25
-_MOST_FILES, _MOST_CODE_FILES, _MOST_SYMBOLS = 30, 4, 10  # beyond them, it is no one fix
-_LEAST_STANDING = 0.5  # of the lines that it added
+_MAX_DIFFS = 600
+_MAX_BYTES_PARSED = 3_000_000
+_MIN_MERIT = 0.25
+_MAX_FILES, _MAX_CODE_FILES, _MAX_SYMBOLS = 30, 4, 10  # beyond them, it is no one fix
+_MIN_STANDING = 0.5  # of the lines that it added
 _DRIFTED, _ONLY_TESTS, _ON_LINES, _ON_SETTINGS, _SPREAD_OUT = 0.6, 0.5, 0.8, 0.7, 0.85
 
 
@@ -53,18 +53,18 @@ class Commits:
         repository = self._head.repository
         return {} if is_partial(repository) else dict.fromkeys(ordinary_commits(repository), METHOD)
 
-    def finds(self, units: Sequence[str]) -> Iterable[Find]:
+    def finds(self, units: Sequence[str]) -> Iterable[Proposal]:
         """Each step costs more than the one before, and is taken for fewer commits."""
         lessons = [
             (commit, lesson)
             for commit, text in counting("Reading commits", messages(self._head.repository, units))
-            if (lesson := lesson_in(text)) and lesson.merit >= _LEAST_MERIT
+            if (lesson := lesson_in(text)) and lesson.merit >= _MIN_MERIT
         ]
         lessons.sort(key=lambda pair: -pair[1].merit)
         with closing(Patches(self._head.repository)) as patches:
             fixes = [
                 fix
-                for commit, lesson in counting("Reading changes", lessons[:_MOST_DIFFS])
+                for commit, lesson in counting("Reading changes", lessons[:_MAX_DIFFS])
                 if (fix := self._standing_fix(patches, commit, lesson))
             ]
         chosen = counting("Anchoring commits", list(self._worth_parsing(fixes)))
@@ -76,7 +76,7 @@ class Commits:
         files = patches.files(commit)
         code = [p for p in files if is_storable(p) and not (is_foreign(p) or is_paperwork(p))]
         paths = [path for path in code if not is_test(path)] or code
-        if len(files) > _MOST_FILES or len(paths) > _MOST_CODE_FILES:
+        if len(files) > _MAX_FILES or len(paths) > _MAX_CODE_FILES:
             return None
         present = {path: now for path in paths if (now := self._path_now(path))}
         hunks = patches.hunks(commit) if present else {}
@@ -95,13 +95,13 @@ class Commits:
             added = (code_among(hunk.added) for hunk in hunks.get(files[gone], ()))
             stands += [False] * sum(map(len, added))
         standing = sum(stands) / len(stands) if stands else 1
-        if not changes or standing < _LEAST_STANDING:
+        if not changes or standing < _MIN_STANDING:
             return None
         promise = lesson.merit * (1 if standing == 1 else _DRIFTED)
         return _Fix(promise * (_ONLY_TESTS if is_test(paths[0]) else 1), commit, lesson, changes)
 
     def _worth_parsing(self, fixes: list[_Fix]) -> Iterator[_Fix]:
-        room = _MOST_BYTES_PARSED
+        room = _MAX_BYTES_PARSED
         parsed: set[str] = set()
         for fix in sorted(fixes, key=lambda fix: -fix.promise):
             if room > 0:
@@ -111,13 +111,13 @@ class Commits:
                 room -= now.size * len({now.blob, change.blob} - parsed)
                 parsed |= {now.blob, change.blob}
 
-    def _find(self, fix: _Fix) -> Find | None:
+    def _find(self, fix: _Fix) -> Proposal | None:
         changes = {change.path: change for change in fix.changes}
         targets = self._targets(fix)
-        if not 0 < len(targets) <= _MOST_SYMBOLS:
+        if not 0 < len(targets) <= _MAX_SYMBOLS:
             return None
         anchors, states = [], []
-        for target in targets[:MOST_ANCHORS]:
+        for target in targets[:MAX_ANCHORS]:
             if anchor := self._anchor(fix.commit, changes[target.path], target):
                 seen = sight_at(self._reader, anchor, anchor.target, self._head.repository.head)
                 states.append(seen.state)
@@ -129,10 +129,12 @@ class Commits:
         score *= _ONLY_TESTS if _is_of_a_test(first) else 1
         score *= _ON_LINES if first.kind == "lines" else 1
         score *= _ON_SETTINGS if language_of(first.path) in ("json", "toml", "yaml") else 1
-        score *= _SPREAD_OUT if len(targets) > MOST_ANCHORS else 1
+        score *= _SPREAD_OUT if len(targets) > MAX_ANCHORS else 1
         statement, details = fix.lesson.statement, fix.lesson.details
         place, commit = f"commit {fix.commit[:10]}", fix.commit
-        return Find(commit, place, score, "lesson", statement, None, details, (*anchors,), commit)
+        return Proposal(
+            commit, place, score, "lesson", statement, None, details, (*anchors,), commit
+        )
 
     def _targets(self, fix: _Fix) -> list[Target]:
         """First those that the message names, and then those that changed most."""

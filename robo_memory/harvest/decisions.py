@@ -7,7 +7,7 @@ from robo_memory.harvest import markdown, prose
 from robo_memory.harvest.head import Head
 from robo_memory.harvest.markdown import CODE, HEADING, ITEM, ROW, Passage
 from robo_memory.harvest.merit import any_of, clarity, merit, varied
-from robo_memory.model.finds import Find
+from robo_memory.model.finds import Proposal
 from robo_memory.model.types import Target
 
 _UNDECIDED = 0.6
@@ -45,12 +45,12 @@ class Decisions:
     def units(self) -> dict[str, str]:
         return self._head.units(lambda path: _RECORD.search(path) and not _NO_RECORD.search(path))
 
-    def finds(self, units: Sequence[str]) -> Iterable[Find]:
+    def finds(self, units: Sequence[str]) -> Iterable[Proposal]:
         texts = self._head.texts("Reading decisions", units)
         finds = [find for path, text in texts if (find := self._find(path, text))]
         return varied(finds, lambda find: "", 0.985)
 
-    def _find(self, path: str, text: str) -> Find | None:
+    def _find(self, path: str, text: str) -> Proposal | None:
         fields = markdown.front_matter(text)
         passages = markdown.passages(_ASCIIDOC_HEADING.sub(lambda m: "#" * len(m[0]), text))
         heading = next((each.text for each in passages if each.kind == HEADING), "")
@@ -70,7 +70,7 @@ class Decisions:
         anchors = [*self._head.anchors_named_in(whole, ""), self._head.anchor(Target("file", path))]
         score = 0.55 * clarity(decided) + 0.45 * merit(decided)
         is_open = _OPEN.search(status) and "accepted" not in status.lower()
-        return Find(
+        return Proposal(
             path,
             path,
             score * (_UNDECIDED if is_open else 1),

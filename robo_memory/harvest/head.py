@@ -14,7 +14,7 @@ from robo_memory.model.types import Anchor, Target, Version
 from robo_memory.syntax.source import MAX_PARSED_BYTES
 
 METHOD = "1"  # a new one makes the next harvest read everything again
-MOST_ANCHORS = 3
+MAX_ANCHORS = 3
 
 _UTF16_BOMS = (b"\xff\xfe", b"\xfe\xff")
 _PATH = re.compile(r"(?<![\w/.-])(?:\./|@)?([\w.-]+(?:/[\w.-]+)*\.\w+)(?:::([\w.]*\w))?")
@@ -68,7 +68,7 @@ class Head:
         anchors: dict[Target, Anchor] = {}
         for written, symbol in _PATH.findall(text):
             paths = [path for path in (folder + written, written) if path in self.files]
-            if paths and len(anchors) < MOST_ANCHORS:
+            if paths and len(anchors) < MAX_ANCHORS:
                 part = self.anchor(Target("symbol", paths[0], symbol)) if symbol else None
                 if anchor := part or self.anchor(Target("file", paths[0])):
                     anchors[anchor.target] = anchor

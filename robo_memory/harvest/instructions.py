@@ -8,9 +8,9 @@ from robo_memory.harvest.head import Head
 from robo_memory.harvest.merit import varied
 from robo_memory.harvest.paths import is_test
 from robo_memory.harvest.rules import rules_in
-from robo_memory.model.finds import Find
+from robo_memory.model.finds import Proposal
 
-_MOST_OF_A_FILE = 200
+_MAX_OF_A_FILE = 200
 _LONGEST_SCOPE = 120
 _IN_A_TEST = 0.8
 
@@ -29,26 +29,26 @@ class Instructions:
     def units(self) -> dict[str, str]:
         return self._head.units(_FILE.fullmatch)
 
-    def finds(self, units: Sequence[str]) -> Iterable[Find]:
+    def finds(self, units: Sequence[str]) -> Iterable[Proposal]:
         texts = self._head.texts("Reading instructions", units)
         finds = [find for path, text in texts for find in self._finds_in(path, text)]
         return varied(finds, lambda find: find.unit, 0.97)
 
-    def _finds_in(self, path: str, text: str) -> Iterator[Find]:
+    def _finds_in(self, path: str, text: str) -> Iterator[Proposal]:
         folder = (named[1] or "") if (named := _FILE.fullmatch(path)) else ""
         globs = _globs(markdown.front_matter(text), folder)
         scope = ", ".join(f"`{each}`" for each in globs or [folder] if each)
         prefix = f"For {scope}: " if 0 < len(scope) <= _LONGEST_SCOPE else ""
         passages = markdown.passages(markdown.blanked(_OUR_PARAGRAPH, text))
         rules = rules_in(passages, prose.LONGEST_STATEMENT - len(prefix))
-        for rule in sorted(rules, key=lambda rule: -rule.score)[:_MOST_OF_A_FILE]:
+        for rule in sorted(rules, key=lambda rule: -rule.score)[:_MAX_OF_A_FILE]:
             # Not its globs: a rule for all TypeScript is not put in doubt by each edit of some.
             own = self._head.anchor_on_lines(path, rule.first_line, rule.last_line)
             anchors = [*self._head.anchors_named_in(rule.text, folder), *filter(None, [own])]
             kind = "convention" if rule.is_directive else "fact"
             score = rule.score * (_IN_A_TEST if is_test(path) else 1)
             place = f"{path}:{rule.first_line}"
-            find = Find(path, place, score, kind, prefix + rule.text, anchors=tuple(anchors))
+            find = Proposal(path, place, score, kind, prefix + rule.text, anchors=tuple(anchors))
             yield find._replace(quoted=prefix + rule.own_words)
 
 

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 
-from robo_memory.model.finds import Find
+from robo_memory.model.finds import Proposal
 
 
 def any_of(phrases: str) -> re.Pattern[str]:
@@ -112,7 +112,9 @@ def _credit(cue: re.Pattern[str], text: str, first: float, second: float) -> flo
     return first * (count > 0) + second * (count > 1)
 
 
-def varied(finds: Iterable[Find], group: Callable[[Find], str], decay: float) -> Iterator[Find]:
+def varied(
+    finds: Iterable[Proposal], group: Callable[[Proposal], str], decay: float
+) -> Iterator[Proposal]:
     """Each further find of a group scores less, so that no one file fills the inbox."""
     seen: Counter[str] = Counter()
     for find in sorted(finds, key=lambda find: (-find.score, find.place)):

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from robo_memory.model.fields import MOST_CHARACTERS
+from robo_memory.model.fields import MAX_CHARACTERS
 
-LONGEST_STATEMENT = MOST_CHARACTERS["statement"]
-LONGEST_REASON = MOST_CHARACTERS["why_it_matters"]
+LONGEST_STATEMENT = MAX_CHARACTERS["statement"]
+LONGEST_REASON = MAX_CHARACTERS["why_it_matters"]
 LONGEST_DETAILS = 4000
 BULLET = re.compile(r"\s*(?:[-+*•]|\d{1,3}[.)])\s+")
 

@@ -10,7 +10,7 @@ from robo_memory.harvest.merit import any_of, clarity, is_specific, leans_back, 
 
 _FEWEST_WORDS = 4
 _LONGEST_FRAGMENT = 6  # in words
-_MOST_COMMAND_LINES = 2
+_MAX_COMMAND_LINES = 2
 _LONGEST_HEADING = 200
 
 _DIRECTIVE = re.compile(
@@ -116,6 +116,6 @@ def _is_label(passage: Passage) -> bool:
 
 def _command(passage: Passage) -> str | None:
     lines = [line.strip() for line in passage.text.split("\n") if line.strip()]
-    if passage.kind != CODE or len(lines) > _MOST_COMMAND_LINES:
+    if passage.kind != CODE or len(lines) > _MAX_COMMAND_LINES:
         return None
     return ", ".join(f"`{line}`" for line in lines if not line.startswith("#"))

@@ -14,9 +14,9 @@ INVALID_PARAMS = -32602
 INTERNAL_ERROR = -32603
 
 # The longest argument is 1 MiB, and JSON may spend six bytes on one.
-MOST_LINE_BYTES = 8 * 1024 * 1024
-MOST_DEPTH = 64
-MOST_IN_BATCH = 100
+MAX_LINE_BYTES = 8 * 1024 * 1024
+MAX_DEPTH = 64
+MAX_IN_BATCH = 100
 
 Handler = Callable[[str, Json], Json]
 
@@ -37,11 +37,11 @@ def serve(requests: BinaryIO, replies: BinaryIO, handle: Handler) -> None:
 
 def _lines(stream: BinaryIO) -> Iterator[bytes]:
     """Of a line that is too long, only enough is kept to show that it is."""
-    while line := stream.readline(MOST_LINE_BYTES + 1):
+    while line := stream.readline(MAX_LINE_BYTES + 1):
         piece = line
-        while len(piece) > MOST_LINE_BYTES and not piece.endswith(b"\n"):
-            piece = stream.readline(MOST_LINE_BYTES + 1)
-        if len(line) > MOST_LINE_BYTES or line.strip():
+        while len(piece) > MAX_LINE_BYTES and not piece.endswith(b"\n"):
+            piece = stream.readline(MAX_LINE_BYTES + 1)
+        if len(line) > MAX_LINE_BYTES or line.strip():
             yield line
 
 
@@ -52,15 +52,15 @@ def _answer_line(line: bytes, handle: Handler) -> Json | list[Json] | None:
         return _failure(None, error)
     if not isinstance(message, list):
         return _answer(message, handle)
-    if not 1 <= len(message) <= MOST_IN_BATCH:
-        problem = f"a batch must hold from 1 to {MOST_IN_BATCH} messages"
+    if not 1 <= len(message) <= MAX_IN_BATCH:
+        problem = f"a batch must hold from 1 to {MAX_IN_BATCH} messages"
         return _failure(None, ProtocolError(INVALID_REQUEST, problem))
     return [reply for each in message if (reply := _answer(each, handle))]
 
 
 def _parse(line: bytes) -> object:
-    if len(line) > MOST_LINE_BYTES:
-        raise ProtocolError(INVALID_REQUEST, f"a line may have at most {MOST_LINE_BYTES} bytes")
+    if len(line) > MAX_LINE_BYTES:
+        raise ProtocolError(INVALID_REQUEST, f"a line may have at most {MAX_LINE_BYTES} bytes")
     try:
         return json.loads(line.removeprefix(codecs.BOM_UTF8).decode(), parse_constant=_not_json)
     except (ValueError, RecursionError):
@@ -95,7 +95,7 @@ def _request(message: Json) -> tuple[str, Json]:
     if message.get("jsonrpc") != "2.0" or not isinstance(method, str):
         raise ProtocolError(INVALID_REQUEST, 'a request needs "jsonrpc": "2.0" and a method')
     if _is_too_deep(message):
-        raise ProtocolError(INVALID_REQUEST, f"a request may nest {MOST_DEPTH} levels at most")
+        raise ProtocolError(INVALID_REQUEST, f"a request may nest {MAX_DEPTH} levels at most")
     if not isinstance(params, dict | None):
         raise ProtocolError(INVALID_PARAMS, "params must be an object")
     return method, params or {}
@@ -103,7 +103,7 @@ def _request(message: Json) -> tuple[str, Json]:
 
 def _is_too_deep(message: Json) -> bool:
     level: list[Json | list[object]] = [message]
-    for _ in range(MOST_DEPTH):
+    for _ in range(MAX_DEPTH):
         level = [
             child
             for parent in level

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from robo_memory.errors import ServiceError
 from robo_memory.model.times import stamp
 
-_MOST_WAITING = 2048
+_MAX_WAITING = 2048
 _EXPORT_EVERY_SECONDS = 5.0
 _LAST_WORDS_SECONDS = 1.0
 _ERRORS = 2
@@ -41,11 +41,11 @@ class Outlet:
         self._thread.start()
 
     def take(self, call: Call) -> None:
-        if len(self._waiting) < _MOST_WAITING:
+        if len(self._waiting) < _MAX_WAITING:
             self._waiting.append(call)
         else:
             self._dropped += 1
-        if self._every is None or len(self._waiting) == _MOST_WAITING // 2:
+        if self._every is None or len(self._waiting) == _MAX_WAITING // 2:
             self._wake.set()
 
     def close(self) -> None:

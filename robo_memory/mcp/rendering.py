@@ -4,8 +4,8 @@ import json
 from collections.abc import Sequence
 
 from robo_memory.errors import NotAGitRepoError, RoboCortexError
-from robo_memory.model import secrets
 from robo_memory.model.types import Json
+from robo_memory.text import secrets
 
 _NAME_THE_REPOSITORY = (
     "pass the repository's absolute path as `repo`, or start the server with --repo PATH"

@@ -11,7 +11,13 @@ from robo_memory.mcp.tool import Tool
 from robo_memory.mcp.tool_sets import Offer
 from robo_memory.model.types import Json
 from robo_memory.sdk.client import RoboCortex
-from robo_memory.sdk.lasting import Keeper, KeptCortex
+from robo_memory.workspace.cache import ConnectionCache
+from robo_memory.workspace.runner import Runner
+
+
+class _CachedCortex(RoboCortex):
+    def __init__(self, runner: Runner) -> None:
+        self._runner = runner
 
 
 class Server:
@@ -31,7 +37,7 @@ class Server:
         self._actor = actor or os.environ.get("ROBO_CORTEX_ACTOR")
         self._as_failure = as_failure
         self._greeted_by: str | None = None
-        self.keeper = Keeper()
+        self.keeper = ConnectionCache()
 
     def handle(self, method: str, params: Json) -> Json:
         if method == "initialize":
@@ -114,7 +120,7 @@ class Server:
         actor = self._actor or _agent(revisions.client_name(params) or self._greeted_by)
         if named:
             actor = f"{actor}/{named}"
-        return KeptCortex(self.keeper, folder or self._folder, actor, warnings.append)
+        return _CachedCortex(Runner(folder or self._folder, actor, warnings.append, self.keeper))
 
 
 def _agent(client: str | None) -> str:

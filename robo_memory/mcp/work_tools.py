@@ -9,7 +9,8 @@ from robo_memory.model import vocabulary
 from robo_memory.model.types import Json
 from robo_memory.model.work import ARTIFACT_KINDS, TASK_STATUSES
 from robo_memory.sdk.client import RoboCortex
-from robo_memory.sdk.work_client import Sessions, Tasks
+from robo_memory.sdk.sessions import Sessions
+from robo_memory.sdk.tasks import Tasks
 
 INSTRUCTIONS = """
 
@@ -22,7 +23,7 @@ _UPDATES: dict[str, Callable[..., Json]] = {
     method.__name__: method
     for method in (Tasks.release, Tasks.block, Tasks.done, Tasks.reopen, Tasks.cancel)
 }
-_MOST_LISTED = 50
+_MAX_LISTED = 50
 _ARTIFACTS = objects(
     {"name": TEXT, "text": TEXT},
     {
@@ -48,7 +49,7 @@ def _tasks(method: Callable[..., Json]) -> Call:
 def _list_tasks(
     cortex: RoboCortex, ready: bool = False, status: str | None = None, **given: Any
 ) -> Json:
-    given.setdefault("limit", _MOST_LISTED)
+    given.setdefault("limit", _MAX_LISTED)
     return cortex.tasks.ready(**given) if ready else cortex.tasks.list(status=status, **given)
 
 

@@ -6,7 +6,7 @@ from robo_memory.errors import ConflictError
 from robo_memory.model.events import Event
 from robo_memory.model.fields import EDITABLE, whole_number
 
-_MOST_TOLD = 5
+_MAX_TOLD = 5
 _NAMED_FIELDS = (*EDITABLE, "title", "cites", "paths", "depends_on")
 
 
@@ -18,8 +18,8 @@ def expect_revision(what: str, expected: object, history: Sequence[Event], readi
     if revision == len(history):
         return
     missed = [_told(event) for event in history[revision:]]
-    if len(missed) > _MOST_TOLD:
-        missed[:-_MOST_TOLD] = [f"{len(missed) - _MOST_TOLD} earlier changes"]
+    if len(missed) > _MAX_TOLD:
+        missed[:-_MAX_TOLD] = [f"{len(missed) - _MAX_TOLD} earlier changes"]
     since = f": {'; '.join(missed)}" if missed else ""
     raise ConflictError(
         f"{what} is at revision {len(history)}, not {revision}{since}",
@@ -28,9 +28,9 @@ def expect_revision(what: str, expected: object, history: Sequence[Event], readi
 
 
 def _told(event: Event) -> str:
-    deed = event.kind.removeprefix("task_").removeprefix("artifact_").replace("_", " ")
-    if deed == "edited":
-        deed += f" ({', '.join(name for name in _NAMED_FIELDS if name in event.payload)})"
-    elif deed == "retired":
-        deed = event.payload["status"]
-    return f"{deed} by {event.actor} at {event.at}"
+    action = event.kind.removeprefix("task_").removeprefix("artifact_").replace("_", " ")
+    if action == "edited":
+        action += f" ({', '.join(name for name in _NAMED_FIELDS if name in event.payload)})"
+    elif action == "retired":
+        action = event.payload["status"]
+    return f"{action} by {event.actor} at {event.at}"

@@ -1,12 +1,14 @@
 """What people may write: one check for each field, wherever the value comes from."""
 
 from collections.abc import Collection, Mapping
-from typing import Any
+from typing import Any, TypeVar
 
 from robo_memory.errors import ValidationError, did_you_mean
-from robo_memory.model import secrets
 from robo_memory.model.types import Json
-from robo_memory.model.vocabulary import CONFIDENCES, TYPES
+from robo_memory.model.vocabulary import CONFIDENCES, TYPES, Scope
+from robo_memory.text import secrets
+
+_Word = TypeVar("_Word", bound=str)
 
 EDITABLE = (
     "type",
@@ -27,7 +29,7 @@ DEFAULTS: Json = {
     "private": False,
 }
 
-MOST_CHARACTERS = {
+MAX_CHARACTERS = {
     "statement": 500,
     "why_it_matters": 300,
     "assumptions": 500,
@@ -43,8 +45,8 @@ MOST_CHARACTERS = {
     "key": 200,
     "operation_id": 200,
 }
-MOST_BYTES = {"details": 64 * 1024, "text": 64 * 1024, "content": 1024 * 1024}
-MOST_TAGS = 32
+MAX_BYTES = {"details": 64 * 1024, "text": 64 * 1024, "content": 1024 * 1024}
+MAX_TAGS = 32
 
 
 def checked(fields: Mapping[str, Any]) -> Json:
@@ -69,7 +71,7 @@ def _checked(name: str, value: Any) -> Any:
     return text(name, value)
 
 
-def check_scope_rules(scope: str, assumptions: str | None, has_anchors: bool) -> None:
+def check_scope_rules(scope: Scope, assumptions: str | None, has_anchors: bool) -> None:
     if scope == "global" and not assumptions:
         raise ValidationError(
             "a global memory needs assumptions",
@@ -93,7 +95,7 @@ def text(name: str, value: object) -> str | None:
     if not isinstance(value, str):
         raise ValidationError(f"{name} must be text, not {_shown(value)}", "put it in quotes")
     # Long text may be code or a log, whose indentation matters.
-    tidy = value if name in MOST_BYTES else value.strip()
+    tidy = value if name in MAX_BYTES else value.strip()
     _check_size(name, tidy)
     secrets.refuse(name, tidy)
     return tidy if tidy.strip() else None
@@ -131,10 +133,10 @@ def _check_size(name: str, value: str) -> None:
         raise ValidationError(f"{name} is not valid Unicode", "give it as UTF-8") from None
     if "\0" in value:
         raise ValidationError(f"{name} holds a NUL character", "give it as plain UTF-8 text")
-    if name in MOST_BYTES:
-        unit, most = "bytes", MOST_BYTES[name]
+    if name in MAX_BYTES:
+        unit, most = "bytes", MAX_BYTES[name]
     else:
-        unit, most, size = "characters", MOST_CHARACTERS[name], len(value)
+        unit, most, size = "characters", MAX_CHARACTERS[name], len(value)
     if size > most:
         raise ValidationError(
             f"{name} has {size} {unit}; the most is {most}",
@@ -142,14 +144,15 @@ def _check_size(name: str, value: str) -> None:
         )
 
 
-def choice(name: str, value: object, choices: Collection[str]) -> str:
+def choice(name: str, value: object, choices: Collection[_Word]) -> _Word:
     spelled = str(value).strip().lower().replace("-", "_").replace(" ", "_")
-    if spelled in choices:
-        return spelled
+    for word in choices:
+        if word == spelled:
+            return word
     raise ValidationError(f"unknown {name} {_shown(value)}", did_you_mean(spelled, tuple(choices)))
 
 
-def optional_choice(name: str, value: object, choices: Collection[str]) -> str | None:
+def optional_choice(name: str, value: object, choices: Collection[_Word]) -> _Word | None:
     return None if value is None else choice(name, value, choices)
 
 
@@ -173,8 +176,8 @@ def text_list(name: str, value: object) -> list[str]:
 def _tags(value: object) -> list[str]:
     given = [part for item in text_list("tags", value) for part in item.split(",")]
     tags = list(dict.fromkeys(tag.lower() for part in given if (tag := text("tag", part))))
-    if len(tags) > MOST_TAGS:
-        raise ValidationError(f"{len(tags)} tags are too many", f"keep {MOST_TAGS} or fewer")
+    if len(tags) > MAX_TAGS:
+        raise ValidationError(f"{len(tags)} tags are too many", f"keep {MAX_TAGS} or fewer")
     return tags
 
 

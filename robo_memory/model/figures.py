@@ -7,12 +7,12 @@ from collections.abc import Iterator, Mapping
 from hashlib import sha256
 from typing import Any
 
-from robo_memory.model import secrets
 from robo_memory.model.types import Json
+from robo_memory.text import secrets
 
 NOT_FINITE = ("NaN", "Infinity", "-Infinity")  # JSON has no such numbers, so they are text
 _LONGEST_TEXT = 250
-_MOST_NESTING = 8
+_MAX_NESTING = 8
 # A bare `token` is left to the general rules, since `eos_token` is no credential.
 _SECRET_NAME = (
     r"(?i)(?:passw(?:or)?d|passphrase|secret|credentials?|authorization"
@@ -22,7 +22,7 @@ _SECRET_NAME = (
 
 def flattened(given: Mapping[str, Any]) -> Json:
     """{"a": {"b": 1}} becomes {"a.b": 1}."""
-    return dict(_leaves(given, "", _MOST_NESTING))
+    return dict(_leaves(given, "", _MAX_NESTING))
 
 
 def _leaves(given: Mapping[str, Any], prefix: str, levels: int) -> Iterator[tuple[str, Any]]:

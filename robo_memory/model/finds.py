@@ -4,14 +4,14 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from robo_memory.model.types import Anchor
-from robo_memory.model.words import tokens
+from robo_memory.text.words import tokens
 
 REPOSITORY_SOURCES = ("instructions", "decisions", "commits", "comments")
 CONVERSATIONS = "conversations"
 USUAL_LIMIT = 30
 
 
-class Find(NamedTuple):
+class Proposal(NamedTuple):
     unit: str  # what it was read from, such as a file or a commit
     place: str  # the same for people: "src/scan.py:40"
     score: float  # from 0 to 1, comparable between sources
@@ -34,4 +34,4 @@ class Candidate(NamedTuple):
     id: int
     key: str  # of its words as they were found
     source: str
-    find: Find
+    find: Proposal

@@ -6,7 +6,7 @@ from robo_memory.model.events import Event, in_order
 from robo_memory.model.fields import DEFAULTS, EDITABLE
 from robo_memory.model.strength import outcome_score, strength
 from robo_memory.model.types import Anchor, Evidence, Json, Link, Memory, State, Target, Version
-from robo_memory.model.vocabulary import RETIRED
+from robo_memory.model.vocabulary import RETIRED, Status
 
 
 def fold(events: Sequence[Event]) -> State | None:
@@ -106,7 +106,7 @@ def _fields(history: _History, birth: Event) -> tuple[Json, tuple[str, ...], Eve
     return fields, tuple(conflicts), winners.get("statement")
 
 
-def _standing(history: _History) -> tuple[str, str | None]:
+def _standing(history: _History) -> tuple[Status, str | None]:
     retirements = [
         event for event in history.of_kind("retired") if event.payload["status"] in RETIRED
     ]

@@ -10,8 +10,8 @@ from robo_memory.model.types import Json
 
 GROUPS = ("parameters", "metrics")
 _TEXTS = ("id", "name", "status", "experiment", "digest")
-_MOST_FIGURES = 200  # of each group
-_MOST_CHANGES = 20
+_MAX_FIGURES = 200  # of each group
+_MAX_CHANGES = 20
 
 
 def described(run: Run) -> Json:
@@ -25,7 +25,7 @@ def snapshot_of(run: Run) -> Json:
     """Its digest also covers the figures that are left out."""
     whole = described(run)
     digest = sha256(json.dumps([whole[group] for group in GROUPS]).encode()).hexdigest()
-    kept = {group: dict(islice(whole[group].items(), _MOST_FIGURES)) for group in GROUPS}
+    kept = {group: dict(islice(whole[group].items(), _MAX_FIGURES)) for group in GROUPS}
     left_out = sum(len(whole[group]) - len(kept[group]) for group in GROUPS)
     return whole | kept | {"left_out": left_out, "digest": digest}
 
@@ -59,5 +59,5 @@ def changed_figures(before: Json, run: Run) -> list[str]:
                 found.append(short(f"{group}.{name}: {was} -> {is_now}"))
     if not found and before.get("left_out") and before["digest"] != now["digest"]:
         return ["figures that the snapshot leaves out"]
-    more = len(found) - _MOST_CHANGES
-    return found[:_MOST_CHANGES] + ([f"and {more} more"] if more > 0 else [])
+    more = len(found) - _MAX_CHANGES
+    return found[:_MAX_CHANGES] + ([f"and {more} more"] if more > 0 else [])

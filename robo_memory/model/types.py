@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from robo_memory.model.vocabulary import Confidence, MemoryType, Scope, Status
+
 Json = dict[str, Any]
 
 
@@ -103,16 +105,16 @@ class Link(NamedTuple):
 class Memory(NamedTuple):
     id: int
     uid: str
-    type: str
-    scope: str
+    type: MemoryType
+    scope: Scope
     statement: str
     why_it_matters: str | None
     assumptions: str | None
-    confidence: str
+    confidence: Confidence
     importance: int
     tags: tuple[str, ...]
     private: bool  # never shared
-    standing: str
+    standing: Status
     standing_reason: str | None
     conflicts: tuple[str, ...]  # fields that were edited concurrently
     evidence_strength: float

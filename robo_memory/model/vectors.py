@@ -11,13 +11,13 @@ from operator import mul
 Vector = Sequence[float]
 
 # A token is at least a byte. Small models take 512, and llama.cpp refuses more.
-_MOST_BYTES = 500
+_MAX_BYTES = 500
 _SAMPLING = 16
 
 
 def passage(*parts: str | None) -> str:
     whole = " ".join(" ".join(filter(None, parts)).split())
-    return whole.encode(errors="replace")[:_MOST_BYTES].decode(errors="ignore")
+    return whole.encode(errors="replace")[:_MAX_BYTES].decode(errors="ignore")
 
 
 def digest(words: str) -> str:

@@ -1,6 +1,8 @@
 """The words that memories are described in."""
 
-TYPES = (
+from typing import Literal, get_args
+
+MemoryType = Literal[
     "fact",
     "decision",
     "convention",
@@ -13,14 +15,28 @@ TYPES = (
     "project",
     "note",
     "session_summary",
-)
-SCOPES = ("repo", "global")
-CONFIDENCES = ("low", "medium", "high")
+]
+Scope = Literal["repo", "global"]
+Confidence = Literal["low", "medium", "high"]
+Status = Literal[
+    "provisional",
+    "active",
+    "needs_review",
+    "superseded",
+    "invalidated",
+    "abandoned",
+    "archived",
+    "expired",
+]
+Action = Literal["activate", "flag", "supersede", "invalidate", "abandon", "archive"]
 
-LIVE = ("provisional", "active", "needs_review")
-RETIRED = ("superseded", "invalidated", "abandoned", "archived")
-STATUSES = (*LIVE, *RETIRED, "expired")
-STATUS_AFTER = {
+TYPES: tuple[MemoryType, ...] = get_args(MemoryType)
+SCOPES: tuple[Scope, ...] = get_args(Scope)
+CONFIDENCES: tuple[Confidence, ...] = get_args(Confidence)
+STATUSES: tuple[Status, ...] = get_args(Status)
+LIVE: tuple[Status, ...] = ("provisional", "active", "needs_review")
+RETIRED: tuple[Status, ...] = ("superseded", "invalidated", "abandoned", "archived")
+STATUS_AFTER: dict[Action, Status] = {
     "activate": "active",
     "flag": "needs_review",
     "supersede": "superseded",

@@ -34,7 +34,7 @@ class Session(NamedTuple):
     secret: str  # signs its cursors
 
 
-class Seat(NamedTuple):
+class Participant(NamedTuple):
     """One actor's place in a session."""
 
     uid: str
@@ -77,7 +77,7 @@ class Task(NamedTuple):
     note: str | None = None  # why it was blocked, given back or cancelled, or what was done
 
 
-class Proof(NamedTuple):
+class TaskEvidence(NamedTuple):
     """A task's evidence."""
 
     uid: str

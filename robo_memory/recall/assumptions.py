@@ -3,7 +3,7 @@
 import re
 
 from robo_memory.model.types import Json
-from robo_memory.model.words import stems
+from robo_memory.text.words import stems
 
 _THRESHOLD = 0.5
 # True of nearly any task, so they say nothing about whether a lesson applies.

@@ -22,7 +22,7 @@ def room(most_tokens: int, around: object) -> int:
     return most_tokens * _CHARACTERS_IN_A_TOKEN - 1 - characters(around)
 
 
-def fitting(values: Iterable[object], room: int) -> list[int]:
+def within_budget(values: Iterable[object], room: int) -> list[int]:
     """The positions of the values that a list has room for. One too large is passed over."""
     kept = []
     for position, value in enumerate(values):

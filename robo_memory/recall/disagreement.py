@@ -3,9 +3,9 @@
 import re
 from typing import NamedTuple
 
-from robo_memory.model.stemming import stem
-from robo_memory.model.words import STOP_WORDS
 from robo_memory.recall.similar import is_negated
+from robo_memory.text.stemming import stem
+from robo_memory.text.words import STOP_WORDS
 
 _NUMBER_WORDS = "zero one two three four five six seven eight nine ten once twice".split()  # noqa: SIM905
 _OPPOSITES = """before after; enable disable; on off; true false; allow deny forbid; min max;

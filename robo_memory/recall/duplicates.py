@@ -6,10 +6,10 @@ from zlib import crc32
 from robo_memory.model.progress import counting
 from robo_memory.recall.similar import overlap, subject
 
-_LEAST_OVERLAP = 0.7
+_MIN_OVERLAP = 0.7
 _PARTS = 4
 _LONGEST_SHORT = 12
-_MOST_COMPARED = 8
+_MAX_COMPARED = 8
 
 
 def near_duplicates(statements: Mapping[int, str]) -> list[tuple[int, int]]:
@@ -21,8 +21,8 @@ def near_duplicates(statements: Mapping[int, str]) -> list[tuple[int, int]]:
         own = subjects[key] = subject(statements[key])
         for signature in _signatures(own):
             others = sharing.setdefault(signature, [])
-            for other in others[-_MOST_COMPARED:]:
-                if overlap(own, subjects[other]) >= _LEAST_OVERLAP:
+            for other in others[-_MAX_COMPARED:]:
+                if overlap(own, subjects[other]) >= _MIN_OVERLAP:
                     pairs.add((other, key))
             others.append(key)
     return sorted(pairs)

@@ -8,15 +8,15 @@ _SHORTEST_PREFIX = 3
 _SHORTEST_CLIPPING = 4
 _LONGEST_CLIPPING = 12
 _SHORTEST_TYPO = 5
-_MOST_COMPLETIONS = 8
-_MOST_COMPARED = 5000
+_MAX_COMPLETIONS = 8
+_MAX_COMPARED = 5000
 
 
 def completions(index: TextIndex, word: Word) -> list[str]:
     """`auth` may be the start of `authenticate`."""
     if len(word.spelling) < _SHORTEST_PREFIX or not word.is_telling or word.spelling.isdigit():
         return []
-    return index.terms_starting(word.spelling, _MOST_COMPLETIONS)
+    return index.terms_starting(word.spelling, _MAX_COMPLETIONS)
 
 
 def relatives(word: Word) -> list[str]:
@@ -32,7 +32,7 @@ def corrections(index: TextIndex, word: Word, trusted_letters: int) -> list[str]
         return []
     return [
         term
-        for term in index.terms_starting(word.term[:trusted_letters], _MOST_COMPARED)
+        for term in index.terms_starting(word.term[:trusted_letters], _MAX_COMPARED)
         if _one_slip_apart(word.term, term)
         # A stem has `i` for a final `y`, and a slip there keeps the word from being stemmed.
         or (term.endswith("i") and _one_slip_apart(word.spelling, f"{term[:-1]}y"))

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from robo_memory.model.stemming import stem
+from robo_memory.text.stemming import stem
 
 # Found in a task on any subject. A small store is too small to show that by itself.
 _COMMONPLACE = """actually add again already always another anything app application back bad better

@@ -15,9 +15,9 @@ BACKDROP_TEXTS = (
     "Simmer the lentils with cumin until soft.",
     "The treaty ended a war between two kingdoms.",
 )
-_LEAST_CLOSENESS = 0.3
-_MOST_COMPARED = 200
-_MOST_MATCHES = 15
+_MIN_CLOSENESS = 0.3
+_MAX_COMPARED = 200
+_MAX_MATCHES = 15
 
 
 class Meaning:
@@ -32,11 +32,11 @@ class Meaning:
     def matches(self, exclude: Collection[int]) -> list[int]:
         """The closest of those that are close enough to need no word in common."""
         unwanted = {*exclude, *self._stored.discarded()}
-        rough = self._stored.roughly_nearest(self._task, _MOST_COMPARED + len(unwanted))
-        wanted = [key for key in rough if key not in unwanted][:_MOST_COMPARED]
+        rough = self._stored.roughly_nearest(self._task, _MAX_COMPARED + len(unwanted))
+        wanted = [key for key in rough if key not in unwanted][:_MAX_COMPARED]
         closeness = self.closeness({*wanted, *self._fresh} - unwanted)
-        close = [key for key in closeness if closeness[key] >= _LEAST_CLOSENESS]
-        return sorted(close, key=lambda key: (-closeness[key], -key))[:_MOST_MATCHES]
+        close = [key for key in closeness if closeness[key] >= _MIN_CLOSENESS]
+        return sorted(close, key=lambda key: (-closeness[key], -key))[:_MAX_MATCHES]
 
     def closeness(self, memory_ids: Collection[int]) -> dict[int, float]:
         """From 0 to 1, for those that have a vector."""

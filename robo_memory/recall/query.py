@@ -4,12 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from robo_memory.model import words
-from robo_memory.model.stemming import stem
 from robo_memory.recall.lexicon import is_commonplace
+from robo_memory.text import words
+from robo_memory.text.stemming import stem
 
 # Of a longer text only the two ends are read, which is where a log says what went wrong.
-_MOST_CHARACTERS = 8000
+_MAX_CHARACTERS = 8000
 # A name's parts have had their say already, so the whole adds little.
 _WHOLE_NAME = 0.35
 # A remark in brackets is not the subject. A call's arguments have no space before them.
@@ -29,8 +29,8 @@ class Word:
 
 def read(task: str) -> list[Word]:
     """The distinct terms. Stop words count only when there is nothing else."""
-    if len(task) > _MOST_CHARACTERS:
-        task = f"{task[: _MOST_CHARACTERS // 2]} {task[-_MOST_CHARACTERS // 2 :]}"
+    if len(task) > _MAX_CHARACTERS:
+        task = f"{task[: _MAX_CHARACTERS // 2]} {task[-_MAX_CHARACTERS // 2 :]}"
     mentions = sorted(_mentions(task), key=lambda word: word.emphasis)
     times = Counter(word.term for word in mentions)
     found = {word.term: word for word in mentions}

@@ -9,14 +9,14 @@ _HALF_LIFE_DAYS = 180
 _SHARE = {"evidence": 0.08, "status": 0.08, "confidence": 0.05, "importance": 0.06, "recency": 0.03}
 _PATH_WEIGHT = 0.6
 _POOR_COVERAGE, _GOOD_COVERAGE = 0.2, 0.3
-_LEAST_SEMANTIC, _MOST_SEMANTIC = 0.5, 0.9
+_MIN_SEMANTIC, _MAX_SEMANTIC = 0.5, 0.9
 _OUTCOME_SWING = 0.4  # from the worst record to the best
 
 
 def semantic_share(coverage: float) -> float:
     """Meaning leads when even the best match by words covers little of the task."""
     doubt = min(1.0, max(0.0, (_GOOD_COVERAGE - coverage) / (_GOOD_COVERAGE - _POOR_COVERAGE)))
-    return _LEAST_SEMANTIC + doubt * (_MOST_SEMANTIC - _LEAST_SEMANTIC)
+    return _MIN_SEMANTIC + doubt * (_MAX_SEMANTIC - _MIN_SEMANTIC)
 
 
 def breakdown(

@@ -14,13 +14,13 @@ from robo_memory.recall.query import Word
 from robo_memory.recall.relevance import rarity, relevance
 from robo_memory.store.store import Store
 
-_MOST_WORDS = 48
-_MOST_POSTINGS = 10_000
-_MOST_CORRECTED = 4
+_MAX_WORDS = 48
+_MAX_POSTINGS = 10_000
+_MAX_CORRECTED = 4
 _GUESS_WEIGHT = 0.5
-_LEAST_READ = 60
+_MIN_READ = 60
 _WORDS_TO_COVER = 7
-_MOST_TIES_READ = 200
+_MAX_TIES_READ = 200
 
 
 class Matches:
@@ -91,11 +91,11 @@ class Search:
 
     def best(self, store: Store, rough: Mapping[int, float], count: int) -> dict[int, float]:
         """The best of these matches, in order, with their full scores. Of equals, the newest."""
-        wanted = max(_LEAST_READ, count + _LEAST_READ // 2)
+        wanted = max(_MIN_READ, count + _MIN_READ // 2)
         cut = min(sorted(rough.values())[-wanted:], default=0.0)
         leaders = [(score, key) for key, score in rough.items() if score >= cut]
         leaders.sort(reverse=True)
-        scores = self.scores(store, (key for _, key in leaders[: wanted + _MOST_TIES_READ]))
+        scores = self.scores(store, (key for _, key in leaders[: wanted + _MAX_TIES_READ]))
         order = sorted(scores, key=lambda key: (scores[key], key), reverse=True)
         return {key: scores[key] for key in order[:count]}
 
@@ -116,18 +116,18 @@ class Search:
 
     def _affordable(self, terms: list[str]) -> list[str]:
         totals = accumulate(map(self.frequency, terms))
-        return terms[: max(1, sum(total <= _MOST_POSTINGS for total in totals))]
+        return terms[: max(1, sum(total <= _MAX_POSTINGS for total in totals))]
 
     def _weight(self, word: Word) -> float:
         return word.emphasis * rarity(self.frequency(word.term), self.size)
 
     def _rarest(self, words: list[Word]) -> list[Word]:
         """A long text is searched for by those of its words that the fewest memories have."""
-        if len(words) <= _MOST_WORDS:
+        if len(words) <= _MAX_WORDS:
             return words
         known = [word for word in words if self.frequency(word.term)]
         known.sort(key=lambda word: (not word.is_telling, self.frequency(word.term)))
-        return known[:_MOST_WORDS] if any(word.is_telling for word in known) else []
+        return known[:_MAX_WORDS] if any(word.is_telling for word in known) else []
 
     def _guess(self) -> None:
         unknown = [word for word in self.words if not self.frequency(word.term)]
@@ -138,7 +138,7 @@ class Search:
             readings = relatives.copy() if word in unknown else []
             for store in self._stores:
                 readings += guesses.completions(store.text, word)
-                if word in unknown[:_MOST_CORRECTED]:
+                if word in unknown[:_MAX_CORRECTED]:
                     readings += guesses.corrections(store.text, word, trusted_letters)
             self._readings[word] = [term for term in readings if term != word.term]
             self._stand_in(word, readings + relatives)

@@ -3,13 +3,13 @@
 import re
 
 from robo_memory.model.types import Memory
-from robo_memory.model.words import stems
 from robo_memory.store.store import Store
+from robo_memory.text.words import stems
 
-_LEAST_OVERLAP = 0.5
+_MIN_OVERLAP = 0.5
 _GROUPS = 4
-_MOST_OF_A_GROUP = 10
-_MOST_SHOWN = 3
+_MAX_OF_A_GROUP = 10
+_MAX_SHOWN = 3
 _ANY_NUMBER = "0"
 _NEGATION = r"(?i)\b(?:no|not|never|avoid|cannot|without)\b|n['’]t\b"
 
@@ -20,14 +20,14 @@ def similar(store: Store, statement: str) -> list[tuple[Memory, str]]:
     nearby = store.memories.get(
         key
         for group in _groups(sorted(own - {_ANY_NUMBER}))
-        for key in store.text.newest_live_with_all(group, _MOST_OF_A_GROUP)
+        for key in store.text.newest_live_with_all(group, _MAX_OF_A_GROUP)
     )
     overlaps = {key: overlap(own, subject(memory.statement)) for key, memory in nearby.items()}
-    nearest = sorted(overlaps, key=lambda key: -overlaps[key])[:_MOST_SHOWN]
+    nearest = sorted(overlaps, key=lambda key: -overlaps[key])[:_MAX_SHOWN]
     return [
         (nearby[key], _relation(statement, nearby[key].statement))
         for key in nearest
-        if overlaps[key] >= _LEAST_OVERLAP
+        if overlaps[key] >= _MIN_OVERLAP
     ]
 
 

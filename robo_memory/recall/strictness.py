@@ -8,7 +8,7 @@ from robo_memory.recall.search import Search
 from robo_memory.store.store import Store
 
 # In a small store every word looks common, so rarity is judged as if it had this many memories.
-_LEAST_SIZE = 200
+_MIN_SIZE = 200
 _SHORTEST_NAME = 5
 # A word that only one memory has weighs 1.
 _RARE = 0.75
@@ -19,7 +19,7 @@ _SHARE_OF_STATEMENT = 0.4
 
 
 def plain_matches(search: Search, store: Store, memory_ids: Iterable[int]) -> set[int]:
-    size = max(search.size, _LEAST_SIZE)
+    size = max(search.size, _MIN_SIZE)
     weights = {
         word: rarity(search.frequency(word.term), size) / rarity(1, size)
         for word in filter(_is_distinctive, search.words)

@@ -16,12 +16,12 @@ from urllib.parse import unquote, urlencode, urljoin, urlsplit
 
 from robo_memory import __version__
 from robo_memory.errors import ServiceError
-from robo_memory.model import secrets
+from robo_memory.text import secrets
 
 _SECONDS = 10.0
-_MOST_BYTES = 16 << 20
-_MOST_ATTEMPTS = 4
-_MOST_PAGES = 20
+_MAX_BYTES = 16 << 20
+_MAX_ATTEMPTS = 4
+_MAX_PAGES = 20
 _REDIRECTS = (301, 302, 303, 307, 308)
 _LONGEST_COMPLAINT = 200
 
@@ -91,12 +91,12 @@ class Service:
 
     def pages(self, read: Callable[[Any], tuple[Any, Any]], first: Any = None) -> Iterator[Any]:
         """`read` takes a page's number or token, and gives the page and the next one's, if any."""
-        for _ in range(_MOST_PAGES):
+        for _ in range(_MAX_PAGES):
             page, first = read(first)
             yield page
             if not first:
                 return
-        raise self.failure("too_large", f"has more than {_MOST_PAGES} pages", "ask for less")
+        raise self.failure("too_large", f"has more than {_MAX_PAGES} pages", "ask for less")
 
     def ask(
         self, path: str, query: Mapping[str, object] | None = None, body: object = None
@@ -106,7 +106,7 @@ class Service:
         url = self._base + path + (f"?{asked}" if asked else "")
         data = None if body is None else json.dumps(body).encode()
         deadline, credentials = time.monotonic() + self._seconds, self._credentials
-        for _ in range(_MOST_ATTEMPTS):
+        for _ in range(_MAX_ATTEMPTS):
             reply = self._exchange(url, data, credentials, deadline)
             if 200 <= reply.status < 300:
                 return reply
@@ -154,7 +154,7 @@ class Service:
             try:
                 request = urllib.request.Request(url, data, {**self._headers, **credentials})
                 with self._opener.open(request, timeout=self._seconds) as response:
-                    body = response.read(_MOST_BYTES + 1)
+                    body = response.read(_MAX_BYTES + 1)
                     outcome.append(Reply(response.status, response.headers, body))
             except (OSError, HTTPException, ValueError) as error:
                 outcome.append(error)
@@ -167,9 +167,9 @@ class Service:
         if isinstance(result, Exception):
             cause = self._told(str(getattr(result, "reason", result)))
             raise self.failure("unreachable", f"cannot be reached ({cause})", "check that it is up")
-        if len(result.body) > _MOST_BYTES:
+        if len(result.body) > _MAX_BYTES:
             raise self.failure(
-                "too_large", f"replied with over {_MOST_BYTES >> 20} MiB", "ask for less"
+                "too_large", f"replied with over {_MAX_BYTES >> 20} MiB", "ask for less"
             )
         return result
 

@@ -10,8 +10,8 @@ from robo_memory.model.types import Json
 from robo_memory.model.vectors import Vector, unit
 from robo_memory.remote.http import Service
 
-_MOST_DIMENSIONS = 16_384
-_MOST_REPLY_TOKENS = 1000  # Some models spend most of them on reasoning.
+_MAX_DIMENSIONS = 16_384
+_MAX_REPLY_TOKENS = 1000  # Some models spend most of them on reasoning.
 
 
 class _Endpoint:
@@ -71,7 +71,7 @@ class Embedder(_Endpoint):
             raise self._nonsense("no usable vectors") from None
         if len(vectors) != len(texts):
             raise self._nonsense("the wrong number of vectors")
-        self._dimensions = self._dimensions or min(len(vectors[0]), _MOST_DIMENSIONS)
+        self._dimensions = self._dimensions or min(len(vectors[0]), _MAX_DIMENSIONS)
         if any(len(vector) != self._dimensions for vector in vectors):
             raise self._nonsense("vectors of the wrong size")
         return vectors
@@ -93,7 +93,7 @@ class Chat(_Endpoint):
         """None if the model declined or was cut short."""
         said = {"system": instructions, "user": question}
         messages = [{"role": role, "content": content} for role, content in said.items()]
-        options = {"stream": False, "temperature": 0, "max_tokens": _MOST_REPLY_TOKENS}
+        options = {"stream": False, "temperature": 0, "max_tokens": _MAX_REPLY_TOKENS}
         reply = self._post({"messages": messages} | options, seconds)
         try:
             choice = reply["choices"][0]

@@ -1,1 +1,1 @@
-"""The only implementation of each operation. `robo_memory` exports the public part."""
+"""The public classes check what Python callers pass, and call the operations."""

@@ -9,8 +9,11 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from robo_memory.errors import ValidationError
 
 if TYPE_CHECKING:
-    from robo_memory.model.decoding import Line
+    from robo_memory.text.decoding import Line
 
+Id = int | str
+Folder = str | os.PathLike[str] | None
+Records = bytes | Iterable[Mapping[str, Any]]
 _Text = TypeVar("_Text", bound="str | None")
 
 
@@ -44,7 +47,7 @@ def many(name: str, value: object) -> list[Any]:
 
 
 def lines(records: object) -> list[Line]:
-    from robo_memory.model.decoding import Line, decode, json_lines
+    from robo_memory.text.decoding import Line, decode, json_lines
 
     if isinstance(records, bytes):
         return json_lines(decode(records, "the input"))
@@ -53,3 +56,7 @@ def lines(records: object) -> list[Line]:
         if not isinstance(record, Mapping):
             raise _wrong("a record", record, "a mapping")
     return [Line(number, dict(record)) for number, record in enumerate(given, 1)]
+
+
+def by_name(scope: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in scope.items() if name != "self"}

@@ -1,187 +1,100 @@
-"""Carries memories to teammates through files that are committed with the code."""
+"""These methods of `RoboCortex` move memories between stores."""
 
-from collections.abc import Collection, Sequence
+from __future__ import annotations
 
-from robo_memory.errors import GitError, ValidationError
-from robo_memory.exchange.shared_folder import File, files_in
-from robo_memory.model import secrets
-from robo_memory.model.events import SHARED, Event, next_event
-from robo_memory.model.types import Json, Memory
-from robo_memory.sdk.lookup import find
-from robo_memory.sdk.workspace import Workspace
+import os
+from collections.abc import Sequence
 
-_FORGOTTEN = "forgotten by its sharer"
-
-
-def share(workspace: Workspace, references: Sequence[int | str]) -> Json:
-    store = workspace.store("repo")
-    uids = [_shareable(workspace, each) for each in references] or store.memories.shareable_uids()
-    histories = store.log.histories(uids)
-    held = _held_events(workspace, histories.values())
-    unshared = [
-        event for history in histories.values() for event in history if event.id not in held
-    ]
-    unshared = _acceptable(workspace, unshared)
-    path = _write(workspace, unshared) if unshared else None
-    workspace.shared.warn_of_problems(files_in(workspace.repository.index))
-    memories = len({event.uid for event in unshared})
-    return {"memories": memories, "events": len(unshared), "path": path, "meta": workspace.meta()}
+from robo_memory.model.types import Json
+from robo_memory.model.vocabulary import Scope
+from robo_memory.sdk import arguments
+from robo_memory.sdk.arguments import Id
+from robo_memory.workspace.runner import Call, Runner
 
 
-def keep_shared(workspace: Workspace, uids: Collection[str]) -> None:
-    """After a change: those of these memories that are shared get their new events shared too."""
-    unshared = _lacking(workspace, uids)
-    if unshared := _acceptable(workspace, unshared):
-        try:
-            _write(workspace, unshared)
-        except (GitError, ValidationError, OSError) as error:
-            workspace.warn(f"the change is saved but not shared ({error}); run `roco share`")
+class SharingMethods:
+    _runner: Runner
 
+    def share(
+        self, ids: Sequence[Id] = (), *, fold: bool = False, operation_id: str | None = None
+    ) -> Json:
+        """Write and stage the unshared events of these memories, or of all that are not private.
 
-def warn_if_behind(workspace: Workspace) -> None:
-    """CI sees only the files, so it can fail on a memory that is settled in this store."""
-    if workspace.shared_versions:
-        lacking = _lacking(workspace, workspace.store("repo").log.uids_changed_here())
-        if count := len({event.uid for event in lacking}):
-            workspace.warn(
-                f"this branch lacks changes to shared memories ({count}); `roco share` stages them"
-            )
+        With `fold`, replace the shared files by one instead.
+        """
+        from robo_memory.operations import share
 
+        ids = arguments.many("ids", ids)
+        call = Call(operation_id, "fold" if fold else "share", ids)
+        return self._runner.run_once(call, share.fold if fold else share.share, ids)
 
-def _lacking(workspace: Workspace, uids: Collection[str]) -> list[Event]:
-    store = workspace.store("repo")
-    histories = store.log.histories(store.memories.shareable_uids(among=uids)).values()
-    held = _held_events(workspace, histories)
-    return [
-        event
-        for history in histories
-        if any(event.id in held for event in history)
-        for event in history
-        if event.id not in held
-    ]
+    def sync(self, revision: str | None = None, *, operation_id: str | None = None) -> Json:
+        """Take in the shared files of this checkout, or of a revision."""
+        from robo_memory.operations.share import sync
 
+        revision = arguments.text("revision", revision, optional=True)
+        call = Call(operation_id, "sync", revision)
+        return self._runner.run_once(call, sync, revision)
 
-def is_shared(workspace: Workspace, memory: Memory) -> bool:
-    if memory.scope != "repo":
-        return False
-    return bool(_held_events(workspace, [workspace.store("repo").log.history(memory.uid)]))
+    def export(self, *, scope: Scope | None = None, format: str = "jsonl") -> str:
+        """Every memory of the repository, or outside one, of the global store."""
+        from robo_memory.operations.export import export
 
+        return self._runner.run(export, scope, format)
 
-def _held_events(workspace: Workspace, histories: Collection[list[Event]]) -> set[str]:
-    """The events that a merge of this checkout with the default branch would have."""
-    files = files_in(workspace.repository.index) | workspace.shared.files_of(
-        workspace.shared_versions.trusted
-    )
-    ids = {event.id for history in histories for event in history}
-    return workspace.shared.holding(files, ids) if files else set()
+    def import_memories(
+        self,
+        source: bytes | str | os.PathLike[str],
+        *,
+        dry_run: bool = False,
+        operation_id: str | None = None,
+    ) -> Json:
+        """Take in an export's bytes or path, or the path of another tool's database."""
+        from robo_memory.operations.import_ import import_memories
 
+        source = source if isinstance(source, bytes) else arguments.path("source", source)
+        call = Call(None if dry_run else operation_id, "import_memories", source, dry_run=dry_run)
+        return self._runner.run_once(call, import_memories, source, dry_run=dry_run)
 
-def fold(workspace: Workspace, references: Sequence[int | str]) -> Json:
-    """Works on files alone, so it takes nothing in. A file that it cannot read whole stays."""
-    if references:
-        raise ValidationError("folding takes no ids", "share them first, then fold")
-    folder = workspace.shared
-    files = files_in(workspace.repository.index)
-    folder.warn_of_problems(files)
-    sound = [file for file in sorted(files) if not folder.contents(file).problems]
-    events = {event.id: event for file in sound for event in folder.contents(file).events}
-    if len(sound) < 2:
-        return {"folded": 0, "events": 0, "path": None, "meta": workspace.meta()}
-    path = _write(workspace, list(events.values()), replacing=sound)
-    return {"folded": len(sound), "events": len(events), "path": path, "meta": workspace.meta()}
+    @staticmethod
+    def merge(
+        sources: Sequence[str | os.PathLike[str]],
+        output: str | os.PathLike[str],
+        *,
+        by_id: bool = False,
+    ) -> Json:
+        """Combine exports into one. It needs no repository and no store."""
+        from robo_memory.operations.merge import merge
 
-
-def withdraw(workspace: Workspace, uid: str) -> bool:
-    """Stage this checkout's files without a memory. Returns whether it was ever in one we see."""
-    folder = workspace.shared
-    here = files_in(workspace.repository.index)
-    holding = {
-        file
-        for file in here | folder.files_of(workspace.shared_versions.trusted)
-        if any(
-            event.uid == uid and event.reason != _FORGOTTEN
-            for event in folder.contents(file).events
+        return merge(
+            arguments.paths(arguments.many("sources", sources)),
+            arguments.path("output", output),
+            by_id=by_id,
         )
-    }
-    if replaced := [file for file in sorted(holding & here) if not folder.contents(file).problems]:
-        kept = {e.id: e for file in replaced for e in folder.contents(file).events if e.uid != uid}
-        # Stores that have already read it retire it. Erasing it there is their owners' decision.
-        notice = next_event(uid, [], "retired", workspace.actor, _FORGOTTEN, {"status": "archived"})
-        _write(workspace, [*kept.values(), notice], replacing=replaced)
-    return bool(holding)
 
+    def backup(self, path: str | os.PathLike[str], *, scope: Scope | None = None) -> Json:
+        """Copy the repository's store, or outside one the global store, and check the copy."""
+        from robo_memory.operations.backup import backup
 
-def sync(workspace: Workspace, revision: str | None) -> Json:
-    repository = workspace.repository
-    files = files_in(repository.disk if revision is None else repository.tree_at(revision))
-    added, problems = [], []
-    if files:
-        # This command is the remedy that the warning would name.
-        workspace.hints_at_sync = False
-        workspace.store("repo", create=True)
-        added, problems = workspace.shared.take_in(files), workspace.shared.problems(files)
-    memories = len({event.uid for event in added})
-    return {
-        "memories": memories,
-        "events": len(added),
-        "problems": problems,
-        "meta": workspace.meta(),
-    }
+        return self._runner.run(backup, arguments.path("path", path), scope)
 
+    def restore(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        scope: Scope | None = None,
+        dry_run: bool = False,
+        operation_id: str | None = None,
+    ) -> Json:
+        """Replace a store by a backup. What it held is kept at `previous`."""
+        from robo_memory.operations.backup import restore
 
-def _shareable(workspace: Workspace, reference: int | str) -> str:
-    _, memory = find(workspace, reference)
-    if memory.scope != "repo":
-        raise ValidationError(f"memory {memory.id} is global", "use `roco export --scope global`")
-    if memory.private:
-        raise ValidationError(
-            f"memory {memory.id} is private", f"first run `roco edit {memory.id} --no-private`"
+        path = arguments.path("path", path)
+        call = Call(
+            None if dry_run else operation_id,
+            "restore",
+            path,
+            scope,
+            dry_run=dry_run,
         )
-    if memory.expires_at:
-        raise ValidationError(
-            f"memory {memory.id} is scratch",
-            f'first promote it with evidence, or `roco status {memory.id} activate --reason "..."`',
-        )
-    return memory.uid
-
-
-def _acceptable(workspace: Workspace, events: list[Event]) -> list[Event]:
-    """Without the memories that others would refuse, such as one recorded with --allow-secret."""
-    if not events:
-        return []
-    from robo_memory.exchange.checking import checked_event
-
-    refused = set()
-    before = secrets.allowed.set(False)
-    try:
-        for event in events:
-            try:
-                checked_event(event.to_json(), "repo", SHARED)
-            except ValidationError as error:
-                refused.add(event.uid)
-                workspace.warn(f"memory {event.uid} is not shared: {error.message}")
-    finally:
-        secrets.allowed.reset(before)
-    return [event for event in events if event.uid not in refused]
-
-
-def _write(workspace: Workspace, events: list[Event], replacing: Sequence[File] = ()) -> str:
-    # A folded file depends on its events alone, so two people who fold the same get the same.
-    uids = set() if replacing else {event.uid for event in events}
-    statements = workspace.store("repo").memories.statements(uids)
-    if not replacing:
-        _point_out_carried(workspace, events, statements)
-    return workspace.shared.replace((name for _, name in replacing), events, statements)
-
-
-def _point_out_carried(
-    workspace: Workspace, events: list[Event], statements: dict[str, str]
-) -> None:
-    """A history is shared whole, so what was decided on another branch comes along."""
-    elsewhere = {key for key, _ in workspace.store("repo").shared.holders(e.id for e in events)}
-    for event in events:
-        if event.id in elsewhere and event.kind in ("edited", "retired", "unanchored"):
-            workspace.warn(
-                f"this also shares a change that was first shared on another branch: "
-                f"{event.uid} ({statements.get(event.uid, '')[:60]}) was {event.kind}"
-            )
+        return self._runner.run_once(call, restore, path, scope, dry_run=dry_run)

@@ -1,70 +1,123 @@
-"""Creates stores, examines them, and repairs them."""
+"""These methods of `RoboCortex` keep memories true."""
 
-import os
+from __future__ import annotations
 
-from robo_memory.errors import DamagedStoreError
-from robo_memory.model.fields import choice
+from collections.abc import Callable, Sequence
+
 from robo_memory.model.types import Json
-from robo_memory.model.vocabulary import SCOPES
-from robo_memory.sdk.workspace import Workspace
-from robo_memory.store import schema
-from robo_memory.store.database import damaged
-from robo_memory.store.store import Place, Store, repair
+from robo_memory.model.vocabulary import Scope
+from robo_memory.sdk import arguments
+from robo_memory.sdk.arguments import Id, by_name
+from robo_memory.workspace.runner import Call, Runner
 
 
-def init(workspace: Workspace, scope: str) -> Json:
-    scope = choice("scope", scope, SCOPES)
-    place = workspace.place(scope)
-    existed = place is not None and place.exists()
-    store = workspace.store(scope, create=True)
-    if not existed:
-        with store.writing():
-            pass  # In a read-only folder, this is what says so.
-    found = {
-        "db_path": store.path,
-        "schema_version": schema.current_version(),
-        "created": not existed,
-    }
-    if scope == "repo":
-        # The store's folder ignores itself, so the repository's own .gitignore is left alone.
-        found |= {"repo_root": workspace.repository.top, "gitignore_updated": False}
-    return found | ({"warning": "; ".join(workspace.warnings)} if workspace.warnings else {})
+class UpkeepMethods:
+    _runner: Runner
 
+    def affected(
+        self,
+        diff_range: str | None = None,
+        staged: bool = False,
+        working: bool = False,
+        *,
+        explain: bool = False,
+        strict: bool = False,
+    ) -> Json:
+        """The memories whose code a change alters; by default, any change, committed or not.
 
-def doctor(workspace: Workspace, *, mend: bool) -> Json:
-    from robo_memory.sdk import checkup
+        `explain` adds diffs and lines. `strict` raises if there are no memories to check against.
+        """
+        from robo_memory.operations.affected import affected
 
-    checks, stores = checkup.of_tools(workspace), []
-    if checkup.passes(checks):
-        places = [workspace.place(scope) for scope in SCOPES if workspace.has_store(scope)]
-        stores = [_examined(workspace, place, mend) for place in places if place]
-        checks += checkup.of_stores(stores) + checkup.of_checkout(workspace, stores)
-    return {"ok": checkup.passes(checks), "stores": stores, "checks": checks}
+        diff_range = arguments.text("diff_range", diff_range, optional=True)
+        return self._runner.run(
+            affected, diff_range, staged, working, explain=explain, strict=strict
+        )
 
+    def check_commit(self, *, made: bool = False) -> Json:
+        """What the pre-commit hook asks, or with `made`, the post-commit hook."""
+        from robo_memory.operations.hooks import check_commit
 
-def _examined(workspace: Workspace, place: Place, mend: bool) -> Json:
-    found: Json = {"scope": place.scope, "path": place.path}
-    try:
-        return found | _measured(workspace, place)
-    except DamagedStoreError as error:
-        if not mend:
-            return found | {"problem": error.message, "hint": error.hint}
-    found["damaged_file"] = repair(place, workspace.warn)
-    return found | _measured(workspace, place)
+        return self._runner.run(check_commit, made=made)
 
+    def review(self, ids: Sequence[Id] = (), *, limit: int | None = None) -> Json:
+        """What is blocked or flagged, most urgent first, with diffs. It changes nothing."""
+        from robo_memory.operations.review import review
 
-def _measured(workspace: Workspace, place: Place) -> Json:
-    if not place.exists():
-        workspace.store(place.scope)  # A fresh clone has only the shared files so far.
-    store = Store(place, workspace.warn)
-    try:
-        for problem in store.problems():
-            raise damaged(place.path, problem)
-        counts = {"memories": store.memories.count(), "events": store.log.last_seq()}
-    finally:
-        store.close()
-    return counts | {"bytes": _size(place.path), "journal_bytes": _size(place.journal_path)}
+        return self._runner.run(review, arguments.many("ids", ids), limit)
 
+    def recheck(
+        self,
+        ids: Sequence[Id] = (),
+        *,
+        timeout: int = 600,
+        approve: Callable[[str], bool] | None = None,
+        operation_id: str | None = None,
+    ) -> Json:
+        """Rerun drifted memories' commands, and confirm the memories whose commands pass.
 
-def _size(path: str) -> int:
-    return os.path.getsize(path) if os.path.exists(path) else 0
+        A command that was not typed in this clone runs only if `approve`, shown it, says yes.
+        """
+        from robo_memory.operations.evidence.run import recheck
+
+        # `approve` is no part of the call, so a retry may bring another.
+        ids = arguments.many("ids", ids)
+        call = Call(operation_id, "recheck", ids, timeout)
+        return self._runner.run_once(call, recheck, ids, timeout, approve=approve)
+
+    def install_hook(self, *, post_commit: bool = False) -> Json:
+        """Install a git hook. One that is already there is kept, and still runs."""
+        from robo_memory.installers.git_hooks import install
+
+        with self._runner.open() as workspace:
+            return install(workspace.repository, post_commit=post_commit)
+
+    def uninstall_hook(self, *, post_commit: bool = False) -> Json:
+        from robo_memory.installers.git_hooks import uninstall
+
+        with self._runner.open() as workspace:
+            return uninstall(workspace.repository, post_commit=post_commit)
+
+    def hook_status(self, *, post_commit: bool = False) -> Json:
+        """Whether a commit really runs the hook."""
+        from robo_memory.installers.git_hooks import status
+
+        with self._runner.open() as workspace:
+            return status(workspace.repository, post_commit=post_commit)
+
+    def tidy(
+        self,
+        ids: Sequence[Id] = (),
+        *,
+        apply: Sequence[str] = (),
+        reason: str | None = None,
+        limit: int = 20,
+        scope: Scope | None = None,
+        operation_id: str | None = None,
+    ) -> Json:
+        """What is due for upkeep, at most `limit` of a kind. Only kinds in `apply` are changed."""
+        from robo_memory.operations.tidy import tidy
+
+        chosen = arguments.many("ids", ids), arguments.many("apply", apply)
+        call = Call(operation_id, "tidy", *chosen, reason, scope, limit)
+        return self._runner.run_once(call, tidy, *chosen, reason, scope, limit)
+
+    def compact(
+        self,
+        ids: Sequence[Id],
+        statement: str,
+        *,
+        type: str | None = None,
+        why_it_matters: str | None = None,
+        assumptions: str | None = None,
+        details: str | None = None,
+        reason: str | None = None,
+        scope: Scope | None = None,
+        operation_id: str | None = None,
+    ) -> Json:
+        """Supersede memories by one that has all their anchors, evidence and contradictions."""
+        given = by_name(locals()) | {"ids": arguments.many("ids", ids)}
+        from robo_memory.operations.compact import compact
+
+        call = Call(operation_id, "compact", given["ids"], given, reason, scope)
+        return self._runner.run_once(call, compact, given["ids"], given, reason, scope)

@@ -4,13 +4,14 @@ import os
 from contextlib import closing
 
 from robo_memory.errors import StoreError, ValidationError
+from robo_memory.model.vocabulary import Scope
 from robo_memory.store import files, projection, schema
-from robo_memory.store.database import PATIENCE_SECONDS, Database
+from robo_memory.store.database import TIMEOUT_SECONDS, Database
 from robo_memory.store.log import Log
 from robo_memory.store.work import Work
 
 
-def write(database: Database, path: str, scope: str) -> None:
+def write(database: Database, path: str, scope: Scope) -> None:
     """The file appears once it has been read back and checked, or not at all."""
     if os.path.lexists(path) and not _is_backup_of(path, database.path):
         raise ValidationError(
@@ -18,9 +19,9 @@ def write(database: Database, path: str, scope: str) -> None:
         )
     if not os.path.isdir(os.path.dirname(path)):
         raise ValidationError(f"there is no folder {os.path.dirname(path)}", "make it first")
-    with files.drafting(path) as draft:
+    with files.atomic_write(path) as draft:
         os.close(files.open_private(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL))
-        with closing(Database.for_writing(draft, PATIENCE_SECONDS)) as copy:
+        with closing(Database.for_writing(draft, TIMEOUT_SECONDS)) as copy:
             database.copy_into(copy)
             copy.run("PRAGMA journal_mode = DELETE")
             copy.run("DELETE FROM meta")
@@ -34,7 +35,7 @@ def read(path: str) -> Database:
     """A checked copy in memory, in the current schema. The file is left untouched."""
     copy = Database.in_memory(path)
     try:
-        with closing(Database.for_reading(path, PATIENCE_SECONDS)) as backup:
+        with closing(Database.for_reading(path, TIMEOUT_SECONDS)) as backup:
             is_empty = not schema.version_of(backup)
             backup.copy_into(copy)
         with copy.transaction():

@@ -12,7 +12,7 @@ from typing import Any
 
 from robo_memory.errors import BusyError, DamagedStoreError, StoreError
 
-PATIENCE_SECONDS = 5.0
+TIMEOUT_SECONDS = 5.0
 # Stands for a list in a query, with `listed(...)` as its parameter, whatever the list's length.
 LIST = "(SELECT value FROM json_each(?))"
 
@@ -24,27 +24,27 @@ def listed(values: Iterable[int | str]) -> str:
 
 
 class Database:
-    def __init__(self, path: str, address: str, patience: float = PATIENCE_SECONDS) -> None:
+    def __init__(self, path: str, address: str, timeout: float = TIMEOUT_SECONDS) -> None:
         self.path = path
-        self._patience = patience
+        self._timeout = timeout
         self._is_unsettled = False
         try:
             self._connection = sqlite3.connect(
-                address, timeout=patience, isolation_level=None, uri=True
+                address, timeout=timeout, isolation_level=None, uri=True
             )
         except sqlite3.Error as error:
             raise self._explained(error) from error
 
     @staticmethod
-    def for_writing(path: str, patience: float) -> Database:
-        return Database(path, _uri(path, "mode=rwc"), patience)
+    def for_writing(path: str, timeout: float) -> Database:
+        return Database(path, _uri(path, "mode=rwc"), timeout)
 
     @staticmethod
-    def for_reading(path: str, patience: float) -> Database:
+    def for_reading(path: str, timeout: float) -> Database:
         # Reading a WAL database creates files beside it, unless it is declared immutable. One
         # that has such files may have a writer.
         in_use = os.path.exists(f"{path}-wal") or os.path.exists(f"{path}-journal")
-        return Database(path, _uri(path, "mode=ro" if in_use else "immutable=1"), patience)
+        return Database(path, _uri(path, "mode=ro" if in_use else "immutable=1"), timeout)
 
     @staticmethod
     def in_memory(standing_for: str) -> Database:
@@ -102,7 +102,7 @@ class Database:
 
     def use_wal(self) -> None:
         # SQLite does not wait for the lock that changing the journal mode needs.
-        deadline = time.monotonic() + self._patience
+        deadline = time.monotonic() + self._timeout
         while True:
             try:
                 self.run("PRAGMA journal_mode = WAL")
@@ -119,11 +119,11 @@ class Database:
     @contextmanager
     def transaction(self, *, wait: bool = True, durable: bool = True) -> Iterator[None]:
         self.run(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
-        self.run(f"PRAGMA busy_timeout = {int(self._patience * 1000) if wait else 0}")
+        self.run(f"PRAGMA busy_timeout = {int(self._timeout * 1000) if wait else 0}")
         try:
             self.run("BEGIN IMMEDIATE")
         finally:
-            self.run(f"PRAGMA busy_timeout = {int(self._patience * 1000)}")
+            self.run(f"PRAGMA busy_timeout = {int(self._timeout * 1000)}")
         try:
             yield
             self.run("COMMIT")

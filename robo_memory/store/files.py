@@ -63,7 +63,7 @@ def replace(path: str, content: bytes) -> None:
 
 
 @contextmanager
-def drafting(path: str) -> Iterator[str]:
+def atomic_write(path: str) -> Iterator[str]:
     """A free name beside `path`. What is written there takes its place whole, or not at all.
 
     Renaming replaces a symbolic link, where writing would go through it.

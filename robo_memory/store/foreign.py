@@ -6,7 +6,7 @@ from contextlib import closing
 
 from robo_memory.errors import BusyError, StoreError, ValidationError
 from robo_memory.model.types import Json
-from robo_memory.store.database import PATIENCE_SECONDS, Database
+from robo_memory.store.database import TIMEOUT_SECONDS, Database
 
 ROBO_CORTEX, LOCAL_AGENT_CONTEXT, AGENTROOTS = "robo-cortex", "local-agent-context", "agentroots"
 SQLITE_HEADER = b"SQLite format 3\0"
@@ -52,7 +52,7 @@ def tables_of(database: Database, tool: str) -> Tables:
 def read_database(path: str) -> tuple[str, Tables]:
     """The tool that wrote it, and its tables. The file is not changed."""
     try:
-        with closing(Database.for_reading(path, PATIENCE_SECONDS)) as database:
+        with closing(Database.for_reading(path, TIMEOUT_SECONDS)) as database:
             database.run("BEGIN")  # Its tool may be writing.
             if tool := tool_of(database):
                 return tool, tables_of(database, tool)

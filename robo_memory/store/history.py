@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, suppress
 from hashlib import sha256
 
-from robo_memory.model import words
 from robo_memory.model.episodes import Conversation, Episode, Message
 from robo_memory.model.types import Json
 from robo_memory.store.side_file import open_side_file
 from robo_memory.store.store import explaining_file_errors
 from robo_memory.store.text_index import any_of
+from robo_memory.text import words
 
 _COLUMNS = ", ".join(Episode._fields)
 _MATCHING = "FROM episode_text WHERE episode_text MATCH ?"

@@ -4,7 +4,7 @@ import json
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 
-from robo_memory.model.finds import Candidate, Find
+from robo_memory.model.finds import Candidate, Proposal
 from robo_memory.model.types import Anchor
 from robo_memory.store.database import LIST, Row, listed
 from robo_memory.store.side_file import open_side_file
@@ -38,7 +38,7 @@ class InboxFile:
         for table in ("harvested", "find"):
             self._database.run(f"DELETE FROM {table} WHERE source = ? AND {among}", *given)
 
-    def add(self, source: str, finds: Iterable[Find]) -> None:
+    def add(self, source: str, finds: Iterable[Proposal]) -> None:
         self._database.run_many(
             "INSERT INTO find VALUES (?, ?, ?, ?, ?) ON CONFLICT (key, source, unit) DO UPDATE"
             " SET score = excluded.score, fields = excluded.fields WHERE excluded.score > score",
@@ -64,11 +64,11 @@ class InboxFile:
     def propose(self, candidate: Candidate) -> None:
         self._database.insert("candidate (key, source)", [(candidate.key, candidate.source)])
 
-    def replace(self, candidate: Candidate, find: Find) -> None:
+    def replace(self, candidate: Candidate, find: Proposal) -> None:
         query = "UPDATE candidate SET source = ?, fields = ?, is_edited = 1 WHERE key = ?"
         self._database.run(query, candidate.source, _encoded(find), candidate.key)
 
-    def reword(self, candidate: Candidate, find: Find) -> bool:
+    def reword(self, candidate: Candidate, find: Proposal) -> bool:
         """False if it has been edited or judged since it was read."""
         query = "UPDATE candidate SET fields = ? WHERE key = ? AND NOT is_edited"
         self._database.run(query, _encoded(find), candidate.key)
@@ -83,11 +83,11 @@ def _best_first(rows: Iterable[Row]) -> list[Candidate]:
     return sorted(map(_candidate, rows), key=lambda each: (-each.find.score, each.key))
 
 
-def _encoded(find: Find) -> str:
+def _encoded(find: Proposal) -> str:
     return json.dumps(find._asdict() | {"anchors": [each.to_json() for each in find.anchors]})
 
 
 def _candidate(row: Row) -> Candidate:
     found = json.loads(row[3])
     found["anchors"] = tuple(map(Anchor.from_json, found["anchors"]))
-    return Candidate(row[0], row[1], row[2], Find(**found))
+    return Candidate(row[0], row[1], row[2], Proposal(**found))

@@ -29,12 +29,12 @@ class Journal:
         self.path = path
 
     @contextmanager
-    def locked(self, patience: float) -> Iterator[None]:
+    def locked(self, timeout: float) -> Iterator[None]:
         """SQLite's own lock will not do, since the database can be deleted under its holder."""
         folder = os.path.dirname(self.path)
         if files.can_write(self.path):
             os.makedirs(folder, exist_ok=True)
-        deadline = time.monotonic() + patience
+        deadline = time.monotonic() + timeout
         with files.FolderLock(folder) as lock:
             while not lock.take():
                 if time.monotonic() >= deadline:

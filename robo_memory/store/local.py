@@ -7,7 +7,7 @@ from robo_memory.model.times import now
 from robo_memory.store.database import LIST, Database, Row, listed
 
 
-class Mark(NamedTuple):
+class IndexVersion(NamedTuple):
     """What a survey was made of: a tree, the events up to `seq`, and a way of fingerprinting."""
 
     tree: str
@@ -102,9 +102,9 @@ class Local:
     def keep_fingerprints(self, rows: Sequence[Row]) -> None:
         self._database.insert("fingerprint", rows, "INSERT OR IGNORE")
 
-    def mark(self, worktree: str) -> Mark | None:
+    def mark(self, worktree: str) -> IndexVersion | None:
         query = "SELECT tree, seq, method FROM survey WHERE worktree = ?"
-        return next(map(Mark._make, self._database.rows(query, worktree)), None)
+        return next(map(IndexVersion._make, self._database.rows(query, worktree)), None)
 
     def findings(self, worktree: str, memory_ids: Iterable[int]) -> dict[int, list[Finding]]:
         found: dict[int, list[Finding]] = {}
@@ -126,7 +126,9 @@ class Local:
         query = "SELECT memory_id, path FROM sighting INDEXED BY sighting_displaced"
         return self._database.rows(f"{query} WHERE worktree = ? AND displaced", worktree)
 
-    def keep_survey(self, worktree: str, mark: Mark, findings: Mapping[int, list[Finding]]) -> None:
+    def keep_survey(
+        self, worktree: str, mark: IndexVersion, findings: Mapping[int, list[Finding]]
+    ) -> None:
         self._database.run(
             f"DELETE FROM sighting WHERE worktree = ? AND memory_id IN {LIST}",
             worktree,

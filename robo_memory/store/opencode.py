@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from robo_memory.store.database import LIST, PATIENCE_SECONDS, Database, listed
+from robo_memory.store.database import LIST, TIMEOUT_SECONDS, Database, listed
 
 _LONGEST_PART = 4 * 1024 * 1024
 _PAGE = 20
@@ -35,7 +35,7 @@ class TextPart(NamedTuple):
 
 class OpenCodeFile:
     def __init__(self, path: str) -> None:
-        self._database = Database.for_reading(path, PATIENCE_SECONDS)
+        self._database = Database.for_reading(path, TIMEOUT_SECONDS)
 
     def close(self) -> None:
         self._database.close()

@@ -4,7 +4,7 @@ import os
 
 from robo_memory.errors import DamagedStoreError, StoreError
 from robo_memory.store import files
-from robo_memory.store.database import PATIENCE_SECONDS, Database
+from robo_memory.store.database import TIMEOUT_SECONDS, Database
 from robo_memory.store.store import explaining_file_errors
 
 
@@ -16,7 +16,7 @@ def open_side_file(path: str, schema: str, version: int = 1) -> Database:
             os.close(files.open_private(path, os.O_WRONLY | os.O_CREAT))
         with open(os.path.join(os.path.dirname(__file__), schema), encoding="utf-8") as file:
             script = file.read()
-    database = Database.for_writing(path, PATIENCE_SECONDS)
+    database = Database.for_writing(path, TIMEOUT_SECONDS)
     try:
         database.run("PRAGMA secure_delete = ON")
         if not _version_of(database, version):

@@ -10,26 +10,26 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from robo_memory.errors import BusyError, DamagedStoreError, StoreError
 from robo_memory.model.events import FORGOTTEN, UNUSED_NUMBERS, Event, is_work, new_uid, next_event
-from robo_memory.model.plurals import counted
-from robo_memory.model.vocabulary import FIRST_NUMBER
+from robo_memory.model.vocabulary import FIRST_NUMBER, Scope
 from robo_memory.store import files, schema
-from robo_memory.store.database import PATIENCE_SECONDS, Database, read_only
+from robo_memory.store.database import TIMEOUT_SECONDS, Database, read_only
 from robo_memory.store.journal import Journal
 from robo_memory.store.local import Local
 from robo_memory.store.log import Log
 from robo_memory.store.memories import Memories
 from robo_memory.store.shared import SharedFiles
 from robo_memory.store.text_index import TextIndex
+from robo_memory.text.plurals import counted
 
 if TYPE_CHECKING:
     from robo_memory.store.work import Work
 
 # With SQLite's default of 2 MB, a large write would spill the same index pages again and again.
-_MOST_CACHED_KIB = 64 * 1024
+_MAX_CACHED_KIB = 64 * 1024
 
 
 class Place(NamedTuple):
-    scope: str
+    scope: Scope
     path: str
     journal_path: str
     is_tracked: Callable[[], bool] = lambda: False
@@ -45,19 +45,19 @@ class Store:
         self,
         place: Place,
         warn: Callable[[str], None],
-        patience: float = PATIENCE_SECONDS,
+        timeout: float = TIMEOUT_SECONDS,
         *,
         database: Database | None = None,  # kept open, or standing in for a file of another format
     ) -> None:
         self.scope, self.path, self.journal_path = place.scope, place.path, place.journal_path
         self.writable = bool(place.path) and files.can_write(place.path)
         self._is_in_memory = False
-        self._place, self._warn, self._patience = place, warn, patience
+        self._place, self._warn, self._timeout = place, warn, timeout
         self._journal = Journal(place.journal_path)
         self._last_added: list[Event] = []
         self._afterwards: list[Callable[[], object]] = []
         with explaining_file_errors(self.path):
-            self._use(database or self._connect(patience))
+            self._use(database or self._connect(timeout))
             try:
                 self._bring_up_to_date()
             except BaseException:
@@ -67,7 +67,7 @@ class Store:
             warn(f"{self.path} is read-only: statuses are true, but nothing is saved")
 
     @staticmethod
-    def scratch(scope: str) -> Store:
+    def scratch(scope: Scope) -> Store:
         """An empty store that is never saved."""
         return Store(Place(scope, "", ""), lambda _: None)
 
@@ -88,7 +88,7 @@ class Store:
         return self._database.unchanging()
 
     @contextmanager
-    def writing(self, patience: float | None = None) -> Iterator[None]:
+    def writing(self, timeout: float | None = None) -> Iterator[None]:
         """One transaction. When it ends, its events are on disk in the database and the journal.
 
         Inside another, it is a part of that one.
@@ -98,7 +98,7 @@ class Store:
                 yield
             return
         self._afterwards = []
-        with self._journaled_transaction(self._patience if patience is None else patience):
+        with self._journaled_transaction(self._timeout if timeout is None else timeout):
             yield
         while self._afterwards:
             self._afterwards.pop(0)()
@@ -109,14 +109,14 @@ class Store:
         self._afterwards.append(action)
 
     @contextmanager
-    def _journaled_transaction(self, patience: float) -> Iterator[None]:
+    def _journaled_transaction(self, timeout: float) -> Iterator[None]:
         if not self.writable:
             raise read_only(self.path)
-        with explaining_file_errors(self.path), self._journal.locked(patience):
+        with explaining_file_errors(self.path), self._journal.locked(timeout):
             size, self._last_added = None, []
-            self._database.run(f"PRAGMA cache_size = -{_MOST_CACHED_KIB}")
+            self._database.run(f"PRAGMA cache_size = -{_MAX_CACHED_KIB}")
             try:
-                with self._database.transaction(wait=patience == self._patience):
+                with self._database.transaction(wait=timeout == self._timeout):
                     self._reconcile()
                     yield
                     size = self._journal.size()
@@ -179,7 +179,7 @@ class Store:
 
         with self.writing(), adjusting:
             # A connection cannot be copied from while it writes.
-            with closing(Database.for_writing(self.path, self._patience)) as committed:
+            with closing(Database.for_writing(self.path, self._timeout)) as committed:
                 backups.write(committed, keeping, self.scope)
             tombstones, unused = self.log.tombstones(), self.log.next_number()
             erasing.empty(self._database)
@@ -192,11 +192,11 @@ class Store:
             self._rewrite_journal()
         erasing.scrub(self._database)
 
-    def take_in(self, events: Sequence[Event], patience: float | None = None) -> list[Event]:
+    def take_in(self, events: Sequence[Event], timeout: float | None = None) -> list[Event]:
         """Append in a transaction of its own. A read-only store keeps them for this command."""
         if not self.writable and not self._is_in_memory:
             self._continue_in_memory()
-        with self.writing(patience) if self.writable else self._database.transaction():
+        with self.writing(timeout) if self.writable else self._database.transaction():
             return self.append(events)
 
     def save_if_free(self, save: Callable[[], None]) -> None:
@@ -215,11 +215,11 @@ class Store:
             return found
         if not self.writable:
             self._continue_in_memory()
-        with self._journal.locked(self._patience), self._database.transaction():
+        with self._journal.locked(self._timeout), self._database.transaction():
             self._reconcile(thoroughly=True)
         return []
 
-    def _connect(self, patience: float) -> Database:
+    def _connect(self, timeout: float) -> Database:
         if self.writable:
             if not os.path.exists(self.path):
                 # A Python without FTS5 fails here, before anything is left on disk.
@@ -228,11 +228,11 @@ class Store:
                     schema.migrate(trial)
                 finally:
                     trial.close()
-                with self._journal.locked(patience):
+                with self._journal.locked(timeout):
                     files.prepare(self.path)
-            return Database.for_writing(self.path, patience)
+            return Database.for_writing(self.path, timeout)
         if os.path.exists(self.path):
-            return Database.for_reading(self.path, patience)
+            return Database.for_reading(self.path, timeout)
         return Database.in_memory(self.path)
 
     def _use(self, database: Database) -> None:
@@ -254,8 +254,8 @@ class Store:
         elif version == 0 and not files.is_on_network(self.path):
             self._database.use_wal()
         try:
-            patience = self._patience if outdated else 0
-            with self._journal.locked(patience), self._database.transaction(wait=outdated):
+            timeout = self._timeout if outdated else 0
+            with self._journal.locked(timeout), self._database.transaction(wait=outdated):
                 schema.migrate(self._database)
                 self._reconcile()
         except BusyError:

@@ -25,28 +25,26 @@ class Contents(NamedTuple):
 Convert = Callable[[foreign.Tables], Contents]
 
 
-def take_over(
-    place: Place, convert: Convert, warn: Callable[[str], None], patience: float
-) -> Store:
+def take_over(place: Place, convert: Convert, warn: Callable[[str], None], timeout: float) -> Store:
     """Opening the store then refuses a database that was not robo-cortex's."""
     refuse_if_tracked(place)
     if not files.can_write(place.path):
-        return Store(place, warn, patience, database=_in_memory(place, convert, patience))
+        return Store(place, warn, timeout, database=_in_memory(place, convert, timeout))
     with (
         explaining_file_errors(place.path),
-        Journal(place.journal_path).locked(patience),
-        closing(Database.for_writing(place.path, patience)) as database,
+        Journal(place.journal_path).locked(timeout),
+        closing(Database.for_writing(place.path, timeout)) as database,
     ):
         # Another process may have done it while this one waited.
         if foreign.tool_of(database) == foreign.ROBO_CORTEX:
             backup = _back_up(database)
             _replace(database, place, convert)
             warn(f"{place.path} was migrated from robo-cortex; the original is kept as {backup}")
-    return Store(place, warn, patience)
+    return Store(place, warn, timeout)
 
 
-def _in_memory(place: Place, convert: Convert, patience: float) -> Database | None:
-    with closing(Database.for_reading(place.path, patience)) as original:
+def _in_memory(place: Place, convert: Convert, timeout: float) -> Database | None:
+    with closing(Database.for_reading(place.path, timeout)) as original:
         if foreign.tool_of(original) != foreign.ROBO_CORTEX:
             return None
         contents = convert(foreign.tables_of(original, foreign.ROBO_CORTEX))

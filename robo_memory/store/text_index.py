@@ -7,10 +7,10 @@ word, so `recall` ranks instead.
 import json
 from collections.abc import Collection, Iterable, Sequence
 
-from robo_memory.model import words
 from robo_memory.model.types import State
 from robo_memory.model.vocabulary import LIVE
 from robo_memory.store.database import LIST, Database, listed
+from robo_memory.text import words
 
 # Marks a retired memory, so that the index alone can tell. No term has this private-use
 # character, and FTS5 takes it for a letter.

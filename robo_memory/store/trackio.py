@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from robo_memory.store.database import PATIENCE_SECONDS, Database
+from robo_memory.store.database import TIMEOUT_SECONDS, Database
 
 _PAGE = 2000
 
@@ -16,7 +16,7 @@ class Entry(NamedTuple):
 
 class TrackioFile:
     def __init__(self, path: str) -> None:
-        self._database = Database.for_reading(path, PATIENCE_SECONDS)
+        self._database = Database.for_reading(path, TIMEOUT_SECONDS)
 
     def close(self) -> None:
         self._database.close()

@@ -18,7 +18,7 @@ from robo_memory import __version__
 from robo_memory.syntax.kinds import REVISION
 from robo_memory.syntax.source import MAX_PARSED_BYTES, Fragment, Fragments, read_source
 
-_MOST_WORKERS = 8
+_MAX_WORKERS = 8
 # A worker's stack is shallow. It must not succeed with nesting that its caller would give up on.
 _RECURSION_LIMIT = 500
 _SIZE_BYTES = 4
@@ -72,7 +72,7 @@ def _worker_count() -> int:
     if not os.path.basename(sys.executable or "").lower().startswith("python"):
         return 0
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-    return min(cores, _MOST_WORKERS) if cores > 1 else 0
+    return min(cores, _MAX_WORKERS) if cores > 1 else 0
 
 
 def _dealt(jobs: Iterable[Job], stack: ExitStack) -> list[IO[bytes]]:

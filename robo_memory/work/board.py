@@ -121,12 +121,12 @@ class Board:
         lease = {"lease_seconds": seconds, "expires_at": in_seconds(seconds)}
         return self.ledger.change(task, "renewed", task.owner, **lease)
 
-    def let_go(self, task: Task, deed: str, note: str | None) -> Task:
+    def let_go(self, task: Task, action: str, note: str | None) -> Task:
         """Its holder has `released` it, `blocked` it or `done` it."""
-        status = "open" if deed == "released" else deed
-        owner = task.owner if deed == "done" else None
+        status = "open" if action == "released" else action
+        owner = task.owner if action == "done" else None
         changes = {"status": status, "owner": owner, "note": note, **_NO_LEASE}
-        return self.ledger.change(task, deed, task.owner, **changes)
+        return self.ledger.change(task, action, task.owner, **changes)
 
     def reopen(self, task: Task, reason: str) -> Task:
         _expect(task, ("blocked", "done", "cancelled"), "reopened")
@@ -153,11 +153,11 @@ def fences_kept(ledger: Ledger) -> Iterator[None]:
             ledger.change(task, "restored", fence=fences[task.uid], **freed, **_NO_LEASE)
 
 
-def _expect(task: Task, statuses: Sequence[str], deed: str) -> None:
+def _expect(task: Task, statuses: Sequence[str], action: str) -> None:
     if (status := status_of(task)) not in statuses:
         reopening = f'first run `roco task reopen {task.number} --reason "..."`'
         raise IllegalTransitionError(
-            f"task {task.number} is {status} and cannot be {deed}",
+            f"task {task.number} is {status} and cannot be {action}",
             reopening if "open" in statuses else f"see it with `{_showing(task)}`",
         )
 

@@ -7,12 +7,26 @@ from typing import Any, TypeVar
 from robo_memory.model.events import LOCAL, Event, is_work
 from robo_memory.model.times import now
 from robo_memory.model.types import Json
-from robo_memory.model.work import Artifact, Proof, Seat, Session, Task, Trail, advanced
+from robo_memory.model.work import (
+    Artifact,
+    Participant,
+    Session,
+    Task,
+    TaskEvidence,
+    Trail,
+    advanced,
+)
 from robo_memory.store.store import Store
 
-Item = TypeVar("Item", Session, Seat, Artifact, Task, Proof)
+Item = TypeVar("Item", Session, Participant, Artifact, Task, TaskEvidence)
 # These words begin the kinds of stored events, so they stay when a class is renamed.
-_FAMILY = {Session: "session", Seat: "seat", Artifact: "artifact", Task: "task", Proof: "proof"}
+_FAMILY = {
+    Session: "session",
+    Participant: "seat",
+    Artifact: "artifact",
+    Task: "task",
+    TaskEvidence: "proof",
+}
 
 
 class Ledger:
@@ -34,12 +48,12 @@ class Ledger:
     def one(self, kind: type[Item], **wanted: Any) -> Item | None:
         return next(iter(self.all(kind, **wanted)), None)
 
-    def add(self, kind: type[Item], deed: str, /, **fields: object) -> Item:
+    def add(self, kind: type[Item], action: str, /, **fields: object) -> Item:
         uid = _FAMILY[kind][0] + os.urandom(8).hex()
-        return self._write(kind, uid, deed, fields, self.actor)
+        return self._write(kind, uid, action, fields, self.actor)
 
-    def change(self, item: Item, deed: str, by: str | None = None, /, **fields: object) -> Item:
-        return self._write(type(item), item.uid, deed, fields, by or self.actor)
+    def change(self, item: Item, action: str, by: str | None = None, /, **fields: object) -> Item:
+        return self._write(type(item), item.uid, action, fields, by or self.actor)
 
     def history(self, item: Item) -> list[Event]:
         return list(filter(is_work, self.store.log.history(item.uid)))
@@ -51,8 +65,8 @@ class Ledger:
         events = [event for event in self.history(item) if event.clock <= clock]
         return _items(type(item), [reduce(advanced, events[1:], advanced(None, events[0]))])[0]
 
-    def _write(self, kind: type[Item], uid: str, deed: str, fields: Json, actor: str) -> Item:
-        identity = os.urandom(12).hex(), uid, f"{_FAMILY[kind]}_{deed}"
+    def _write(self, kind: type[Item], uid: str, action: str, fields: Json, actor: str) -> Item:
+        identity = os.urandom(12).hex(), uid, f"{_FAMILY[kind]}_{action}"
         event = Event(*identity, actor, now(), self.clock() + 1, (), None, fields, {}, LOCAL)
         self.store.append([event])
         return self.all(kind, uid=uid)[0]

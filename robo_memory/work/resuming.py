@@ -11,7 +11,7 @@ from typing import NamedTuple
 from robo_memory.errors import ValidationError
 from robo_memory.model.events import Event
 from robo_memory.model.work import ARTIFACT_KINDS, UNFINISHED, Artifact, Session, Task
-from robo_memory.work.attendance import Attendance
+from robo_memory.work.sessions import SessionBook
 
 READ_TO_THE_END = -1
 
@@ -29,7 +29,7 @@ class Happening(NamedTuple):
 
 
 class Snapshot:
-    def __init__(self, reader: Attendance, session: Session, clock: int) -> None:
+    def __init__(self, reader: SessionBook, session: Session, clock: int) -> None:
         ledger, self._reader = reader.ledger, (reader.ledger.actor, reader.worktree)
         self._ledger, self._session, self._clock = ledger, session, clock
         artifacts = ledger.all(Artifact, within=session.uid)
@@ -70,7 +70,7 @@ class Snapshot:
         return task.within is not None or is_current
 
 
-def reopened(reader: Attendance, session: Session, cursor: str) -> tuple[Snapshot, Position]:
+def reopened(reader: SessionBook, session: Session, cursor: str) -> tuple[Snapshot, Position]:
     *numbers, _ = cursor.removeprefix("c").split("_")
     if len(numbers) == 3 and all(n.removeprefix("-").isdecimal() and len(n) < 19 for n in numbers):
         position = Position(*map(int, numbers))

@@ -10,7 +10,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 
 from robo_memory.errors import SecretError
-from robo_memory.model import secrets
+from robo_memory.text import secrets
 
 
 def main():

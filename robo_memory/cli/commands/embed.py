@@ -1,8 +1,8 @@
 from robo_memory.cli.console import Console
 from robo_memory.cli.parser import Arguments, Parser
-from robo_memory.model.plurals import counted
 from robo_memory.model.types import Json
 from robo_memory.sdk.client import RoboCortex
+from robo_memory.text.plurals import counted
 
 
 def add_arguments(parser: Parser) -> None:

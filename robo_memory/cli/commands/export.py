@@ -5,8 +5,8 @@ from robo_memory.cli.parser import Arguments, Parser
 from robo_memory.exchange.saving import save
 from robo_memory.model.types import Json
 from robo_memory.model.vocabulary import SCOPES
+from robo_memory.operations.export import FORMATS
 from robo_memory.sdk.client import RoboCortex
-from robo_memory.sdk.transfer import FORMATS
 
 
 def add_arguments(parser: Parser) -> None:

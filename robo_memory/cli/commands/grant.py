@@ -3,8 +3,9 @@ from robo_memory.cli.console import Console
 from robo_memory.cli.parser import Arguments, Parser
 from robo_memory.model.types import Json
 from robo_memory.model.vocabulary import GRANTABLE
+from robo_memory.operations.grant import grant
 from robo_memory.sdk.client import RoboCortex
-from robo_memory.sdk.grants import grant
+from robo_memory.workspace.runner import Call
 
 
 def add_arguments(parser: Parser) -> None:
@@ -12,7 +13,7 @@ def add_arguments(parser: Parser) -> None:
         "It is for people, and holds until the memory next changes. MCP cannot make one."
     )
     parser.memory_id()
-    parser.choice("deed", GRANTABLE, "what may be done")
+    parser.choice("action", GRANTABLE, "what may be done")
     parser.option("--revision", metavar="N", help="refuse unless the memory is at this revision")
     parser.option("--ttl", metavar="TIME", default="24h", help="how long it can be used (24h)")
     parser.flag("--yes", help="do not ask")
@@ -24,10 +25,11 @@ def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> None:
     if not arguments.yes:
         memory = cortex.get_memory(arguments.id, "repo")
         revision = revision or memory["revision"]
-        prompts.insist(f"Allow `{arguments.deed}` on memory {memory['id']}?", memory["statement"])
+        prompts.insist(f"Allow `{arguments.action}` on memory {memory['id']}?", memory["statement"])
     # Programs have no public way to do this.
-    terms = arguments.id, arguments.deed, revision, arguments.ttl
-    console.result(cortex._write(arguments.operation_id, grant, *terms), _render)
+    terms = arguments.id, arguments.action, revision, arguments.ttl
+    call = Call(arguments.operation_id, "grant", *terms)
+    console.result(cortex._runner.run_once(call, grant, *terms), _render)
 
 
 def _render(console: Console, result: Json) -> None:

@@ -5,9 +5,9 @@ from robo_memory.cli.parser import Arguments, Parser
 from robo_memory.errors import UsageError
 from robo_memory.exchange.saving import save
 from robo_memory.graph.formats import RENDERERS, format_of
-from robo_memory.model.plurals import counted
 from robo_memory.model.types import Json
 from robo_memory.sdk.client import RoboCortex
+from robo_memory.text.plurals import counted
 
 
 def add_arguments(parser: Parser) -> None:

@@ -3,9 +3,9 @@ from robo_memory.cli.console import Console, styled
 from robo_memory.cli.parser import Arguments, Parser
 from robo_memory.errors import UsageError
 from robo_memory.model.finds import REPOSITORY_SOURCES, USUAL_LIMIT
-from robo_memory.model.plurals import counted
 from robo_memory.model.types import Json
 from robo_memory.sdk.client import RoboCortex
+from robo_memory.text.plurals import counted
 
 
 def add_arguments(parser: Parser) -> None:

@@ -6,7 +6,7 @@ from robo_memory.model.fields import DEFAULTS
 from robo_memory.model.types import Json
 from robo_memory.model.vocabulary import SCOPES
 from robo_memory.sdk.client import RoboCortex
-from robo_memory.sdk.settling import quoted
+from robo_memory.workspace.remedies import quoted
 
 _ADVICE = {
     "same": "says the same",

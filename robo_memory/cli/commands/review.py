@@ -3,10 +3,10 @@ from robo_memory.cli.console import Console, styled
 from robo_memory.cli.parser import Arguments, Parser
 from robo_memory.cli.rendering import outcome
 from robo_memory.errors import UsageError
-from robo_memory.model.inert import inert
 from robo_memory.model.types import Json
-from robo_memory.sdk import settling
 from robo_memory.sdk.client import RoboCortex
+from robo_memory.text.escaping import inert
+from robo_memory.workspace.remedies import commands
 
 
 def add_arguments(parser: Parser) -> None:
@@ -42,7 +42,7 @@ def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> int:
         walkthrough.walk(console, cortex, result["data"])
         return 0
     for item in result["data"]:
-        item["commands"] = settling.commands(item)
+        item["commands"] = commands(item)
     console.result(result, _render)
     return 0
 

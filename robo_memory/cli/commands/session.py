@@ -6,7 +6,7 @@ from robo_memory.errors import UsageError
 from robo_memory.model.types import Json
 from robo_memory.model.work import ARTIFACT_KINDS
 from robo_memory.sdk.client import RoboCortex
-from robo_memory.sdk.settling import quoted
+from robo_memory.workspace.remedies import quoted
 
 
 def add_arguments(parser: Parser) -> None:

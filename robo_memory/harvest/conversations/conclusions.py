@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from robo_memory.harvest.conversations.passages import FENCE
 from robo_memory.harvest.prose import BULLET, sentences
-from robo_memory.model.words import stems
+from robo_memory.text.words import stems
 
 _SHORTEST, _LONGEST = 40, 400
 _FEWEST_TERMS = 5
-_MOST_IN_A_PASSAGE = 2
+_MAX_IN_A_PASSAGE = 2
 _REASON = r"\b(?:because|otherwise|since|so that|or else|, so|, which)\b"
 _RULE = r"(?:^|, |\b(?:we|you|should) )(?:never|always|do not|don't) \w|\bmust (?!have\b)"
 
@@ -83,7 +83,7 @@ def conclusions_in(text: str, role: str) -> list[Conclusion]:
     if not _ANY_CUE.search(_plain(text)):
         return []
     found = filter(None, (_conclusion(sentence, role) for sentence in _sentences(text)))
-    return sorted(found, key=lambda each: -each.score)[:_MOST_IN_A_PASSAGE]
+    return sorted(found, key=lambda each: -each.score)[:_MAX_IN_A_PASSAGE]
 
 
 def _conclusion(sentence: str, role: str) -> Conclusion | None:

@@ -12,18 +12,18 @@ from robo_memory.harvest.conversations.checkouts import Checkouts
 from robo_memory.harvest.conversations.conclusions import conclusions_in
 from robo_memory.harvest.conversations.mentions import Mentions
 from robo_memory.model.episodes import Episode
-from robo_memory.model.finds import Find
+from robo_memory.model.finds import Proposal
 from robo_memory.model.progress import counting
 from robo_memory.model.types import Anchor, Target
 
-_MOST_FROM_A_CONVERSATION = 10
+_MAX_FROM_A_CONVERSATION = 10
 _FOR_AN_ANCHOR = 0.15
-_LEAST_SCORE = 0.5  # so a weak cue counts only in a sentence that names code, or is the user's
+_MIN_SCORE = 0.5  # so a weak cue counts only in a sentence that names code, or is the user's
 
 
 def finds_in(
     episodes: Iterable[Episode], checkouts: Checkouts, reader: Reader, verifier: Verifier
-) -> Iterator[Find]:
+) -> Iterator[Proposal]:
     shortlists = _shortlists(episodes)
     if not shortlists:
         return
@@ -40,23 +40,23 @@ def finds_in(
             score = round(find.score + _FOR_AN_ANCHOR * bool(own), 3)
             statement = _without_tops(find.statement, checkouts)
             finds.append(find._replace(statement=statement, anchors=own, score=score))
-        good = (find for find in finds if find.score >= _LEAST_SCORE)
-        yield from _best(good, _MOST_FROM_A_CONVERSATION)
+        good = (find for find in finds if find.score >= _MIN_SCORE)
+        yield from _best(good, _MAX_FROM_A_CONVERSATION)
 
 
-def _shortlists(episodes: Iterable[Episode]) -> list[list[Find]]:
-    by_conversation: dict[str, list[Find]] = defaultdict(list)
+def _shortlists(episodes: Iterable[Episode]) -> list[list[Proposal]]:
+    by_conversation: dict[str, list[Proposal]] = defaultdict(list)
     for episode in episodes:
         unit = f"{episode.agent}:{episode.conversation}"
         for kind, score, statement in conclusions_in(episode.text, episode.role):
-            find = Find(unit, episode.place, score, kind, statement)
+            find = Proposal(unit, episode.place, score, kind, statement)
             others = [each for each in by_conversation[unit] if each.statement != statement]
             # Among equals the later wins: a conversation ends knowing more than it began with.
-            by_conversation[unit] = _best([find, *others], 3 * _MOST_FROM_A_CONVERSATION)
+            by_conversation[unit] = _best([find, *others], 3 * _MAX_FROM_A_CONVERSATION)
     return list(by_conversation.values())
 
 
-def _best(finds: Iterable[Find], most: int) -> list[Find]:
+def _best(finds: Iterable[Proposal], most: int) -> list[Proposal]:
     return sorted(finds, key=lambda find: -find.score)[:most]
 
 

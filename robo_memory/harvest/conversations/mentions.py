@@ -12,8 +12,8 @@ from robo_memory.errors import AnchorError
 from robo_memory.harvest.conversations.checkouts import Checkouts
 from robo_memory.model.types import Target
 
-_MOST_TARGETS = 3
-_MOST_FILES_TO_PARSE = 25
+_MAX_TARGETS = 3
+_MAX_FILES_TO_PARSE = 25
 _PATH = re.compile(r"[\w./@+-]*[./][\w./@+-]*\w|(?<=`)\w+(?=`)")
 _NAME = re.compile(r"(`|::)?\b([A-Za-z_]\w*(?:\.[A-Za-z_]\w*)*)(`|\()?")
 _UNLIKE_A_WORD = re.compile(r"\w_\w|[a-z][A-Z]")
@@ -42,7 +42,7 @@ class Mentions:
                 found = self._definitions(name, self._files_with[name.rpartition(".")[2]])
             symbols += found if len(found) == 1 else []
         whole = [Target("file", path) for path in files if all(s.path != path for s in symbols)]
-        return list(dict.fromkeys(symbols + whole))[:_MOST_TARGETS]
+        return list(dict.fromkeys(symbols + whole))[:_MAX_TARGETS]
 
     def _file(self, written: str) -> str | None:
         for top in self._tops:
@@ -83,7 +83,7 @@ class Mentions:
         return files
 
     def _definitions(self, name: str, paths: list[str] | set[str]) -> list[Target]:
-        if len(paths) > _MOST_FILES_TO_PARSE:
+        if len(paths) > _MAX_FILES_TO_PARSE:
             return []
         return [target for path in sorted(paths) if (target := self._symbol(path, name))]
 

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from robo_memory.model import secrets
 from robo_memory.model.episodes import Message
+from robo_memory.text import secrets
 
 _LONGEST_MESSAGE = 64 * 1024
 _PASSAGE = 1500

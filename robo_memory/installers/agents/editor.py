@@ -9,8 +9,8 @@ from contextlib import suppress
 
 from robo_memory.installers.agents.receipt import Receipt
 from robo_memory.installers.agents.settings_file import SettingsFile, missing_folders, write
-from robo_memory.model import secrets
 from robo_memory.model.types import Json
+from robo_memory.text import secrets
 
 _FOLDER = "folder"
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from robo_memory.errors import RoboCortexError
 from robo_memory.installers.agents.entries import Entry
-from robo_memory.store.files import drafting
+from robo_memory.store.files import atomic_write
 
 _BOM = "\ufeff"
 _FILE, _SKELETON = "file", "skeleton"
@@ -109,7 +109,7 @@ def write(location: str, text: str) -> None:
     existed = os.path.exists(location)
     mode = stat.S_IMODE(os.stat(location).st_mode) if existed else 0o666
     with (
-        drafting(location) as draft,
+        atomic_write(location) as draft,
         open(draft, "xb", opener=lambda path, flags: os.open(path, flags, mode)) as file,
     ):
         file.write(text.encode())

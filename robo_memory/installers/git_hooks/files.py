@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from itertools import count
 
 from robo_memory.errors import RoboCortexError
-from robo_memory.store.files import drafting
+from robo_memory.store.files import atomic_write
 
 
 def read(path: str) -> str:
@@ -22,7 +22,7 @@ def read(path: str) -> str:
 
 def write(path: str, text: str, mode: int) -> None:
     """Replace the file in one step, since a commit may be running it."""
-    with drafting(path) as draft, open(draft, "xb") as file:
+    with atomic_write(path) as draft, open(draft, "xb") as file:
         file.write(os.fsencode(text))
         os.chmod(draft, mode)
 

@@ -10,7 +10,7 @@ from robo_memory.installers.git_hooks.hook import Hook, our_script
 from robo_memory.installers.git_hooks.managers import manager_of
 from robo_memory.installers.git_hooks.report import Report, script_path, status
 from robo_memory.installers.git_hooks.script import OURS, Script, require_both_markers, shipped
-from robo_memory.store.files import drafting
+from robo_memory.store.files import atomic_write
 
 # Lets uninstalling tell a hooks folder that we made from one that was there, and empty.
 _FOLDER_TAG = ".made-by-roco"
@@ -48,7 +48,7 @@ def _put_script(hook: Hook, path: str) -> str:
         return _refresh(path, script)
     _make_folder(hook)
     # Writing comes first, so that a full disk leaves the user's hook where git runs it.
-    with drafting(path) as draft:
+    with atomic_write(path) as draft:
         files.write(draft, shipped().refreshed().text, 0o755)
         return _make_room(hook)
 

@@ -1,0 +1,152 @@
+"""Which anchors do not hold in a tree, worked out from the last survey and what changed since.
+
+The saved drift_index is marked with the tree and the events that it was made of, so it cannot go
+stale. Only its difference from the present is ever looked at.
+"""
+
+from collections.abc import Collection, Iterable
+
+from robo_memory.drift.anchor_check import (
+    HOLDS,
+    MISSING,
+    AnchorCheck,
+    check_anchor,
+    prepared_by_file,
+    reason_for,
+)
+from robo_memory.drift.reader import METHOD, Reader
+from robo_memory.drift.targets import covers_any
+from robo_memory.git.snapshots import Snapshot, Tree
+from robo_memory.model.progress import counting
+from robo_memory.model.times import now
+from robo_memory.model.types import Anchor
+from robo_memory.store.local import Finding, IndexVersion, Observation
+from robo_memory.store.store import Store
+
+
+class DriftIndex:
+    def __init__(self, reader: Reader, store: Store, tree: Tree) -> None:
+        self.reader, self.store, self.tree = reader, store, tree
+        self._repository = reader.repository
+        self._worktree = self._repository.worktree_name
+        self._fresh: dict[int, list[Finding]] = {}
+        self._saved = store.local.mark(self._worktree)
+        self.seq = store.log.last_seq()
+        # Following a move takes the commit that the code was verified at.
+        depth = "shallow" if self._repository.is_shallow else "full"
+        self._mark = IndexVersion(tree.id, self.seq, f"{METHOD}/{depth}")
+        if self._saved != self._mark:
+            self._catch_up()
+
+    def findings(self, memory_ids: Collection[int]) -> dict[int, list[Finding]]:
+        found = self.store.local.findings(self._worktree, memory_ids)
+        return found | {key: self._fresh[key] for key in memory_ids if key in self._fresh}
+
+    def with_findings(self) -> set[int]:
+        saved = set(self.store.local.with_findings(self._worktree)) - self._fresh.keys()
+        return saved | {key for key, findings in self._fresh.items() if findings}
+
+    def on_paths(self, paths: Collection[str]) -> set[int]:
+        """The memories whose code is in these files, also where it has moved there."""
+        followed = {
+            key
+            for key, at in self._displaced()
+            if at in paths or (at.endswith("/") and any(path.startswith(at) for path in paths))
+        }
+        return self._anchored_over(paths) | followed
+
+    def concerned_by(self, before: Tree, after: Snapshot) -> set[int]:
+        """The memories whose anchors may be sighted differently in the two."""
+        changed = self.reader.changes(after, before)
+        concerned = self.on_paths(changed)
+        displaced = {key for key, _ in self._displaced()} - concerned if changed else set()
+        return concerned | {
+            key
+            for key, anchors in self.store.memories.anchors(displaced).items()
+            if any(self._may_turn_up(anchor, changed, (before, after)) for anchor in anchors)
+        }
+
+    def _may_turn_up(
+        self, anchor: Anchor, paths: frozenset[str], snapshots: Iterable[Snapshot]
+    ) -> bool:
+        from robo_memory.drift.moves import candidates
+
+        former = {version.target for version in anchor.versions}
+        return any(covers_any(target, paths) for target in former) or any(
+            candidates(self.reader, anchor, snapshot, paths) for snapshot in snapshots
+        )
+
+    def _anchored_over(self, paths: Collection[str]) -> set[int]:
+        spanning = [
+            target.path
+            for target in self.store.memories.spanning_targets()
+            if covers_any(target, paths)
+        ]
+        return set(self.store.memories.anchored_at([*paths, *spanning]))
+
+    def _displaced(self) -> list[tuple[int, str]]:
+        saved = self.store.local.displaced(self._worktree)
+        return [(key, path) for key, path in saved if key not in self._fresh] + [
+            (key, each.path) for key in self._fresh for each in self._fresh[key] if each.displaced
+        ]
+
+    def _catch_up(self) -> None:
+        saved = self._saved
+        edited = set(self.store.memories.changed_since(saved.seq if saved else 0))
+        suspects = edited | self._affected_since(saved) if saved else edited
+        anchors = self.store.memories.anchors(suspects, live=True)
+        before = self.store.local.findings(self._worktree, suspects)
+        ready = counting("Checking anchors", prepared_by_file(self.reader, anchors, self.tree))
+        found = {key: self._examine(own) for key, own in ready}
+        self._fresh = {key: found.get(key, []) for key in suspects}
+        if self.tree is self._repository.head:
+            news = list(self._news(before, anchors, edited))
+            self.store.save_if_free(lambda: self._save(news))
+
+    def _affected_since(self, saved: IndexVersion) -> set[int]:
+        is_comparable = saved.method == self._mark.method
+        if is_comparable and saved.tree == self.tree.id:
+            return set()
+        old = self._repository.tree(saved.tree) if is_comparable else None
+        return (
+            self.concerned_by(old, self.tree) if old else set(self.store.memories.changed_since(0))
+        )
+
+    def _examine(self, anchors: list[Anchor]) -> list[Finding]:
+        findings = []
+        for position, anchor in enumerate(anchors):
+            seen = check_anchor(self.reader, anchor, self.tree)
+            state, target, _ = seen
+            displaced = state == MISSING or seen.has_moved(anchor)
+            if displaced or state != HOLDS:
+                flagged = state != HOLDS and not holds_uncommitted(self.reader, anchor)
+                findings.append(Finding(position, state, target.path, displaced, flagged))
+        return findings
+
+    def _news(
+        self, before: dict[int, list[Finding]], anchors: dict[int, list[Anchor]], edited: set[int]
+    ) -> Iterable[Observation]:
+        where = self._worktree, self._repository.head_commit
+        for key, findings in self._fresh.items():
+            was_flagged = any(each.flagged for each in before.get(key, ()))
+            reasons = [reason_for(anchors[key][f.position], f.state) for f in findings if f.flagged]
+            if reasons and not was_flagged:
+                yield Observation(key, "drifted", now(), "; ".join(reasons), *where)
+            elif was_flagged and not reasons and key not in edited:
+                yield Observation(key, "healed", now(), "the verified code is back", *where)
+
+    def _save(self, news: list[Observation]) -> None:
+        # Another process may have saved its own survey meanwhile; ours builds on the older one.
+        if self.store.local.mark(self._worktree) == self._saved:
+            self.store.local.keep_survey(self._worktree, self._mark, self._fresh)
+            self.store.local.observe(news)
+            self.reader.save()
+
+
+def holds_uncommitted(reader: Reader, anchor: Anchor) -> AnchorCheck | None:
+    """A version verified before it was committed holds while the index or the disk has it."""
+    pending = anchor._replace(versions=tuple(each for each in anchor.versions if each.uncommitted))
+    for snapshot in (reader.repository.index, reader.repository.disk) if pending.versions else ():
+        if (seen := check_anchor(reader, pending, snapshot)).state == HOLDS:
+            return seen
+    return None

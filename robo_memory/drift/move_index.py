@@ -1,0 +1,110 @@
+"""Narrows many changed files down to the few that may have gained a piece of code.
+
+Comparing each lost anchor with each changed file would take minutes after a folder is moved. The
+files are read once, and are then looked up by their bytes and by their words.
+"""
+
+import sys
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+
+from robo_memory.drift.reader import Reader
+from robo_memory.git.snapshots import Snapshot
+from robo_memory.model.progress import counting
+from robo_memory.syntax.kinds import language_of, scheme_of
+
+_SPACES_FOR_THE_REST = bytes(
+    byte if bytes([byte]).isalnum() or byte == ord("_") else ord(" ") for byte in range(256)
+)
+
+Passage = tuple[set[str], int]  # its words, and its weight
+
+
+def words_in(text: str) -> set[str]:
+    return set(text.encode(errors="replace").translate(_SPACES_FOR_THE_REST).decode().split())
+
+
+def family_of(path: str) -> str:
+    """Code keeps its fingerprint only among files of one family."""
+    language = language_of(path)
+    return language if language == "text" else scheme_of(language)
+
+
+def name_of(path: str) -> str:
+    return path.rpartition("/")[2]
+
+
+class MoveIndex:
+    """Of one snapshot. It answers for all the files that were ever admitted to it."""
+
+    def __init__(self, reader: Reader, snapshot: Snapshot) -> None:
+        self._reader, self._snapshot = reader, snapshot
+        self._admitted: set[str] = set()
+        self._occasions: set[frozenset[str]] = set()
+        self._by_blob: dict[str, list[str]] = defaultdict(list)
+        self._by_name: dict[str, list[str]] = defaultdict(list)
+        self._unread: dict[str, dict[str, str]] = defaultdict(dict)  # by family, blobs by path
+        self._indexes: dict[str, _WordIndex] = defaultdict(_WordIndex)
+
+    def admit(self, paths: frozenset[str]) -> None:
+        if paths in self._occasions:
+            return
+        self._occasions.add(paths)
+        for path in paths - self._admitted:
+            if entry := self._snapshot.entry(path):
+                self._by_blob[entry.blob].append(path)
+                self._by_name[name_of(path)].append(path)
+                self._unread[family_of(path)][path] = entry.blob
+        self._admitted |= paths
+
+    def with_blobs(self, blobs: Iterable[str]) -> set[str]:
+        return {path for blob in blobs for path in self._by_blob.get(blob, ())}
+
+    def named_like(self, path: str) -> list[str]:
+        return self._by_name.get(name_of(path), [])
+
+    def has_family_of(self, path: str) -> bool:
+        return family_of(path) in self._unread
+
+    def having(self, passages: Collection[Passage], share: float, *, like: str) -> set[str]:
+        """The files of that one's family with the words of this share of the passages' weight."""
+        index, unread = self._indexes[family_of(like)], self._unread.get(family_of(like), {})
+        if unread:
+            self._reader.repository.objects.expect(unread.values())
+            for path, blob in counting("Looking for moved code", unread.items()):
+                source = self._reader.source(path, blob)
+                index.add(path, words_in("\n".join(source.lines) if source else ""))
+            unread.clear()
+        return index.having(passages, share)
+
+
+class _WordIndex:
+    def __init__(self) -> None:
+        self._words: dict[str, tuple[str, ...]] = {}
+        self._paths: dict[str, list[str]] = defaultdict(list)
+
+    def add(self, path: str, words: set[str]) -> None:
+        self._words[path] = tuple(map(sys.intern, words))
+        for word in self._words[path]:
+            self._paths[word].append(path)
+
+    def having(self, passages: Collection[Passage], share: float) -> set[str]:
+        rest = sum(weight for _, weight in passages)
+        least = share * rest
+        # A file with none of the rarer passages cannot reach the weight with the rest alone.
+        suspects: set[str] = set()
+        rarest_first = [(self._with_rarest(words), weight) for words, weight in passages]
+        for paths, weight in sorted(rarest_first, key=lambda each: len(each[0])):
+            if rest < least:
+                break
+            suspects.update(paths)
+            rest -= weight
+        return {path for path in suspects if self._weight_in(path, passages) >= least}
+
+    def _with_rarest(self, words: set[str]) -> Collection[str]:
+        having: list[Collection[str]] = [self._paths.get(word, ()) for word in words]
+        return min(having, key=len, default=self._words)
+
+    def _weight_in(self, path: str, passages: Collection[Passage]) -> int:
+        own = set(self._words[path])
+        return sum(weight for words, weight in passages if words <= own)

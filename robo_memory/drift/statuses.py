@@ -1,0 +1,132 @@
+"""The status that is shown: a memory's standing, unless drift or age overrules it."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from robo_memory.config import Policy
+from robo_memory.drift.anchor_check import HOLDS, MISSING, prepared_by_file, reason_for
+from robo_memory.drift.dependencies import inherited_doubts
+from robo_memory.drift.index import DriftIndex, holds_uncommitted
+from robo_memory.drift.targets import covers_any, folder_of
+from robo_memory.model.times import age_in_days, days_ago
+from robo_memory.model.types import Anchor, Memory, Target
+from robo_memory.model.vocabulary import LIVE, Status
+from robo_memory.store.memories import Filter
+from robo_memory.store.store import Store
+
+_MAX_LOOKED_AT_ONE_BY_ONE = 100
+
+
+class EffectiveStatus(NamedTuple):
+    status: Status
+    reason: str | None
+    drifted: tuple[Anchor, ...] = ()
+
+
+class StatusResolver:
+    """Gives verdicts on one store's memories. The global store has no code to survey."""
+
+    def __init__(self, store: Store, drift_index: DriftIndex | None, policy: Policy) -> None:
+        self._store = store
+        self._drift_index = drift_index
+        days = policy.review_after_days
+        self._due_before = days_ago(days) if days else ""
+
+    def verdicts(self, memories: Collection[Memory]) -> dict[int, EffectiveStatus]:
+        live = [memory.id for memory in memories if memory.standing in LIVE]
+        drifted, doubts = self._drifted(live), self._doubts(live)
+        return {
+            memory.id: self._verdict(memory, drifted.get(memory.id, []), doubts.get(memory.id, []))
+            for memory in memories
+        }
+
+    def needing_review(self) -> list[int]:
+        by_hand = self._store.memories.ids(Filter(standing="needs_review"))
+        by_age = self._store.memories.unanchored_and_verified_before(self._due_before)
+        by_dependency = self._doubts(self._store.memories.dependents())
+        return sorted({*by_hand, *by_age, *by_dependency, *self.drifted()})
+
+    def _doubts(self, memory_ids: Collection[int]) -> dict[int, list[str]]:
+        return inherited_doubts(self._store, memory_ids, self._drifted)
+
+    def drifted(self) -> list[int]:
+        return sorted(self._drifted(self._drift_index.with_findings())) if self._drift_index else []
+
+    def with_uncommitted_change(self, memory_ids: Collection[int]) -> set[int]:
+        if self._drift_index is None or not memory_ids:
+            return set()
+        reader = self._drift_index.reader
+        head, index, disk = reader.repository.head, reader.repository.index, reader.repository.disk
+        if len(memory_ids) > _MAX_LOOKED_AT_ONE_BY_ONE:
+            suspects = self._drift_index.concerned_by(head, disk) & set(memory_ids)
+        else:
+            suspects = self._touched(self._drift_index, self._store.memories.targets(memory_ids))
+        if not suspects:
+            return set()
+        from robo_memory.drift.gate import unverified_change
+
+        by_memory = self._store.memories.anchors(suspects, live=True)
+        return {
+            memory_id
+            for memory_id, anchors in prepared_by_file(reader, by_memory, index, disk)
+            for anchor in anchors
+            if any(unverified_change(reader, anchor, [head], after) for after in (index, disk))
+        }
+
+    @staticmethod
+    def _touched(drift_index: DriftIndex, targets: dict[int, list[Target]]) -> set[int]:
+        """The memories with code in a file that git suspects of differing from HEAD."""
+        findings = drift_index.findings(targets)
+        places = {
+            key: set(targets[key])
+            | {
+                targets[key][each.position]._replace(path=each.path)
+                for each in findings.get(key, ())
+                if each.position < len(targets[key])
+            }
+            for key in targets
+        }
+        paths = {
+            folder_of(each) or "." if each.spans_files else each.path
+            for own in places.values()
+            for each in own
+        }
+        touched = drift_index.reader.repository.disk.touched_among(paths) if paths else ()
+        return {key for key in places if any(covers_any(each, touched) for each in places[key])}
+
+    def _drifted(self, memory_ids: Collection[int]) -> dict[int, list[tuple[Anchor, str]]]:
+        if self._drift_index is None:
+            return {}
+        findings = self._drift_index.findings(memory_ids)
+        drifted: dict[int, list[tuple[Anchor, str]]] = {}
+        for memory_id, anchors in self._store.memories.anchors(findings, live=True).items():
+            states = {finding.position: finding.state for finding in findings[memory_id]}
+            for position, anchor in enumerate(anchors):
+                state = states.get(position, HOLDS)
+                if state != HOLDS and not holds_uncommitted(self._drift_index.reader, anchor):
+                    drifted.setdefault(memory_id, []).append((anchor, state))
+        return drifted
+
+    def _verdict(
+        self, memory: Memory, drifted: list[tuple[Anchor, str]], doubts: list[str]
+    ) -> EffectiveStatus:
+        if memory.standing not in LIVE:
+            return EffectiveStatus(memory.standing, memory.standing_reason)
+        reasons = [_explained(anchor, state) for anchor, state in drifted] + doubts
+        can_age = not memory.anchor_count and memory.type != "session_summary"
+        if can_age and memory.last_verified_at < self._due_before:
+            reasons.append(f"stale_unverified:{int(age_in_days(memory.last_verified_at))}d")
+        if not reasons:
+            return EffectiveStatus(memory.standing, memory.standing_reason)
+        if memory.standing == "needs_review" and memory.standing_reason:
+            reasons.insert(0, memory.standing_reason)
+        return EffectiveStatus(
+            "needs_review",
+            "; ".join(dict.fromkeys(reasons)),
+            tuple(anchor for anchor, _ in drifted),
+        )
+
+
+def _explained(anchor: Anchor, state: str) -> str:
+    advice = " \u2014 re-anchor or retire the memory" if state == MISSING else ""
+    return reason_for(anchor, state) + advice

@@ -1,0 +1,1 @@
+"""Each module reads the store or the files of one other tool."""

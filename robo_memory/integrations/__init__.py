@@ -1,1 +1,0 @@
-"""Ways in which other programs call roco."""

@@ -1,0 +1,1 @@
+"""Each command is implemented once, in the module that has its name."""

@@ -1,0 +1,121 @@
+"""The project on one page, for an agent that is starting work."""
+
+from itertools import zip_longest
+from typing import NamedTuple
+
+from robo_memory.model import fields
+from robo_memory.model.types import Json, Memory
+from robo_memory.model.vocabulary import LIVE
+from robo_memory.model.work import UNFINISHED, Task
+from robo_memory.recall.budget import tokens
+from robo_memory.store.store import Store
+from robo_memory.text.escaping import inert
+from robo_memory.work.board import Board, status_of
+from robo_memory.work.ledger import Ledger
+from robo_memory.workspace.workspace import Workspace
+
+_TYPES_BY_TITLE = {
+    "Goals": ("goal", "project"),
+    "Conventions": ("convention",),
+    "Decisions": ("decision",),
+    "Lessons": ("lesson",),
+    "Facts": ("fact",),
+    "Open questions": ("open_question",),
+}
+_MAX_IN_A_SECTION = 30
+_MAX_SUMMARIES = 2
+_LONGEST_REASON = 80
+
+
+class _Section(NamedTuple):
+    title: str
+    lines: dict[int, str]  # by memory, the most important first
+    total: int
+    key: str = "ids"
+
+
+def brief(workspace: Workspace, budget_tokens: int) -> Json:
+    """The sections take turns, so that a crowded one cannot push out the others."""
+    budget = fields.whole_number("budget_tokens", budget_tokens, 0)
+    sections = [
+        each for store in workspace.stores() for each in _sections(workspace, store) if each.lines
+    ]
+    chosen: set[tuple[str, int]] = set()
+    turns = zip_longest(*([(each.title, key) for key in each.lines] for each in sections))
+    for candidate in (each for turn in turns for each in turn if each):
+        if tokens(_page(workspace, sections, chosen | {candidate})) <= budget:
+            chosen.add(candidate)
+    return _page(workspace, sections, chosen)
+
+
+def _sections(workspace: Workspace, store: Store) -> list[_Section]:
+    resolver = workspace.status_resolver(store)
+    flagged = resolver.needing_review()
+
+    def trusted(title: str, types: tuple[str, ...]) -> _Section:
+        memories, total = store.memories.foremost(types, flagged, _MAX_IN_A_SECTION)
+        disputes = {
+            link.memory_id: f"contradicted by {link.other_id}"
+            for link in store.memories.relations(memory.id for memory in memories)
+            if link.link_type == "contradicts" and link.other_standing in LIVE
+        }
+        return _Section(
+            title, {each.id: _line(each, disputes.get(each.id)) for each in memories}, total
+        )
+
+    if store.scope == "global":
+        return [trusted("Global preferences", ("convention",))]
+    urgent = store.memories.most_important(flagged, _MAX_IN_A_SECTION)
+    verdicts = resolver.verdicts(urgent)
+    lines = {memory.id: _line(memory, verdicts[memory.id].reason) for memory in urgent}
+    summaries = store.memories.newest("session_summary", _MAX_SUMMARIES)
+    return [
+        _Section("Earlier sessions", {each.id: _line(each) for each in summaries}, len(summaries)),
+        _open_tasks(store),
+        *(trusted(*each) for each in _TYPES_BY_TITLE.items()),
+        _Section("Needs review", lines, len(flagged)),
+    ]
+
+
+def _open_tasks(store: Store) -> _Section:
+    board = Board(Ledger(store, actor=""))
+    tasks = board.ledger.all(Task, status=UNFINISHED)
+    waiting = board.waiting_on(tasks)
+    tasks.sort(key=lambda task: (status_of(task) != "claimed", bool(waiting[task.number])))
+    lines = {
+        task.number: inert(f"- task {task.number}: {task.title} ({_state(task, waiting)})")
+        for task in tasks[:_MAX_IN_A_SECTION]
+    }
+    return _Section("Open tasks", lines, len(tasks), "task_ids")
+
+
+def _state(task: Task, waiting: dict[int, list[int]]) -> str:
+    if status_of(task) == "claimed":
+        return f"claimed by {task.owner}"
+    if task.status == "blocked":
+        return f"blocked: {(task.note or '')[:_LONGEST_REASON]}"
+    return f"after {', '.join(map(str, before))}" if (before := waiting[task.number]) else "ready"
+
+
+def _line(memory: Memory, doubt: str | None = None) -> str:
+    notes = [
+        doubt and f"may be wrong: {doubt[:_LONGEST_REASON]}",
+        memory.expires_at and "scratch",
+        memory.assumptions and f"when: {memory.assumptions}",
+    ]
+    return inert(
+        f"- [{memory.id}] {memory.statement}" + "".join(f" ({note})" for note in notes if note)
+    )
+
+
+def _page(workspace: Workspace, sections: list[_Section], chosen: set[tuple[str, int]]) -> Json:
+    lines, shown = [], []
+    for title, candidates, total, name in sections:
+        if ids := [key for key in candidates if (title, key) in chosen]:
+            shown.append({"title": title, "ids": [], name: ids, "omitted": total - len(ids)})
+            lines += [f"{title}:", *(candidates[key] for key in ids)]
+    omitted = sum(section.total for section in sections) - len(chosen)
+    if lines and omitted:
+        lines.append(f"({omitted} more are left out; retrieve by task to see them.)")
+    meta = {"returned": len(chosen), "omitted": omitted} | workspace.meta()
+    return {"text": "\n".join(lines), "sections": shown, "meta": meta}

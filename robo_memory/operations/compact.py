@@ -1,0 +1,159 @@
+"""Replaces several memories by one that loses none of their anchors, evidence or doubts."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import Any
+
+from robo_memory.drift.anchor_check import HOLDS, check_anchor
+from robo_memory.errors import ValidationError
+from robo_memory.model import fields
+from robo_memory.model.lifecycle import check_live
+from robo_memory.model.types import Anchor, Evidence, Json, Memory, State, Target
+from robo_memory.model.vocabulary import CONFIDENCES, LIVE, Scope
+from robo_memory.operations.share import share
+from robo_memory.operations.show import describe
+from robo_memory.workspace.lookup import find_together
+from robo_memory.workspace.sharing import is_shared
+from robo_memory.workspace.transaction import Change, changing
+from robo_memory.workspace.workspace import Workspace
+
+_MAX_SOURCES = 100
+
+
+def compact(
+    workspace: Workspace,
+    references: Sequence[int | str],
+    given: Mapping[str, Any],
+    reason: str | None,
+    scope: Scope | None,
+) -> Json:
+    chosen = fields.checked({**given, "statement": given.get("statement") or ""})
+    reason = fields.text("reason", reason)
+    store, memories = find_together(workspace, references, scope)
+    if not 2 <= len(memories) <= _MAX_SOURCES:
+        raise ValidationError(
+            f"compacting takes from 2 to {_MAX_SOURCES} memories", "to reword one, use `roco edit`"
+        )
+    with changing(workspace, store) as change:
+        sources = [change.state(memory) for memory in memories]
+        for source in sources:
+            check_live(source.memory)
+        values = _inherited([source.memory for source in sources]) | chosen
+        fields.check_scope_rules(store.scope, values.get("assumptions"), False)
+        anchors = [anchor.to_json() for anchor in _anchors(workspace, sources)]
+        payload = {name: value for name, value in values.items() if value}
+        payload |= {"scope": store.scope, "anchors": anchors, "sources": [m.uid for m in memories]}
+        heir = change.record(payload, reason)
+        _pass_on_links(change, heir, sources)
+        _pass_on_answers(change, heir, memories)
+        _pass_on_trust(change, heir, sources)
+        for memory in memories:
+            change.add(memory, "retired", reason or "compacted", {"status": "superseded"})
+            change.add(memory, "linked", None, {"link_type": "supersedes", "to": heir.uid})
+        if any(is_shared(workspace, memory) for memory in memories):
+            if heir.private:
+                raise _mixture("shared", "private")
+            store.afterwards(partial(share, workspace, [heir.id]))
+    return describe(workspace, store, heir.id) | {"sources": [memory.id for memory in memories]}
+
+
+def _inherited(memories: Sequence[Memory]) -> Json:
+    def joined(name: str, between: str) -> str:
+        return between.join(dict.fromkeys(filter(None, (getattr(m, name) for m in memories))))
+
+    types = [memory.type for memory in memories]
+    why, details = joined("why_it_matters", " "), joined("details", "\n\n")
+    if len(why) > fields.MAX_CHARACTERS["why_it_matters"]:
+        why, details = "", f"{why}\n\n{details}"
+    found = fields.checked(
+        {
+            "type": max(types, key=types.count),
+            "confidence": min((memory.confidence for memory in memories), key=CONFIDENCES.index),
+            "importance": max(memory.importance for memory in memories),
+            "tags": [tag for memory in memories for tag in memory.tags],
+            "private": any(memory.private for memory in memories),
+            "why_it_matters": why,
+            "details": details.encode()[: fields.MAX_BYTES["details"]].decode(errors="ignore"),
+        }
+    )
+    if len({memory.assumptions for memory in memories}) == 1:
+        found["assumptions"] = memories[0].assumptions
+    if all(expiries := [memory.expires_at or "" for memory in memories]):
+        found["expires_at"] = max(expiries)
+    elif any(expiries):
+        raise _mixture("lasting", "scratch")
+    return found
+
+
+def _mixture(some: str, others: str) -> ValidationError:
+    return ValidationError(
+        f"some of them are {some}, and some are {others}", "compact each group by itself"
+    )
+
+
+def _anchors(workspace: Workspace, sources: Sequence[State]) -> list[Anchor]:
+    by_target: dict[Target, list[Anchor]] = {}
+    for anchor in (anchor for source in sources for anchor in source.anchors):
+        by_target.setdefault(anchor.target, []).append(anchor)
+    return [_merged(workspace, twins) for twins in by_target.values()]
+
+
+def _merged(workspace: Workspace, twins: Sequence[Anchor]) -> Anchor:
+    """It holds only where each of them did, so compacting never clears a flag."""
+    common = set.intersection(*({each.fingerprint for each in twin.versions} for twin in twins))
+    if versions := tuple(each for each in twins[0].versions if each.fingerprint in common):
+        return twins[0]._replace(versions=versions)
+    disk = workspace.repository.disk
+    return min(twins, key=lambda twin: check_anchor(workspace.reader, twin, disk).state == HOLDS)
+
+
+def _pass_on_links(change: Change, heir: Memory, sources: Sequence[State]) -> None:
+    own = {source.memory.uid for source in sources}
+    links = {(link.link_type, link.to_uid): link.outlives for s in sources for link in s.links}
+    for relation in change.store.memories.relations(source.memory.id for source in sources):
+        if relation.link_type != "contradicts":
+            continue
+        if relation.other_uid in own:
+            raise ValidationError(
+                f"memories {relation.memory_id} and {relation.other_id} contradict each other",
+                "settle that first: invalidate one, or remove the link",
+            )
+        if relation.other_standing in LIVE:
+            links.setdefault(("contradicts", relation.other_uid), False)
+    for (link_type, other), outlives in links.items():
+        if other not in own:
+            kept = {"outlives": [other]} if outlives else {}
+            change.add(heir, "linked", None, {"link_type": link_type, "to": other} | kept)
+
+
+def _pass_on_answers(change: Change, heir: Memory, sources: Sequence[Memory]) -> None:
+    answers = [
+        link
+        for link in change.store.memories.relations(memory.id for memory in sources)
+        if (link.link_type, link.direction) == ("resolves", "incoming")
+        and link.other_standing in LIVE
+    ]
+    if len({link.memory_id for link in answers}) == len(sources):
+        for answer in change.store.memories.get(link.other_id for link in answers).values():
+            change.add(answer, "linked", None, {"link_type": "resolves", "to": heir.uid})
+
+
+def _pass_on_trust(change: Change, heir: Memory, sources: Sequence[State]) -> None:
+    for source in sources:
+        for item in source.evidence:
+            told = f"from {source.memory.uid}, where {item.created_by} added it"
+            change.add(heir, "evidence_added", told, _as_payload(item) | {"inherited": True})
+    memories = [source.memory for source in sources]
+    if all(memory.standing == "active" for memory in memories):
+        change.promote(heir, "all its sources were active")
+    verdicts = change.workspace.status_resolver(change.store).verdicts(memories)
+    for memory in memories:
+        # Drift goes with the anchors and links. A flag by hand or by age must be raised again.
+        reason = verdicts[memory.id].reason
+        if memory.standing == "needs_review" or "stale_unverified:" in (reason or ""):
+            change.add(heir, "flagged", memory.standing_reason if memory.anchor_count else reason)
+
+
+def _as_payload(item: Evidence) -> Json:
+    names = ("kind", "description", "command", "expected_outcome", "ref", "status", "content")
+    return {name: value for name in (*names, "facts") if (value := getattr(item, name))}

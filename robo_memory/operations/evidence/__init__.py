@@ -1,0 +1,1 @@
+"""These modules implement `roco evidence`."""

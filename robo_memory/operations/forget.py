@@ -1,0 +1,82 @@
+"""Erases a memory. It is the one exception to the rule that history is permanent."""
+
+import os
+from collections.abc import Iterator
+
+from robo_memory.errors import NotFoundError
+from robo_memory.model import fields
+from robo_memory.model.events import FORGOTTEN, UNUSED_NUMBERS, next_event
+from robo_memory.model.types import Json
+from robo_memory.model.vocabulary import Scope
+from robo_memory.operations.harvest.episodes import has_history
+from robo_memory.store.store import Store
+from robo_memory.workspace.lookup import find, stores_for
+from robo_memory.workspace.policy import missing_grant
+from robo_memory.workspace.sharing import withdraw
+from robo_memory.workspace.workspace import Workspace
+
+
+def forget(workspace: Workspace, reference: int | str, reason: str, scope: Scope | None) -> Json:
+    reason = fields.required_text("reason", reason)
+    store, number, uid = _find_even_if_forgotten(workspace, reference, scope)
+    for memory in store.memories.get([number]).values():
+        if refusal := missing_grant(workspace, memory, "forget"):
+            raise refusal
+    tombstone = next_event(uid, [], FORGOTTEN, workspace.actor, reason)._replace(number=number)
+    remains = ["backups and exports that you made"] + [
+        f"memory {heir}, into which it was compacted" for heir in _heirs(store, number, uid)
+    ]
+    if store.scope == "repo" and has_history(workspace):
+        remains.append("episodes of conversations, until `roco harvest --conversations --drop`")
+    if not store.forget(tombstone):
+        remains.append(
+            "the database file and its write-ahead log, which another program is reading:"
+            f" close it, and run `roco forget {number} --reason again --yes`"
+        )
+    if store.scope == "repo" and withdraw(workspace, uid):
+        remains.append(
+            "git's history of .cortex/shared, and, archived, the stores of those who pulled it"
+        )
+    return {
+        "id": number,
+        "uid": uid,
+        "scope": store.scope,
+        "remains": remains + [f"{copy}, until you delete it" for copy in _copies(store)],
+    }
+
+
+def _find_even_if_forgotten(
+    workspace: Workspace, reference: int | str, scope: Scope | None
+) -> tuple[Store, int, str]:
+    """Forgetting again finishes a run that was cut short."""
+    try:
+        store, memory = find(workspace, reference, scope)
+    except NotFoundError:
+        for store in stores_for(workspace, scope):
+            for tombstone in store.log.tombstones():
+                is_named = str(reference) in (str(tombstone.number), tombstone.uid)
+                if is_named and tombstone.number and tombstone.reason != UNUSED_NUMBERS:
+                    return store, tombstone.number, tombstone.uid
+        raise
+    return store, memory.id, memory.uid
+
+
+def _heirs(store: Store, number: int, uid: str) -> Iterator[int]:
+    for link in store.memories.relations([number]):
+        if (link.link_type, link.direction) == ("supersedes", "outgoing") and any(
+            uid in event.payload.get("sources", ()) for event in store.log.history(link.other_uid)
+        ):
+            yield link.other_id
+
+
+def _copies(store: Store) -> list[str]:
+    """What migration, repair and restore have set aside."""
+    return sorted(
+        {
+            os.path.join(folder, name)
+            for folder, own in map(os.path.split, (store.path, store.journal_path))
+            for name in os.listdir(folder)
+            if name.startswith((f"{own}.", f"{os.path.basename(store.path)}."))
+        }
+        - {store.journal_path}
+    )

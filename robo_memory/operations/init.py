@@ -1,0 +1,26 @@
+"""Creates a store."""
+
+from robo_memory.model.fields import choice
+from robo_memory.model.types import Json
+from robo_memory.model.vocabulary import SCOPES, Scope
+from robo_memory.store import schema
+from robo_memory.workspace.workspace import Workspace
+
+
+def init(workspace: Workspace, scope: Scope) -> Json:
+    scope = choice("scope", scope, SCOPES)
+    place = workspace.place(scope)
+    existed = place is not None and place.exists()
+    store = workspace.store(scope, create=True)
+    if not existed:
+        with store.writing():
+            pass  # In a read-only folder, this is what says so.
+    found = {
+        "db_path": store.path,
+        "schema_version": schema.current_version(),
+        "created": not existed,
+    }
+    if scope == "repo":
+        # The store's folder ignores itself, so the repository's own .gitignore is left alone.
+        found |= {"repo_root": workspace.repository.top, "gitignore_updated": False}
+    return found | ({"warning": "; ".join(workspace.warnings)} if workspace.warnings else {})

@@ -1,0 +1,36 @@
+"""How a memory served whoever relied on it."""
+
+from robo_memory.model import fields
+from robo_memory.model.lifecycle import check_live
+from robo_memory.model.types import Json
+from robo_memory.model.vocabulary import OUTCOMES, Scope
+from robo_memory.operations.session import attendance_of, session_name
+from robo_memory.workspace.lookup import find
+from robo_memory.workspace.transaction import changing
+from robo_memory.workspace.workspace import Workspace
+
+_FLAGGING = ("contradicted", "stale")
+
+
+def report(
+    workspace: Workspace, reference: int | str, outcome: str, note: str | None, scope: Scope | None
+) -> Json:
+    outcome, note = fields.choice("outcome", outcome, OUTCOMES), fields.text("reason", note)
+    store, memory = find(workspace, reference, scope)
+    with changing(workspace, store) as change:
+        check_live(change.state(memory).memory)
+        change.add(memory, "served", note, {"outcome": outcome} | _session(workspace, store.scope))
+        if outcome in _FLAGGING:
+            change.add(memory, "flagged", f"outcome:{outcome} {note or ''}".strip()[:500])
+        memory = change.state(memory).memory
+    status = workspace.status_resolver(store).verdicts([memory])[memory.id].status
+    found = {"id": memory.id, "outcome": outcome, "outcome_score": memory.outcome_score}
+    return found | {"status": status, "revision": memory.revision}
+
+
+def _session(workspace: Workspace, scope: Scope) -> Json:
+    if scope != "repo":
+        return {}
+    attendance, name = attendance_of(workspace), session_name(None)
+    session = attendance.find(name) if name else attendance.current()
+    return {"session": session.uid} if session else {}

@@ -1,0 +1,74 @@
+"""Carries memories to teammates through files that are committed with the code."""
+
+from collections.abc import Sequence
+
+from robo_memory.errors import ValidationError
+from robo_memory.exchange.shared_folder import files_in
+from robo_memory.model.types import Json
+from robo_memory.workspace.lookup import find
+from robo_memory.workspace.sharing import acceptable, held_events, write_events
+from robo_memory.workspace.workspace import Workspace
+
+
+def share(workspace: Workspace, references: Sequence[int | str]) -> Json:
+    store = workspace.store("repo")
+    uids = [_shareable(workspace, each) for each in references] or store.memories.shareable_uids()
+    histories = store.log.histories(uids)
+    held = held_events(workspace, histories.values())
+    unshared = [
+        event for history in histories.values() for event in history if event.id not in held
+    ]
+    unshared = acceptable(workspace, unshared)
+    path = write_events(workspace, unshared) if unshared else None
+    workspace.shared.warn_of_problems(files_in(workspace.repository.index))
+    memories = len({event.uid for event in unshared})
+    return {"memories": memories, "events": len(unshared), "path": path, "meta": workspace.meta()}
+
+
+def fold(workspace: Workspace, references: Sequence[int | str]) -> Json:
+    """Works on files alone, so it takes nothing in. A file that it cannot read whole stays."""
+    if references:
+        raise ValidationError("folding takes no ids", "share them first, then fold")
+    folder = workspace.shared
+    files = files_in(workspace.repository.index)
+    folder.warn_of_problems(files)
+    sound = [file for file in sorted(files) if not folder.contents(file).problems]
+    events = {event.id: event for file in sound for event in folder.contents(file).events}
+    if len(sound) < 2:
+        return {"folded": 0, "events": 0, "path": None, "meta": workspace.meta()}
+    path = write_events(workspace, list(events.values()), replacing=sound)
+    return {"folded": len(sound), "events": len(events), "path": path, "meta": workspace.meta()}
+
+
+def sync(workspace: Workspace, revision: str | None) -> Json:
+    repository = workspace.repository
+    files = files_in(repository.disk if revision is None else repository.tree_at(revision))
+    added, problems = [], []
+    if files:
+        # This command is the remedy that the warning would name.
+        workspace.hints_at_sync = False
+        workspace.store("repo", create=True)
+        added, problems = workspace.shared.take_in(files), workspace.shared.problems(files)
+    memories = len({event.uid for event in added})
+    return {
+        "memories": memories,
+        "events": len(added),
+        "problems": problems,
+        "meta": workspace.meta(),
+    }
+
+
+def _shareable(workspace: Workspace, reference: int | str) -> str:
+    _, memory = find(workspace, reference)
+    if memory.scope != "repo":
+        raise ValidationError(f"memory {memory.id} is global", "use `roco export --scope global`")
+    if memory.private:
+        raise ValidationError(
+            f"memory {memory.id} is private", f"first run `roco edit {memory.id} --no-private`"
+        )
+    if memory.expires_at:
+        raise ValidationError(
+            f"memory {memory.id} is scratch",
+            f'first promote it with evidence, or `roco status {memory.id} activate --reason "..."`',
+        )
+    return memory.uid

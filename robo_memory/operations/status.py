@@ -1,0 +1,159 @@
+"""Confirms, flags and retires memories."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from robo_memory.drift.anchor_check import prepared_by_file
+from robo_memory.errors import (
+    AnchorError,
+    ConflictError,
+    IllegalTransitionError,
+    PolicyError,
+    ValidationError,
+)
+from robo_memory.git.snapshots import Snapshot
+from robo_memory.model import fields
+from robo_memory.model.fold import is_approved
+from robo_memory.model.lifecycle import check_move
+from robo_memory.model.types import Anchor, Json, Memory, State
+from robo_memory.model.vocabulary import DEPENDENCIES, LIVE, STATUS_AFTER, Scope
+from robo_memory.operations.edit import add_link
+from robo_memory.operations.record import REJECTIONS
+from robo_memory.store.store import Store
+from robo_memory.text.decoding import Line
+from robo_memory.workspace import views
+from robo_memory.workspace.lookup import find_beside, find_together
+from robo_memory.workspace.policy import promotion_obstacle
+from robo_memory.workspace.transaction import Change, changing
+from robo_memory.workspace.workspace import Workspace
+
+
+class Move(NamedTuple):
+    action: str  # a verb, or the status that it leads to
+    reason: str
+    replacement: int | str | None = None
+    scope: Scope | None = None
+    at: str | None = None  # confirm this revision's code instead of the disk's
+    expected_revision: object = None
+
+
+def change_status(workspace: Workspace, references: Sequence[int | str], move: Move) -> Json:
+    """All of the memories move, or none does."""
+    store, memories = _apply(workspace, references, move)
+    verdicts = workspace.status_resolver(store).verdicts(
+        store.memories.get(m.id for m in memories).values()
+    )
+    moved = [
+        {"id": memory.id, "status": verdict.status, "scope": store.scope}
+        | ({"status_reason": verdict.reason} if verdict.status == "needs_review" else {})
+        for memory in memories
+        for verdict in [verdicts[memory.id]]
+    ]
+    return {"updated": len(moved), "updated_ids": [each["id"] for each in moved], "data": moved}
+
+
+def change_status_batch(workspace: Workspace, lines: Iterable[Line]) -> Json:
+    numbers, failed = [], []
+    for line in lines:
+        try:
+            given = line.fields()
+            options = (
+                given.get("supersedes"),
+                given.get("scope"),
+                None,
+                given.get("expected_revision"),
+            )
+            move = Move(given.get("action", ""), given.get("reason", ""), *options)
+            numbers += [memory.id for memory in _apply(workspace, [given.get("id", "")], move)[1]]
+        except (*REJECTIONS, ConflictError, IllegalTransitionError, PolicyError) as error:
+            failed.append(views.rejected(line.number, error))
+    return {"updated": len(numbers), "updated_ids": numbers, "failed": failed}
+
+
+def _apply(
+    workspace: Workspace, references: Sequence[int | str], move: Move
+) -> tuple[Store, list[Memory]]:
+    action = next((verb for verb, to in STATUS_AFTER.items() if to == move.action), move.action)
+    status = STATUS_AFTER[fields.choice("action", action, STATUS_AFTER)]
+    reason = fields.required_text("reason", move.reason)
+    if move.replacement is not None and status != "superseded":
+        raise ValidationError("only `supersede` names a replacement", "leave out --supersedes")
+    if move.at is not None and status != "active":
+        raise ValidationError("only `activate` verifies a revision", "leave out --at")
+    store, memories = find_together(workspace, references, move.scope)
+    if move.expected_revision is not None and len(memories) > 1:
+        raise ValidationError("a revision is that of one memory", "give one id, or use --batch")
+    replacement = (
+        None if move.replacement is None else find_beside(workspace, store.scope, move.replacement)
+    )
+    at = None if move.at is None else workspace.repository.tree_at(move.at)
+    if status == "active":
+        _fingerprint_ahead(workspace, store, memories, at)
+    with changing(workspace, store) as change:
+        for memory in memories:
+            change.expect(memory, move.expected_revision)
+            state = change.state(memory)
+            check_move(state.memory, status)
+            if status == "active":
+                confirm(change, state, reason, at)
+            elif status == "needs_review":
+                change.add(memory, "flagged", reason)
+            else:
+                change.add(memory, "retired", reason, {"status": status})
+            if replacement:
+                add_link(change, memory, "supersedes", replacement)
+    return store, memories
+
+
+def _fingerprint_ahead(
+    workspace: Workspace, store: Store, memories: list[Memory], at: Snapshot | None
+) -> None:
+    """Before the write lock is taken, since others would have to wait for the parsing."""
+    if len(memories) > 1 and (anchors := store.memories.anchors(each.id for each in memories)):
+        repository = workspace.repository
+        places = [at] if at else [repository.index, repository.disk]
+        prepared_by_file(workspace.reader, anchors, repository.head, *places)
+
+
+def confirm(
+    change: Change, state: State, reason: str, at: Snapshot | None = None, *, by_a_run: bool = False
+) -> None:
+    """A run vouches for code. Only a person can say that a memory outlives one it rested on."""
+    number = state.memory.id
+    found = {anchor: change.verifier.confirmation(anchor, at) for anchor in state.anchors}
+    if gone := ", ".join(anchor.target.label for anchor in found if found[anchor] is None):
+        remedy = f"use `roco record {number}` with --update-path or --remove-path"
+        if not any(found.values()):
+            raise AnchorError(f"memory {number} cannot be confirmed: {gone} is gone", remedy)
+        change.workspace.warn(f"memory {number} stays flagged while {gone} is gone; {remedy}")
+    payload: Json = {"anchors": [anchor.to_json() for anchor in found.values() if anchor]}
+    if not by_a_run and (
+        retired := [
+            relation.other_uid
+            for relation in change.store.memories.relations([number])
+            if relation.direction == "outgoing"
+            and relation.link_type in DEPENDENCIES
+            and relation.other_standing not in LIVE
+        ]
+    ):
+        payload["outlives"] = retired
+    is_promotion = not is_approved(change.store.log.history(state.memory.uid))
+    if obstacle := promotion_obstacle(change.workspace, state) if is_promotion else None:
+        # A block or a flag must be clearable whatever the policy says.
+        if not _is_in_doubt(change, state, found):
+            raise obstacle
+        change.warn_once_saved(f"confirmed, but {obstacle.message}; {obstacle.hint}")
+        payload["provisional"] = True
+    change.add(state.memory, "confirmed", reason, payload)
+
+
+def _is_in_doubt(change: Change, state: State, confirmed: dict[Anchor, Anchor | None]) -> bool:
+    memory = state.memory
+    verdict = change.workspace.status_resolver(change.store).verdicts([memory])[memory.id]
+    has_new_code = any(
+        {each.fingerprint for each in new.versions} - {each.fingerprint for each in old.versions}
+        for old, new in confirmed.items()
+        if new
+    )
+    is_open = has_new_code or bool(memory.conflicts) or verdict.status == "needs_review"
+    return is_open and memory.standing in LIVE

@@ -1,0 +1,157 @@
+"""What is due for upkeep, and the plain remedies that can be asked for."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from robo_memory.errors import PolicyError, ValidationError
+from robo_memory.model import fields
+from robo_memory.model.times import age_in_days, days_ago
+from robo_memory.model.types import Json, Memory, State
+from robo_memory.model.vocabulary import CHORES, LIVE, Scope
+from robo_memory.recall.disagreement import difference
+from robo_memory.recall.duplicates import near_duplicates
+from robo_memory.store.memories import Filter
+from robo_memory.store.store import Store
+from robo_memory.workspace.lookup import find
+from robo_memory.workspace.transaction import Change, changing
+from robo_memory.workspace.workspace import Workspace
+
+_PROVISIONAL_DAYS = 30
+_UNUSED_DAYS = 90
+_REMEDIES = {
+    "duplicate": 'roco compact {ids} --statement "..."',
+    "contradiction": 'roco status ID invalidate --reason "..."',
+    "provisional": "roco evidence run {ids} -- COMMAND",
+    "unused": 'roco status {ids} archive --reason "..."',
+    "dead_end": 'roco record "what it taught" --lesson-from {ids}',
+    "expired": 'roco status {ids} archive --reason "..."',
+}
+
+
+class _Chore(NamedTuple):
+    kind: str
+    memories: Sequence[Memory]
+    why: str
+    is_linked: bool = False
+
+
+def tidy(
+    workspace: Workspace,
+    references: Sequence[int | str],
+    apply: Sequence[str],
+    reason: str | None,
+    scope: Scope | None,
+    limit: int,
+) -> Json:
+    asked = {fields.choice("kind", kind, CHORES) for kind in apply}
+    if "dead_end" in asked:
+        raise ValidationError("a lesson needs your words", _REMEDIES["dead_end"].format(ids="ID"))
+    reason, limit = fields.text("reason", reason), fields.whole_number("limit", limit, 0)
+    scope = workspace.chosen_scope(scope)
+    only = {find(workspace, each, scope)[1].id for each in references}
+    stores = [workspace.store(scope)] if workspace.has_store(scope) else []
+    due = [
+        chore
+        for store in stores
+        for chore in _due(store)
+        if not only or only.intersection(memory.id for memory in chore.memories)
+    ]
+    changed: list[Json] = []
+    if chosen := [chore for chore in due if chore.kind in asked]:
+        with changing(workspace, stores[0]) as change:
+            changed = [each for chore in chosen for each in _carry_out(change, chore, reason)]
+        archived = {each["id"] for each in changed if each["action"] == "archived"}
+        due = [chore for chore in due if chore.memories[0].id not in archived]
+    by_kind = {kind: [chore for chore in due if chore.kind == kind] for kind in CHORES}
+    return {
+        "data": [_view(chore) for chores in by_kind.values() for chore in chores[:limit]],
+        "counts": {kind: len(chores) for kind, chores in by_kind.items()},
+        "changed": changed,
+        "meta": workspace.meta(),
+    }
+
+
+def _due(store: Store) -> Iterator[_Chore]:
+    def having(wanted: Filter) -> list[Memory]:
+        return list(store.memories.get(store.memories.ids(wanted)).values())
+
+    # A summary is a record of the past: it is not meant to be promoted, nor to be unique.
+    live = {
+        memory.id: memory
+        for standing in LIVE
+        for memory in having(Filter(standing=standing))
+        if memory.type != "session_summary"
+    }
+    yield from _pairs(store, live)
+    used = store.local.used()
+    for memory in sorted(live.values()):
+        days = int(age_in_days(memory.created_at))
+        if memory.standing == "provisional" and memory.created_at < days_ago(_PROVISIONAL_DAYS):
+            yield _Chore("provisional", [memory], f"provisional for {days} days")
+        # A clone that has never retrieved anything knows nothing about use.
+        is_unused = used and memory.id not in used and memory.outcome_score is None
+        if is_unused and memory.last_verified_at < days_ago(_UNUSED_DAYS):
+            yield _Chore("unused", [memory], f"never retrieved here in {days} days")
+    for memory in having(Filter(abandoned_without_lesson=True)):
+        yield _Chore("dead_end", [memory], "given up, and no lesson was drawn from it")
+    for memory in having(Filter(standing="expired")):
+        yield _Chore("expired", [memory], f"a scratch memory that expired at {memory.expires_at}")
+
+
+def _pairs(store: Store, live: dict[int, Memory]) -> Iterator[_Chore]:
+    found: dict[tuple[int, int], _Chore] = {}
+    for ids in near_duplicates({key: memory.statement for key, memory in live.items()}):
+        old, new = pair = [live[key] for key in ids]
+        is_contradiction, told = difference(old.statement, new.statement)
+        if not is_contradiction:
+            found[ids] = _Chore("duplicate", pair, told)
+        elif _are_about_the_same_code(store, *ids):
+            found[ids] = _Chore("contradiction", pair, told)
+    for link in store.memories.relations(live):
+        kind = {"contradicts": "contradiction", "duplicate_of": "duplicate"}.get(link.link_type)
+        if kind and link.memory_id < link.other_id and link.other_id in live:
+            ids, why = (link.memory_id, link.other_id), f"they are linked by {link.link_type}"
+            found[ids] = _Chore(kind, [live[key] for key in ids], why, is_linked=True)
+    return (found[ids] for ids in sorted(found))
+
+
+def _are_about_the_same_code(store: Store, *ids: int) -> bool:
+    """One limit here and another there is no contradiction."""
+    places = [{each.path for each in own} for own in store.memories.targets(ids).values()]
+    return len(places) < 2 or not places[0].isdisjoint(places[1])
+
+
+def _carry_out(change: Change, chore: _Chore, reason: str | None) -> Iterator[Json]:
+    """A memory that has changed since it was found due is left alone."""
+    said = reason or f"tidy: {chore.why}"
+    for memory in chore.memories:
+        remedy = _plain_remedy(chore, change.state(memory))
+        if remedy and change.before(memory).revision == memory.revision:
+            kind, payload = remedy
+            try:
+                change.add(memory, kind, said, payload)
+            except PolicyError as error:
+                change.workspace.warn(f"{error.message}; {error.hint}")
+            else:
+                yield {"id": memory.id, "action": payload.get("status", kind), "reason": said}
+
+
+def _plain_remedy(chore: _Chore, state: State) -> tuple[str, Json] | None:
+    """An event's kind and payload, unless it has had its effect already."""
+    standing, oldest = state.memory.standing, chore.memories[0]
+    if chore.kind == "duplicate":
+        is_due = not chore.is_linked and state.memory.id != oldest.id and standing in LIVE
+        return ("linked", {"link_type": "duplicate_of", "to": oldest.uid}) if is_due else None
+    if chore.kind == "contradiction":
+        return ("flagged", {}) if standing in ("provisional", "active") else None
+    return ("retired", {"status": "archived"}) if standing != "archived" else None
+
+
+def _view(chore: _Chore) -> Json:
+    ids = " ".join(str(memory.id) for memory in chore.memories)
+    return {
+        "kind": chore.kind,
+        "why": chore.why,
+        "memories": [{"id": each.id, "statement": each.statement} for each in chore.memories],
+        "remedy": _REMEDIES[chore.kind].format(ids=ids),
+    }

@@ -1,0 +1,1 @@
+"""Pure functions over text: secrets, escaping, decoding, words and durations."""

@@ -1,0 +1,121 @@
+"""Turns prose and code into the terms that are indexed and searched for."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from robo_memory.text.stemming import stem
+
+STOP_WORDS = frozenset(
+    """a about after all also am an and any are as at be because been before being but by can could
+    did do does doing for from had has have how i if in into is it its just may me might must my no
+    nor not of on only or our s shall should so some such t than that the their them then there
+    these they this those to us use used uses using was way we were what when where whether which
+    while who why will with would you your""".split()  # noqa: SIM905
+)
+
+_TOKEN = re.compile(r"\w+(?:\+\+|#(?!\w))?")
+_JOINED = r"\b\w+(?:(?:[-./\\]|::)\w+)+"
+_PARTS = r"[A-Z]+s?(?![a-z])|[A-Z]?[a-z]+|[0-9]+"
+# Han, kana, hangul and Thai are written without spaces between words.
+_UNSPACED = (("\u0e00", "\u0e7f"), ("\u3040", "\u9fff"), ("\uac00", "\ud7af"), ("\uf900", "\ufaff"))
+
+
+def tokens(text: str) -> list[str]:
+    """The words and identifiers, as they are written."""
+    if not text.isascii():
+        from unicodedata import normalize
+
+        text = normalize("NFKC", text)
+    return _TOKEN.findall(text)
+
+
+def terms(text: str) -> list[str]:
+    """Stems, in order and without stop words. An identifier gives its parts and then itself."""
+    return [term for token in tokens(text) for term in _terms_of(token)]
+
+
+def stems(text: str) -> set[str]:
+    return set(terms(text))
+
+
+def indexed(text: str) -> tuple[list[str], list[str], list[str]]:
+    """Its `terms`, `joined_names` and `stop_words`, the last with repeats and in no order.
+
+    None of them reaches across white space, and most of what stands between spaces recurs.
+    """
+    found: tuple[list[str], list[str], list[str]] = [], [], []
+    own, joined, stopped = found
+    for more_own, more_joined, more_stopped in map(_indexed_chunk, text.split()):
+        own += more_own
+        joined += more_joined
+        stopped += more_stopped
+    return found
+
+
+def stop_words(text: str) -> list[str]:
+    return sorted(STOP_WORDS.intersection(_TOKEN.findall(text.lower())))
+
+
+def joined_names(text: str) -> Iterator[str]:
+    """`src/a.py`, `std::map` and `BUG-71` as one term each. A path also gives its file's name."""
+    for chunk in text.split():
+        for name in () if chunk.isalnum() else re.findall(_JOINED, chunk):
+            for whole in dict.fromkeys((name, name.replace("\\", "/").rpartition("/")[2])):
+                if whole.isascii() and (letters := "".join(filter(str.isalnum, whole))):
+                    yield stem(letters.lower())
+
+
+def is_unspaced(character: str) -> bool:
+    return character >= "\u0e00" and any(first <= character <= last for first, last in _UNSPACED)
+
+
+def parts_of(token: str) -> list[str]:
+    """The words that a token is made of, in lower case and without accents."""
+    if token.endswith(("+", "#")):
+        return ["".join(parts_of(token.rstrip("+#"))) + ("sharp" if "#" in token else "plusplus")]
+    if not token.isascii():
+        return _international_parts(token)
+    if token.isalpha() and (token.islower() or token.istitle()):
+        return [token.lower()]
+    return [part.lower() for part in re.findall(_PARTS, token)]
+
+
+def whole_of(parts: list[str]) -> str | None:
+    """An identifier without its separators, so that `get_user` and `getUser` are one."""
+    return whole if len(parts) > 1 and (whole := "".join(parts)).isascii() else None
+
+
+@lru_cache(maxsize=1 << 15)
+def _indexed_chunk(chunk: str) -> tuple[tuple[str, ...], ...]:
+    return tuple(terms(chunk)), tuple(joined_names(chunk)), tuple(stop_words(chunk))
+
+
+@lru_cache(maxsize=1 << 15)
+def _terms_of(token: str) -> tuple[str, ...]:
+    parts = parts_of(token)
+    return tuple(
+        stem(word) for word in (*parts, whole_of(parts)) if word and word not in STOP_WORDS
+    )
+
+
+def _international_parts(token: str) -> list[str]:
+    from itertools import groupby
+
+    found: list[str] = []
+    for unspaced, characters in groupby(token, is_unspaced):
+        run = "".join(characters)
+        if unspaced:
+            # Overlapping pairs find two-character words, which trigrams would miss.
+            found += [run[start : start + 2] for start in range(max(1, len(run) - 1))]
+        elif (plain := _without_accents(run)).isascii():
+            found += parts_of(plain)
+        else:
+            found += _TOKEN.findall(_without_accents(plain.casefold()).replace("_", " "))
+    return found
+
+
+def _without_accents(text: str) -> str:
+    from unicodedata import normalize
+
+    return "".join(each for each in normalize("NFD", text) if not "\u0300" <= each <= "\u036f")

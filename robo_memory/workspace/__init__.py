@@ -1,0 +1,1 @@
+"""Every operation shares these: open stores, the transaction, lookup, policy and retries."""

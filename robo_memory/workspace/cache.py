@@ -1,0 +1,114 @@
+"""Keeps a repository and its databases open from one operation of a server to the next.
+
+Each is used again only if the files that it was opened from are as they were left, so `git clean`,
+a repair or a new clone in the same place is seen as a fresh process would see it.
+"""
+
+from __future__ import annotations
+
+import os
+import stat
+from collections.abc import Callable
+from contextlib import suppress
+from typing import NamedTuple
+
+from robo_memory.errors import GitError
+from robo_memory.git.discovery import start_of
+from robo_memory.git.repository import Repository
+from robo_memory.store.database import Database
+from robo_memory.store.store import Place, Store
+from robo_memory.workspace.workspace import Opener
+
+_LONGEST_CHECKSUM = 32
+_Stamp = tuple[object, ...]
+
+
+class _KeptRepository(NamedTuple):
+    repository: Repository
+    layout: _Stamp
+    index_file: _Stamp | None
+
+
+class ConnectionCache(Opener):
+    def __init__(self) -> None:
+        self._kept: _KeptRepository | None = None
+        self._opened: dict[str, object] = {}
+        self._databases: dict[str, tuple[Database, _Stamp]] = {}
+
+    def release(self) -> None:
+        if self._kept:
+            self._kept.repository.close()
+            self._kept = None
+        while self._databases:
+            self._databases.popitem()[1][0].close()
+
+    def open_repository(self, folder: str | None) -> Repository:
+        if self._kept and self._kept.repository.start == start_of(folder):
+            repository, layout, index = self._kept
+            index_now = _index_of(repository)
+            with suppress(GitError):
+                if layout == _layout_of(repository) and repository.look_again(
+                    is_same_index=index == index_now
+                ):
+                    self._kept = _KeptRepository(repository, layout, index_now)
+                    return repository
+        self.release()
+        repository = Repository(folder)
+        self._kept = _KeptRepository(repository, _layout_of(repository), _index_of(repository))
+        return repository
+
+    def close_repository(self, repository: Repository, *, is_sound: bool) -> None:
+        repository.rest()
+        if not is_sound:
+            self.release()
+
+    def open_store(self, place: Place, warn: Callable[[str], None], timeout: float) -> Store:
+        database, files = self._databases.pop(place.path, (None, None))
+        if database and files != _files_of(place.path):
+            database.close()
+            database = None
+        self._opened[place.path] = _inode(place.path)
+        return Store(place, warn, timeout, database=database)
+
+    def close_store(self, store: Store, *, is_sound: bool) -> None:
+        if is_sound and store.writable and self._opened.get(store.path) == _inode(store.path):
+            self._databases[store.path] = store.hand_over(), _files_of(store.path)
+        else:
+            store.close()
+
+
+def _layout_of(repository: Repository) -> _Stamp:
+    """All that tells git which repository a folder belongs to, and how to read it."""
+    folders = [repository.start]
+    while len(folders[-1]) > len(repository.top):
+        folders.append(os.path.dirname(folders[-1]))
+    places = [os.path.join(folder, ".git") for folder in folders]
+    return tuple(map(_stamp, [*places, os.path.join(repository.common_dir, "config")]))
+
+
+def _index_of(repository: Repository) -> _Stamp | None:
+    """Two versions may have one size and time, but the file ends in its checksum."""
+    path = repository.git.variable("GIT_INDEX_FILE") or os.path.join(repository.git_dir, "index")
+    try:
+        with open(os.path.join(repository.top, path), "rb", buffering=0) as file:
+            file.seek(-_LONGEST_CHECKSUM, os.SEEK_END)
+            return _stamp(file.fileno()), file.read()
+    except OSError:
+        return None
+
+
+def _files_of(path: str) -> _Stamp:
+    return _stamp(path), _inode(f"{path}-wal"), _inode(f"{path}-shm")
+
+
+def _inode(path: str) -> object:
+    return (stamp := _stamp(path)) and stamp[0]
+
+
+def _stamp(file: str | int) -> _Stamp | None:
+    try:
+        facts = os.stat(file)
+    except OSError:
+        return None
+    changes = () if stat.S_ISDIR(facts.st_mode) else (facts.st_size, facts.st_ctime_ns)
+    return facts.st_ino, *changes

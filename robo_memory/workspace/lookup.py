@@ -1,0 +1,115 @@
+"""Finds memories by number, by uid, or by the file, folder or symbol that they are about."""
+
+import os
+from collections.abc import Iterable, Sequence
+
+from robo_memory.drift.targets import spellings_of
+from robo_memory.errors import AmbiguousIdError, AnchorError, NotFoundError, ValidationError
+from robo_memory.model.fields import optional_choice
+from robo_memory.model.types import Memory, Target
+from robo_memory.model.vocabulary import SCOPES, Scope
+from robo_memory.store.store import Store
+from robo_memory.workspace.workspace import Workspace
+
+_EXACT = 1.0
+_NEAR = 0.7  # around the place, or somewhere inside a folder
+
+
+def find(
+    workspace: Workspace, reference: int | str, scope: Scope | None = None
+) -> tuple[Store, Memory]:
+    name = str(reference).strip().removeprefix("#").lower()
+    if not (name.isascii() and name.isalnum() and len(name) <= 18):
+        raise ValidationError(
+            f"{str(reference)[:40]!r} is not a memory id", "give a number or a uid from `roco list`"
+        )
+    found = [
+        (store, memory) for store in stores_for(workspace, scope) for memory in _named(store, name)
+    ]
+    if not found:
+        raise NotFoundError(f"there is no memory {name}", "`roco list` shows the ids")
+    if len(found) > 1:
+        choices = ", ".join(f"{memory.uid} ({memory.scope})" for _, memory in found)
+        raise AmbiguousIdError(f"{name} names several memories", f"use a whole uid: {choices}")
+    return found[0]
+
+
+def find_together(
+    workspace: Workspace, references: Sequence[int | str], scope: Scope | None
+) -> tuple[Store, list[Memory]]:
+    found = dict.fromkeys(find(workspace, reference, scope) for reference in references)
+    stores = {store for store, _ in found}
+    if len(stores) != 1:
+        raise ValidationError(
+            "give one or more ids, all of one scope", "run it once for each scope"
+        )
+    return stores.pop(), [memory for _, memory in found]
+
+
+def find_beside(workspace: Workspace, scope: Scope, reference: int | str) -> Memory:
+    """The other end of a link, which must be in the same store."""
+    try:
+        _, memory = find(workspace, reference)
+    except AmbiguousIdError:
+        _, memory = find(workspace, reference, scope)
+    if memory.scope != scope:
+        raise ValidationError(
+            f"memory {memory.id} is {memory.scope}, and a link cannot leave its scope",
+            f"name a memory of scope {scope}",
+        )
+    return memory
+
+
+def stores_for(workspace: Workspace, scope: Scope | None) -> list[Store]:
+    scope = optional_choice("scope", scope, SCOPES)
+    return [workspace.store(scope)] if scope == "repo" else workspace.stores(scope)
+
+
+def _named(store: Store, name: str) -> list[Memory]:
+    if name.isdecimal():
+        return list(store.memories.get([int(name)]).values())
+    return store.memories.with_uid_prefix(name, limit=4)
+
+
+def about_paths(workspace: Workspace, store: Store, paths: Sequence[str]) -> dict[int, float]:
+    """Each memory's id, with how closely it is anchored to one of the places."""
+    found: dict[int, float] = {}
+    for text in paths if store.scope == "repo" else ():
+        for key, closeness in _about(workspace, store, text).items():
+            found[key] = max(closeness, found.get(key, 0.0))
+    return found
+
+
+def _about(workspace: Workspace, store: Store, text: str) -> dict[int, float]:
+    file, _, symbol = text.partition("::")
+    try:
+        paths = spellings_of(file, workspace.repository)
+    except AnchorError:
+        return {}  # Agents also read files outside the repository.
+    for path in paths:
+        folder = f"{path}/" if path else ""
+        near = [*workspace.drift_index().on_paths({path}), *store.memories.anchored_below(folder)]
+        exact = store.memories.anchored_at([path, folder])
+        if found := dict.fromkeys(near, _NEAR) | dict.fromkeys(exact, _EXACT):
+            return _about_symbol(store, found, path, symbol.strip()) if symbol.strip() else found
+    if not any(os.path.lexists(os.path.join(workspace.repository.top, path)) for path in paths):
+        workspace.warn(f"{file[:200]} is not a file or folder here, and no memory is about it")
+    return {}
+
+
+def _about_symbol(store: Store, in_file: Iterable[int], path: str, name: str) -> dict[int, float]:
+    closeness = {
+        key: max(_closeness(anchor.target, path, name) for anchor in anchors)
+        for key, anchors in store.memories.anchors(in_file).items()
+    }
+    return {key: value for key, value in closeness.items() if value}
+
+
+def _closeness(target: Target, path: str, name: str) -> float:
+    if target.kind != "symbol":
+        return _NEAR if target.path == path or target.spans_files else 0.0
+    # `Scanner.run` is also asked for as `run`, and `Scanner` holds it.
+    anchored, asked = f".{target.selector}.", f".{name}."
+    if anchored.endswith(asked):
+        return _EXACT if target.path == path else _NEAR
+    return _NEAR if anchored.startswith(asked) or asked.startswith(anchored) else 0.0

@@ -1,0 +1,122 @@
+"""Keeps the shared files in step with the memories that they carry."""
+
+from collections.abc import Collection, Sequence
+
+from robo_memory.errors import GitError, ValidationError
+from robo_memory.exchange.shared_folder import File, files_in
+from robo_memory.model.events import SHARED, Event, next_event
+from robo_memory.model.types import Memory
+from robo_memory.text import secrets
+from robo_memory.workspace.workspace import Workspace
+
+_FORGOTTEN = "forgotten by its sharer"
+
+
+def keep_shared(workspace: Workspace, uids: Collection[str]) -> None:
+    """After a change: those of these memories that are shared get their new events shared too."""
+    unshared = _lacking(workspace, uids)
+    if unshared := acceptable(workspace, unshared):
+        try:
+            write_events(workspace, unshared)
+        except (GitError, ValidationError, OSError) as error:
+            workspace.warn(f"the change is saved but not shared ({error}); run `roco share`")
+
+
+def warn_if_behind(workspace: Workspace) -> None:
+    """CI sees only the files, so it can fail on a memory that is settled in this store."""
+    if workspace.shared_versions:
+        lacking = _lacking(workspace, workspace.store("repo").log.uids_changed_here())
+        if count := len({event.uid for event in lacking}):
+            workspace.warn(
+                f"this branch lacks changes to shared memories ({count}); `roco share` stages them"
+            )
+
+
+def _lacking(workspace: Workspace, uids: Collection[str]) -> list[Event]:
+    store = workspace.store("repo")
+    histories = store.log.histories(store.memories.shareable_uids(among=uids)).values()
+    held = held_events(workspace, histories)
+    return [
+        event
+        for history in histories
+        if any(event.id in held for event in history)
+        for event in history
+        if event.id not in held
+    ]
+
+
+def is_shared(workspace: Workspace, memory: Memory) -> bool:
+    if memory.scope != "repo":
+        return False
+    return bool(held_events(workspace, [workspace.store("repo").log.history(memory.uid)]))
+
+
+def held_events(workspace: Workspace, histories: Collection[list[Event]]) -> set[str]:
+    """The events that a merge of this checkout with the default branch would have."""
+    files = files_in(workspace.repository.index) | workspace.shared.files_of(
+        workspace.shared_versions.trusted
+    )
+    ids = {event.id for history in histories for event in history}
+    return workspace.shared.holding(files, ids) if files else set()
+
+
+def withdraw(workspace: Workspace, uid: str) -> bool:
+    """Stage this checkout's files without a memory. Returns whether it was ever in one we see."""
+    folder = workspace.shared
+    here = files_in(workspace.repository.index)
+    holding = {
+        file
+        for file in here | folder.files_of(workspace.shared_versions.trusted)
+        if any(
+            event.uid == uid and event.reason != _FORGOTTEN
+            for event in folder.contents(file).events
+        )
+    }
+    if replaced := [file for file in sorted(holding & here) if not folder.contents(file).problems]:
+        kept = {e.id: e for file in replaced for e in folder.contents(file).events if e.uid != uid}
+        # Stores that have already read it retire it. Erasing it there is their owners' decision.
+        notice = next_event(uid, [], "retired", workspace.actor, _FORGOTTEN, {"status": "archived"})
+        write_events(workspace, [*kept.values(), notice], replacing=replaced)
+    return bool(holding)
+
+
+def acceptable(workspace: Workspace, events: list[Event]) -> list[Event]:
+    """Without the memories that others would refuse, such as one recorded with --allow-secret."""
+    if not events:
+        return []
+    from robo_memory.exchange.checking import checked_event
+
+    refused = set()
+    before = secrets.allowed.set(False)
+    try:
+        for event in events:
+            try:
+                checked_event(event.to_json(), "repo", SHARED)
+            except ValidationError as error:
+                refused.add(event.uid)
+                workspace.warn(f"memory {event.uid} is not shared: {error.message}")
+    finally:
+        secrets.allowed.reset(before)
+    return [event for event in events if event.uid not in refused]
+
+
+def write_events(workspace: Workspace, events: list[Event], replacing: Sequence[File] = ()) -> str:
+    # A folded file depends on its events alone, so two people who fold the same get the same.
+    uids = set() if replacing else {event.uid for event in events}
+    statements = workspace.store("repo").memories.statements(uids)
+    if not replacing:
+        _point_out_carried(workspace, events, statements)
+    return workspace.shared.replace((name for _, name in replacing), events, statements)
+
+
+def _point_out_carried(
+    workspace: Workspace, events: list[Event], statements: dict[str, str]
+) -> None:
+    """A history is shared whole, so what was decided on another branch comes along."""
+    elsewhere = {key for key, _ in workspace.store("repo").shared.holders(e.id for e in events)}
+    for event in events:
+        if event.id in elsewhere and event.kind in ("edited", "retired", "unanchored"):
+            workspace.warn(
+                f"this also shares a change that was first shared on another branch: "
+                f"{event.uid} ({statements.get(event.uid, '')[:60]}) was {event.kind}"
+            )

@@ -1,0 +1,84 @@
+"""One operation, one transaction: adds events to memories that already exist."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+
+from robo_memory.drift.verify import Verifier
+from robo_memory.model.conflicts import expect_revision
+from robo_memory.model.events import Event, new_uid, next_event
+from robo_memory.model.fold import fold
+from robo_memory.model.types import Json, Memory, State
+from robo_memory.store.store import Store
+from robo_memory.workspace.policy import action_of, missing_grant, promotion_obstacle
+from robo_memory.workspace.sharing import keep_shared
+from robo_memory.workspace.workspace import Workspace
+
+
+class Change:
+    def __init__(self, workspace: Workspace, store: Store) -> None:
+        self.workspace, self.store = workspace, store
+        self.touched: set[str] = set()
+        self._actor = workspace.actor
+        self._before: dict[str, Memory] = {}
+
+    @cached_property
+    def verifier(self) -> Verifier:
+        return Verifier(self.workspace.reader, self.store)
+
+    def state(self, memory: Memory) -> State:
+        """The memory as it is now, under the write lock."""
+        state = fold(self.store.log.history(memory.uid))
+        assert state
+        return state
+
+    def before(self, memory: Memory) -> Memory:
+        """The memory as this change found it."""
+        return self._before.get(memory.uid) or self.state(memory).memory
+
+    def expect(self, memory: Memory, revision: object) -> None:
+        if revision is not None:
+            history = self.store.log.history(memory.uid)
+            expect_revision(f"memory {memory.id}", revision, history, f"roco show {memory.id}")
+
+    def record(self, payload: Json, reason: str | None) -> Memory:
+        birth = next_event(new_uid(), [], "recorded", self._actor, reason, payload)
+        state = fold(self.store.append([birth]))
+        assert state
+        # Its own making needs no grant.
+        self._before[birth.uid] = state.memory._replace(tags=())
+        return state.memory
+
+    def add(
+        self, memory: Memory, kind: str, reason: str | None = None, payload: Json | None = None
+    ) -> Event:
+        before = self._before[memory.uid] = self.before(memory)
+        action = action_of(kind, payload or {})
+        if refusal := missing_grant(self.workspace, before, action):
+            raise refusal
+        history = self.store.log.history(memory.uid)
+        event = next_event(memory.uid, history, kind, self._actor, reason, payload)
+        self.touched.add(memory.uid)
+        return self.store.append([event])[0]
+
+    def warn_once_saved(self, message: str) -> None:
+        self.store.afterwards(lambda: self.workspace.warn(message))
+
+    def promote(self, memory: Memory, reason: str) -> None:
+        """Where the policy forbids it, the rest of the change still stands."""
+        refusal = promotion_obstacle(self.workspace, self.state(memory))
+        if refusal := refusal or missing_grant(self.workspace, self.before(memory), "activate"):
+            self.warn_once_saved(f"{refusal.message}; {refusal.hint}")
+        else:
+            self.add(memory, "promoted", reason)
+
+
+@contextmanager
+def changing(workspace: Workspace, store: Store) -> Iterator[Change]:
+    change = Change(workspace, store)
+    with workspace.writing(store):
+        yield change
+        if "verifier" in vars(change):
+            change.verifier.save()
+        if store.scope == "repo":
+            store.afterwards(lambda: keep_shared(workspace, change.touched))

@@ -1,0 +1,228 @@
+"""The checkout and the stores that one operation works with, each opened on first use."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from robo_memory import config
+from robo_memory.drift.index import DriftIndex
+from robo_memory.drift.reader import Reader
+from robo_memory.errors import (
+    ForeignStoreError,
+    NotAGitRepoError,
+    NotInitializedError,
+    ValidationError,
+)
+from robo_memory.exchange.shared_folder import SharedFolder, Versions
+from robo_memory.git.process import Git
+from robo_memory.git.repository import Repository, user_name
+from robo_memory.model.times import now
+from robo_memory.model.types import Json
+from robo_memory.model.vocabulary import SCOPES, Scope
+from robo_memory.store.database import TIMEOUT_SECONDS
+from robo_memory.store.store import Place, Store
+
+if TYPE_CHECKING:
+    from robo_memory.drift.statuses import StatusResolver
+
+
+class Opener:
+    """Opens what an operation needs, and closes it afterwards."""
+
+    def open_repository(self, folder: str | None) -> Repository:
+        return Repository(folder)
+
+    def close_repository(self, repository: Repository, *, is_sound: bool) -> None:
+        repository.close()
+
+    def open_store(self, place: Place, warn: Callable[[str], None], timeout: float) -> Store:
+        return Store(place, warn, timeout)
+
+    def close_store(self, store: Store, *, is_sound: bool) -> None:
+        store.close()
+
+
+class Workspace:
+    def __init__(
+        self,
+        folder: str | None,
+        actor: str | None = None,
+        on_warning: Callable[[str], None] | None = None,
+        opener: Opener | None = None,
+    ) -> None:
+        self.warnings: list[str] = []
+        self.timeout = TIMEOUT_SECONDS
+        self.hints_at_sync = True
+        self.before_writing: Callable[[Store], object] | None = None
+        self._folder = folder
+        self._actor = actor
+        self._on_warning = on_warning
+        self._opener = opener or Opener()
+        self._stores: dict[str, Store] = {}
+        self._drift_index: DriftIndex | None = None
+
+    def __enter__(self) -> Workspace:
+        return self
+
+    def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
+        opened = vars(self)
+        try:
+            if "reader" in opened and failure is None:
+                self.reader.save()
+        finally:
+            for store in self._stores.values():
+                self._opener.close_store(store, is_sound=failure is None)
+            if "repository" in opened:
+                self._opener.close_repository(self.repository, is_sound=failure is None)
+
+    def afresh(self) -> Workspace:
+        """Another, which has not looked at anything yet."""
+        return Workspace(self._folder, self._actor, self.warn)
+
+    def with_store(self, store: Store) -> Workspace:
+        """A view of the same checkout with another store. It owns neither, and needs no closing."""
+        view = self.afresh()
+        view.repository = self.repository
+        view._stores[store.scope] = store
+        return view
+
+    def warn(self, message: str) -> None:
+        if message not in self.warnings:
+            self.warnings.append(message)
+            if self._on_warning:
+                self._on_warning(message)
+
+    def meta(self) -> Json:
+        return {"warnings": list(self.warnings)} if self.warnings else {}
+
+    @cached_property
+    def repository(self) -> Repository:
+        return self._opener.open_repository(self._folder)
+
+    @cached_property
+    def in_repository(self) -> bool:
+        try:
+            return bool(self.repository)
+        except NotAGitRepoError:
+            if self._folder and not os.path.isdir(self._folder):
+                raise
+            return False
+
+    @cached_property
+    def policy(self) -> config.Policy:
+        if not self.in_repository:
+            return config.Policy()
+        own = config.read_policy(self.repository.top)
+        is_linked = self.repository.worktree_name
+        return own.as_strict_as(config.read_policy(self.repository.home)) if is_linked else own
+
+    @cached_property
+    def actor(self) -> str:
+        from robo_memory.model.fields import text
+
+        git = self.repository.git if self.in_repository else Git(os.sep)
+        name = self._actor or os.environ.get("ROBO_CORTEX_ACTOR") or user_name(git)
+        return text("actor", name or os.environ.get("USER")) or "unknown"
+
+    def place(self, scope: Scope) -> Place | None:
+        """None for the global store when it is turned off."""
+        if scope == "repo":
+            path = config.repo_store_path(self.repository.home)
+            journal = config.repo_journal_path(self.repository.common_dir)
+            return Place(scope, path, journal, lambda: self.repository.tracks(path))
+        chosen = config.global_store_path()
+        return Place(scope, chosen, config.global_journal_path(chosen)) if chosen else None
+
+    def chosen_scope(self, scope: object) -> Scope:
+        """For work on one whole store: the repository's, or outside one, the global store."""
+        from robo_memory.model.fields import choice
+
+        return choice("scope", scope or ("repo" if self.in_repository else "global"), SCOPES)
+
+    def has_store(self, scope: Scope) -> bool:
+        if scope == "repo" and not self.in_repository:
+            return False
+        place = self.place(scope)
+        return place is not None and (
+            place.exists() or (scope == "repo" and bool(self.shared_versions))
+        )
+
+    @cached_property
+    def shared_versions(self) -> Versions:
+        return Versions(self.repository)
+
+    @cached_property
+    def shared(self) -> SharedFolder:
+        return SharedFolder(self.repository, self.store("repo"), self.warn)
+
+    def store(self, scope: Scope, *, create: bool = False) -> Store:
+        if scope not in self._stores:
+            place = self.place(scope)
+            if place is None:
+                raise ValidationError(
+                    "the global store is turned off", "unset ROBO_CORTEX_NO_GLOBAL to use it"
+                )
+            if not (create or self.has_store(scope)):
+                raise NotInitializedError(
+                    f"there are no memories yet: {place.path} does not exist",
+                    'start with `roco record "what you learned"`; for CI, commit `roco share`',
+                )
+            self._stores[scope] = self._open(place)
+            if scope == "repo" and self.shared_versions:
+                self.shared.follow(self.shared_versions, hint=self.hints_at_sync)
+            if overdue := self._stores[scope].memories.overdue(now()):
+                from robo_memory.workspace.expiry import expire
+
+                expire(self._stores[scope], overdue, self.warn)
+        return self._stores[scope]
+
+    def writing(self, store: Store) -> AbstractContextManager[None]:
+        """The transaction of this operation's own changes."""
+        if self.before_writing:
+            self.before_writing(store)
+        return store.writing()
+
+    def _open(self, place: Place) -> Store:
+        try:
+            return self._opener.open_store(place, self.warn, self.timeout)
+        except ForeignStoreError:
+            from robo_memory.workspace.migration import move_in
+
+            return move_in(self, place)
+
+    def stores(self, scope: Scope | None = None) -> list[Store]:
+        """The stores to read. Asking for the repository's, where there is none, is an error."""
+        if scope == "repo":
+            try:
+                return [self.store(scope)]
+            except NotInitializedError as error:
+                error.exit_code = 2
+                raise
+        found = [
+            self.store(each) for each in SCOPES if scope in (None, each) and self.has_store(each)
+        ]
+        if not (found or scope):
+            self.place("repo")  # Outside a repository, this says so.
+        return found
+
+    @cached_property
+    def reader(self) -> Reader:
+        return Reader(self.repository, self.store("repo"))
+
+    def drift_index(self) -> DriftIndex:
+        """Of HEAD, with all that this operation has written so far."""
+        store = self.store("repo")
+        if self._drift_index is None or self._drift_index.seq != store.log.last_seq():
+            self._drift_index = DriftIndex(self.reader, store, self.repository.head)
+        return self._drift_index
+
+    def status_resolver(self, store: Store) -> StatusResolver:
+        from robo_memory.drift.statuses import StatusResolver
+
+        return StatusResolver(
+            store, self.drift_index() if store.scope == "repo" else None, self.policy
+        )
