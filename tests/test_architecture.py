@@ -10,13 +10,16 @@ from support import PROJECT, ROCO
 PACKAGE = PROJECT / "robo_memory"
 LAYERS = [
     {"errors"},
+    {"text"},
     {"model"},
-    {"config"},
+    {"config", "results"},
     {"store", "git", "syntax", "remote"},
     {"drift", "recall", "evidence", "exchange", "installers", "work"},
     {"harvest", "graph"},
+    {"workspace"},
+    {"operations"},
     {"sdk"},
-    {"integrations", "mcp"},
+    {"agent_hooks", "mcp"},
     {"cli"},
     {"__init__", "__main__"},
 ]

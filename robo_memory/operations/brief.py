@@ -117,5 +117,5 @@ def _page(workspace: Workspace, sections: list[_Section], chosen: set[tuple[str,
     omitted = sum(section.total for section in sections) - len(chosen)
     if lines and omitted:
         lines.append(f"({omitted} more are left out; retrieve by task to see them.)")
-    meta = {"returned": len(chosen), "omitted": omitted} | workspace.meta()
+    meta = {"returned": len(chosen), "omitted": omitted} | dict(workspace.meta())
     return {"text": "\n".join(lines), "sections": shown, "meta": meta}

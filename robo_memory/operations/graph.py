@@ -58,7 +58,7 @@ def graph(
         text = result["text"] = RENDERERS[format](result)
         if format == "mermaid" and mermaid.is_too_large(result, text):
             workspace.warn("Mermaid refuses a chart this large by default; narrow it with --path")
-    return result | {"meta": workspace.meta()}
+    return result | {"meta": dict(workspace.meta())}
 
 
 def _is_private(memory: Memory) -> bool:
@@ -79,7 +79,7 @@ def _described(workspace: Workspace, store: Store, memories: list[Memory]) -> li
             "tags": list(memory.tags),
             "status": verdicts[key].status,
             "status_reason": verdicts[key].reason,
-            "labels": views.labels(memory, key in dirty).get("labels", []),
+            "labels": dict(views.labels(memory, key in dirty)).get("labels", []),
             "paths": [_anchor(workspace, memory, anchor) for anchor in anchors.get(key, ())],
             "evidence": [_evidence(item) for item in evidence.get(key, ())],
             "history": history(in_order(events[memory.uid]), observations.get(key, ())),
@@ -96,7 +96,7 @@ def _anchor(workspace: Workspace, memory: Memory, anchor: Anchor) -> Json:
     if memory.standing not in LIVE:
         return {"path": anchor.target.label} | _place(anchor.target)
     seen = present_sighting(workspace, anchor)
-    return views.sighting(anchor, seen) | _place(seen.target)
+    return dict(views.anchor_state(anchor, seen)) | _place(seen.target)
 
 
 def _place(target: Target) -> Json:
@@ -109,7 +109,7 @@ def _place(target: Target) -> Json:
 def _evidence(item: Evidence) -> Json:
     if item.content and len(item.content) > _LONGEST_EXCERPT:
         item = item._replace(content="..." + item.content[-_LONGEST_EXCERPT:])
-    return views.evidence(item)
+    return dict(views.evidence(item))
 
 
 def _commands(workspace: Workspace, memory: Memory, case: Json) -> dict[str, str]:

@@ -85,7 +85,7 @@ def _explained_change(workspace: Workspace, memory: Memory, doubt: Doubt) -> Jso
 
     anchor, seen, snapshot, _ = doubt
     found = difference(workspace.reader, anchor, seen, snapshot, memory.statement)
-    return views.sighting(anchor, seen) | found._asdict()
+    return dict(views.anchor_state(anchor, seen)) | found._asdict()
 
 
 def _is_on_disk(workspace: Workspace, found: Doubts) -> bool:
@@ -136,7 +136,7 @@ def items(
             "statement": memories[key].statement,
             "reason": "; ".join(doubt.reason for doubt in found[key]),
             "changes": explained.get(key)
-            or [views.sighting(doubt.anchor, doubt.seen) for doubt in found[key]],
+            or [dict(views.anchor_state(doubt.anchor, doubt.seen)) for doubt in found[key]],
         }
         | protection(workspace, memories[key])
         for key in sorted(found)

@@ -30,7 +30,7 @@ _OUTCOMES = ("imported", "updated", "unchanged")
 
 def import_memories(workspace: Workspace, source: bytes | Path, *, dry_run: bool) -> Json:
     reading, about = _read(workspace, source)
-    return take_in(workspace, reading, dry_run=dry_run) | about | {"meta": workspace.meta()}
+    return take_in(workspace, reading, dry_run=dry_run) | about | {"meta": dict(workspace.meta())}
 
 
 def _is_database(path: str) -> bool:
@@ -85,7 +85,7 @@ def take_in(workspace: Workspace, reading: Reading, *, dry_run: bool) -> Json:
                 intake.save()
                 if intake.touched and store.scope == "repo":
                     store.afterwards(partial(keep_shared, workspace, intake.touched))
-    failed = [views.rejected(*each) for each in sorted(rejections, key=lambda each: each[0])]
+    failed = [dict(views.rejected(*each)) for each in sorted(rejections, key=lambda each: each[0])]
     return {name: counts[name] for name in _OUTCOMES} | {"failed": failed, "dry_run": dry_run}
 
 

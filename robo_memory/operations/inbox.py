@@ -67,7 +67,8 @@ def listing(workspace: Workspace, source: str | None, limit: int | None) -> Json
 def _view(workspace: Workspace, candidate: Candidate) -> Json:
     find, disk = candidate.find, workspace.repository.disk
     paths = [
-        views.sighting(each, check_anchor(workspace.reader, each, disk)) for each in find.anchors
+        dict(views.anchor_state(each, check_anchor(workspace.reader, each, disk)))
+        for each in find.anchors
     ]
     return {
         "id": candidate.id,

@@ -111,6 +111,8 @@ def rows(workspace: Workspace, chosen: Sequence[tuple[Store, int]]) -> list[tupl
             resolver.with_uncommitted_change(memories),
         )
         for key, memory in memories.items():
-            row = views.headline(memory, verdicts[key].status) | views.labels(memory, key in dirty)
+            row = dict(views.headline(memory, verdicts[key].status)) | dict(
+                views.labels(memory, key in dirty)
+            )
             found[store, key] = memory, row
     return [found[each] for each in chosen]

@@ -22,7 +22,7 @@ def merge(sources: Sequence[Path], output: Path, *, by_id: bool) -> Json:
         reading = read_export(*text_of(path), warnings.append)
         _refuse_to_lose_lines(path, reading, target)
         arrivals += reading.arrivals
-        failed += [{"file": path} | views.rejected(*each) for each in reading.rejections]
+        failed += [{"file": path} | dict(views.rejected(*each)) for each in reading.rejections]
     lines = merged(arrivals, warnings.append, by_id=by_id)
     save(target, as_text(lines))
     meta = {"warnings": list(dict.fromkeys(warnings))} if warnings else {}

@@ -21,7 +21,7 @@ def items(workspace: Workspace, candidates: Sequence[Candidate]) -> list[Json]:
         dirty = workspace.status_resolver(store).with_uncommitted_change(own)
         for key, candidate in own.items():
             memory = candidate.memory
-            found[candidate] = views.headline(memory, candidate.status) | {
+            found[candidate] = dict(views.headline(memory, candidate.status)) | {
                 "why_it_matters": memory.why_it_matters,
                 "confidence": memory.confidence,
                 "score": candidate.breakdown["total"],
@@ -56,7 +56,7 @@ def _summary(memory: Memory, evidence: Sequence[Evidence]) -> Json:
 
 
 def _cautions(candidate: Candidate, has_uncommitted_change: bool) -> Json:
-    found = views.labels(candidate.memory, has_uncommitted_change)
+    found: Json = dict(views.labels(candidate.memory, has_uncommitted_change))
     if candidate.status in ("needs_review", "abandoned"):
         found["status_reason"] = candidate.reason
     if candidate.status == "abandoned":

@@ -40,7 +40,7 @@ def record(workspace: Workspace, given: Mapping[str, Any]) -> Json:
         "id": birth.number,
         "uid": birth.uid,
         "status": "provisional",
-        "paths": [views.path(anchor) for anchor in anchors],
+        "paths": [dict(views.path(anchor)) for anchor in anchors],
         "similar": [
             {"id": memory.id, "statement": memory.statement, "relation": relation}
             for memory, relation in alike
@@ -73,7 +73,7 @@ def record_batch(workspace: Workspace, lines: Sequence[Line]) -> Json:
                 )
             events += recorder.events_for(given)
         except REJECTIONS as error:
-            failed.append(views.rejected(line.number, error))
+            failed.append(dict(views.rejected(line.number, error)))
     numbers = [birth.number for birth in recorder.save(events)] if events else []
     return {"created": len(numbers), "created_ids": numbers, "failed": failed}
 

@@ -58,7 +58,7 @@ def retrieve(workspace: Workspace, request: Request) -> Json:
 
     def pack(data: list[Json]) -> Json:
         meta = _meta(data, matched, len(gated), request.explain)
-        return {"data": data, "meta": meta | workspace.meta()}
+        return {"data": data, "meta": meta | dict(workspace.meta())}
 
     # The counts in `meta` are not known yet, and may each grow by a few digits.
     room = budget.room(request.budget_tokens, pack([])) - 3 * (len(str(len(items))) - 1)

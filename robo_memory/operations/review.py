@@ -88,7 +88,7 @@ def _item(case: _Case, commits: dict[Anchor, Commit]) -> Json:
     if case.verdict.status == "needs_review" and case.verdict.reason:
         reasons.insert(0, case.verdict.reason)
     reasons += [f"conflict:{name}" for name in memory.conflicts]
-    return views.headline(memory, case.verdict.status) | {
+    return dict(views.headline(memory, case.verdict.status)) | {
         "uid": memory.uid,
         "reason": "; ".join(reasons),
         "blocked": case.uncommitted,
@@ -98,7 +98,7 @@ def _item(case: _Case, commits: dict[Anchor, Commit]) -> Json:
             for name in memory.conflicts
             for edit in rival_edits(case.store.log.history(memory.uid), name)
         ],
-        "evidence": [views.evidence(item._replace(content=None)) for item in evidence],
+        "evidence": [dict(views.evidence(item._replace(content=None))) for item in evidence],
         "changes": [
             change | {"commit": None if doubt.suffix else _commit(commits.get(doubt.anchor))}
             for doubt, change in case.changes

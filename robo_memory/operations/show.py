@@ -41,7 +41,7 @@ def describe(workspace: Workspace, store: Store, memory_id: int) -> Json:
     }
     stored = memory._asdict()
     del stored["standing_reason"], stored["anchor_count"]
-    found = views.headline(memory, verdict.status) | stored
+    found = dict(views.headline(memory, verdict.status)) | stored
     found |= {
         "tags": list(memory.tags),
         "conflicts": list(memory.conflicts),
@@ -50,19 +50,23 @@ def describe(workspace: Workspace, store: Store, memory_id: int) -> Json:
         "use_count": use_count,
         "last_used_at": last_used_at,
         "paths": [_anchor(workspace, anchor) for anchor in anchors],
-        "evidence": [views.evidence(item) | {"origin": origins[item.uid]} for item in evidence],
+        "evidence": [
+            dict(views.evidence(item)) | {"origin": origins[item.uid]} for item in evidence
+        ],
         "links": [
             {"link_type": each.link_type, "memory_id": each.other_id, "direction": each.direction}
             for each in store.memories.relations(ids)
         ],
         "history": history(events, store.local.observations(ids).get(memory_id, ())),
     }
-    found |= views.labels(memory, bool(resolver.with_uncommitted_change(ids)))
-    return found | {"meta": workspace.meta()}
+    found |= dict(views.labels(memory, bool(resolver.with_uncommitted_change(ids))))
+    return found | {"meta": dict(workspace.meta())}
 
 
 def _anchor(workspace: Workspace, anchor: Anchor) -> Json:
-    return views.path(anchor) | views.sighting(anchor, present_sighting(workspace, anchor))
+    return dict(views.path(anchor)) | dict(
+        views.anchor_state(anchor, present_sighting(workspace, anchor))
+    )
 
 
 def present_sighting(workspace: Workspace, anchor: Anchor) -> AnchorCheck:

@@ -66,7 +66,7 @@ def change_status_batch(workspace: Workspace, lines: Iterable[Line]) -> Json:
             move = Move(given.get("action", ""), given.get("reason", ""), *options)
             numbers += [memory.id for memory in _apply(workspace, [given.get("id", "")], move)[1]]
         except (*REJECTIONS, ConflictError, IllegalTransitionError, PolicyError) as error:
-            failed.append(views.rejected(line.number, error))
+            failed.append(dict(views.rejected(line.number, error)))
     return {"updated": len(numbers), "updated_ids": numbers, "failed": failed}
 
 

@@ -1,22 +1,30 @@
-"""The JSON forms of things. Their keys are public."""
+"""Builds the parts that many results share."""
 
+from __future__ import annotations
+
+from typing import cast
+
+from robo_memory import results
 from robo_memory.drift.anchor_check import AnchorCheck
 from robo_memory.errors import RoboCortexError
-from robo_memory.model.types import Anchor, Evidence, Json, Memory
+from robo_memory.model.types import Anchor, Evidence, Memory
+from robo_memory.model.vocabulary import Status
 
 _SHOWN_FACTS = ("exit_status", "fingerprints", "sha256")
 
 
-def path(anchor: Anchor) -> Json:
+def path(anchor: Anchor) -> results.AnchoredPath:
     return {"path": anchor.target.label, "blob_hash": anchor.versions[-1].blob}
 
 
-def sighting(anchor: Anchor, seen: AnchorCheck) -> Json:
-    moved = {} if seen.target == anchor.target else {"moved_to": seen.target.label}
-    return {"path": anchor.target.label, "state": seen.state} | moved
+def anchor_state(anchor: Anchor, seen: AnchorCheck) -> results.AnchorState:
+    found: results.AnchorState = {"path": anchor.target.label, "state": seen.state}
+    if seen.target != anchor.target:
+        found["moved_to"] = seen.target.label
+    return found
 
 
-def evidence(item: Evidence) -> Json:
+def evidence(item: Evidence) -> results.Evidence:
     found = item._asdict()
     del found["uid"], found["content"], found["facts"]
     if item.content is not None:
@@ -25,10 +33,11 @@ def evidence(item: Evidence) -> Json:
         from robo_memory.model.snapshots import stored_changes, stored_snapshot
 
         found |= {"run": stored_snapshot(item.facts), "changes": stored_changes(item.facts)}
-    return found | {name: item.facts[name] for name in _SHOWN_FACTS if name in item.facts}
+    found |= {name: item.facts[name] for name in _SHOWN_FACTS if name in item.facts}
+    return cast("results.Evidence", found)
 
 
-def headline(memory: Memory, status: str) -> Json:
+def headline(memory: Memory, status: Status) -> results.Headline:
     return {
         "id": memory.id,
         "type": memory.type,
@@ -38,13 +47,16 @@ def headline(memory: Memory, status: str) -> Json:
     }
 
 
-def labels(memory: Memory, has_uncommitted_change: bool) -> Json:
-    """Cautions that leave the status alone. The key is absent when there are none."""
-    found = {"uncommitted_change": has_uncommitted_change, "conflict": bool(memory.conflicts)}
-    found["scratch"] = bool(memory.expires_at)
+def labels(memory: Memory, has_uncommitted_change: bool) -> results.Labels:
+    """Return the cautions that leave the status alone. The key is absent when there are none."""
+    found: dict[results.Label, object] = {
+        "uncommitted_change": has_uncommitted_change,
+        "conflict": memory.conflicts,
+        "scratch": memory.expires_at,
+    }
     names = [name for name, applies in found.items() if applies]
     return {"labels": names} if names else {}
 
 
-def rejected(line: int, error: RoboCortexError) -> Json:
+def rejected(line: int, error: RoboCortexError) -> results.RejectedLine:
     return {"line": line, "error": error.message, "hint": error.hint}

@@ -8,7 +8,7 @@ from contextlib import AbstractContextManager
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from robo_memory import config
+from robo_memory import config, results
 from robo_memory.drift.index import DriftIndex
 from robo_memory.drift.reader import Reader
 from robo_memory.errors import (
@@ -21,7 +21,6 @@ from robo_memory.exchange.shared_folder import SharedFolder, Versions
 from robo_memory.git.process import Git
 from robo_memory.git.repository import Repository, user_name
 from robo_memory.model.times import now
-from robo_memory.model.types import Json
 from robo_memory.model.vocabulary import SCOPES, Scope
 from robo_memory.store.database import TIMEOUT_SECONDS
 from robo_memory.store.store import Place, Store
@@ -96,7 +95,7 @@ class Workspace:
             if self._on_warning:
                 self._on_warning(message)
 
-    def meta(self) -> Json:
+    def meta(self) -> results.Meta:
         return {"warnings": list(self.warnings)} if self.warnings else {}
 
     @cached_property

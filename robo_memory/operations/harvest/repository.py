@@ -81,7 +81,7 @@ def fill(workspace: Workspace, inbox: InboxFile, sources: Collection[str], limit
         from robo_memory.operations.harvest.reword import reword
 
         counts["reworded"] = reword(workspace, inbox, entering)
-    return counts | {"meta": workspace.meta()}
+    return counts | {"meta": dict(workspace.meta())}
 
 
 def _is_known(workspace: Workspace, candidate: Candidate, others: Sequence[Candidate]) -> bool:

@@ -1,0 +1,65 @@
+"""These shapes are parts of many results."""
+
+from typing import Literal, NotRequired, TypedDict
+
+from robo_memory.model.vocabulary import Action as Action
+from robo_memory.model.vocabulary import Confidence as Confidence
+from robo_memory.model.vocabulary import MemoryType as MemoryType
+from robo_memory.model.vocabulary import Scope as Scope
+from robo_memory.model.vocabulary import Status as Status
+from robo_memory.results.runs import RunSnapshot
+
+Label = Literal["uncommitted_change", "conflict", "scratch"]
+
+
+class Meta(TypedDict):
+    warnings: NotRequired[list[str]]
+
+
+class Headline(TypedDict):
+    id: int
+    type: MemoryType
+    scope: Scope
+    statement: str
+    status: Status
+
+
+class Labels(TypedDict):
+    labels: NotRequired[list[Label]]
+
+
+class AnchoredPath(TypedDict):
+    path: str
+    blob_hash: str
+
+
+class AnchorState(TypedDict):
+    path: str
+    state: str
+    moved_to: NotRequired[str]
+
+
+class Evidence(TypedDict):
+    id: int
+    kind: str
+    description: str
+    command: str | None
+    expected_outcome: str | None
+    ref: str | None
+    status: str
+    created_at: str
+    created_by: str
+    checked_at: str | None
+    output: NotRequired[str]
+    cold_storage_content: NotRequired[str]
+    run: NotRequired[RunSnapshot | None]
+    changes: NotRequired[list[str]]
+    exit_status: NotRequired[int | None]
+    fingerprints: NotRequired[list[str]]
+    sha256: NotRequired[str]
+
+
+class RejectedLine(TypedDict):
+    line: int
+    error: str
+    hint: str | None

@@ -1,0 +1,1 @@
+"""Harvesting, the inbox and past conversations return these."""

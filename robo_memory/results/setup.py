@@ -1,0 +1,1 @@
+"""The commands that install and examine roco return these."""

@@ -1,0 +1,1 @@
+"""The commands that move memories between stores return these."""

@@ -1,0 +1,1 @@
+"""The commands that keep memories true return these."""
