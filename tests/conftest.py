@@ -1,9 +1,11 @@
 """Every test runs against real git and real SQLite, in a home folder of its own."""
 
 import os
+import shlex
+import shutil
 
 import pytest
-from support import GIT_CONFIG, Checkout
+from support import GIT_CONFIG, ROCO, Checkout
 
 SETTINGS = ("GIT_", "ROBO_", "XDG_", "CLAUDE_", "CODEX_", "OTEL_", "PYTHON", "NO_COLOR")
 
@@ -35,3 +37,15 @@ def repo(empty_repo):
     """A repository with one commit, of scan.py and other.py, and no store."""
     empty_repo.commit({"scan.py": "BATCH = 50\n", "other.py": "RETRIES = 3\n"})
     return empty_repo
+
+
+@pytest.fixture
+def programs(tmp_path, monkeypatch):
+    """A PATH with git and roco, and none of this machine's agents."""
+    folder = tmp_path / "bin"
+    folder.mkdir()
+    (folder / "git").symlink_to(shutil.which("git"))
+    (folder / "roco").write_text(f'#!/bin/sh\nexec {shlex.join(ROCO)} "$@"\n')
+    (folder / "roco").chmod(0o755)
+    monkeypatch.setenv("PATH", str(folder))
+    return folder

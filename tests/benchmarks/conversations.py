@@ -11,8 +11,8 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
-from histories import append, claude, claude_line
 from support import GIT_CONFIG, PROJECT, ROCO, Checkout
+from support.histories import append, claude, claude_line
 
 SIZE = 200_000_000
 

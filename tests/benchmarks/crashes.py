@@ -12,8 +12,8 @@ from pathlib import Path
 TESTS = Path(__file__).resolve().parent.parent
 sys.path[:0] = [str(TESTS), str(TESTS.parent)]
 
-from durability import Storm, crowd  # noqa: E402
 from support import GIT_CONFIG, Checkout  # noqa: E402
+from support.durability import Storm, crowd  # noqa: E402
 
 
 def repository(folder):

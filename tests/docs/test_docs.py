@@ -1,11 +1,13 @@
 import re
 
-import reference
+from generate import reference
 from support import PROJECT
 
 
 def test_the_command_reference_is_current():
-    assert reference.PAGE.read_text() == reference.page(), "run: python3 -m tests.reference"
+    assert reference.PAGE.read_text() == reference.page(), (
+        "run: python3 -m tests.generate.reference"
+    )
     assert "| None |" not in reference.page()
 
 
