@@ -10,7 +10,7 @@ from pathlib import Path
 TESTS = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(TESTS))
 
-import release_surface as release  # noqa: E402
+from support import release  # noqa: E402
 
 import robo_memory  # noqa: E402
 

@@ -115,7 +115,7 @@ def test_nothing_is_loaded_when_it_is_off(repo):
     repo.record(UPLOADS)
     loaded = repo.run(sys.executable, "-X", "importtime", *ROCO[1:], "retrieve", "uploads").stderr
     assert "operations.retrieve" in loaded
-    assert not any(name in loaded for name in ("vectors", "meaning", "embedding", "remote"))
+    assert not any(name in loaded for name in ("vectors", "meaning", "operations.embed", "remote"))
 
 
 def test_retired_memories_and_the_gate_are_treated_as_ever(cortex):

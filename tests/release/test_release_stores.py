@@ -4,8 +4,7 @@ import inspect
 import json
 
 import pytest
-import release_surface as release
-from support import PROJECT, query
+from support import PROJECT, query, release
 
 FIXTURES = PROJECT / "tests/fixtures/199b28b"
 EVENT_KINDS = """

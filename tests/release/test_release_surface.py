@@ -3,8 +3,7 @@
 import json
 
 import pytest
-import release_surface as release
-from support import PROJECT, query
+from support import PROJECT, query, release
 
 FIXTURES = PROJECT / "tests/fixtures/199b28b"
 RELEASED = json.loads((FIXTURES / "surface.json").read_text())
