@@ -58,7 +58,7 @@ class UpkeepMethods:
 
         A command that was not typed in this clone runs only if `approve`, shown it, says yes.
         """
-        from robo_memory.operations.evidence.run import recheck
+        from robo_memory.operations.review import recheck
 
         # `approve` is no part of the call, so a retry may bring another.
         ids = arguments.many("ids", ids)
