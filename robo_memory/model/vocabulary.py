@@ -17,6 +17,7 @@ MemoryType = Literal[
     "session_summary",
 ]
 Scope = Literal["repo", "global"]
+GraphFormat = Literal["html", "json", "dot", "mermaid"]
 Confidence = Literal["low", "medium", "high"]
 Status = Literal[
     "provisional",

@@ -9,7 +9,7 @@ from robo_memory.model.vocabulary import Scope as Scope
 from robo_memory.model.vocabulary import Status as Status
 from robo_memory.results.runs import RunSnapshot
 
-Label = Literal["uncommitted_change", "conflict", "scratch"]
+Label = Literal["uncommitted_change", "conflict", "scratch", "dead_end"]
 
 
 class Meta(TypedDict):

@@ -1,1 +1,202 @@
 """The commands that read memories return these."""
+
+from typing import Literal, NotRequired, TypedDict
+
+from robo_memory.model.vocabulary import Confidence, MemoryType, Scope, Status
+from robo_memory.model.vocabulary import GraphFormat as GraphFormat
+from robo_memory.results.common import (
+    AnchoredPath,
+    AnchorState,
+    Evidence,
+    Headline,
+    Label,
+    Labels,
+    Meta,
+)
+
+OmissionReason = Literal["budget", "assumptions_gate"]
+
+
+class AssumptionPhrase(TypedDict):
+    text: str
+    matched: bool
+
+
+class AssumptionsGate(TypedDict):
+    phrases: list[AssumptionPhrase]
+    fraction_matched: float
+    threshold: float
+    passed: bool
+
+
+class ScoreBreakdown(TypedDict):
+    text_match: float
+    semantic_match: NotRequired[float]
+    semantic_share: NotRequired[float]
+    path_overlap: float
+    confidence: float
+    evidence: float
+    status: float
+    recency: float
+    importance: float
+    outcomes: NotRequired[float]
+    total: float
+    assumptions_gate: NotRequired[AssumptionsGate]
+
+
+class EvidenceSummary(TypedDict):
+    count: int
+    strength: float
+    kinds: NotRequired[list[str]]
+
+
+class RetrievedMemory(Labels):
+    id: int
+    statement: str
+    status: Status
+    status_reason: NotRequired[str | None]
+    contradicted_by: NotRequired[list[int]]
+    score_breakdown: NotRequired[ScoreBreakdown]
+    # `compact` leaves out the rest.
+    type: NotRequired[MemoryType]
+    scope: NotRequired[Scope]
+    why_it_matters: NotRequired[str | None]
+    confidence: NotRequired[Confidence]
+    score: NotRequired[float]
+    anchors: NotRequired[list[str]]
+    evidence: NotRequired[EvidenceSummary]
+    replaces: NotRequired[list[int]]
+
+
+class OmittedCount(TypedDict):
+    reason: OmissionReason
+    count: int
+
+
+class OmittedMemory(TypedDict):
+    id: int
+    scope: Scope
+    reason: OmissionReason
+
+
+class RetrievalMeta(Meta):
+    matched: int
+    returned: int
+    omitted: list[OmittedCount]
+    needs_review: int
+    contradicted: int
+    omitted_details: NotRequired[list[OmittedMemory]]
+
+
+class Retrieval(TypedDict):
+    data: list[RetrievedMemory]
+    meta: RetrievalMeta
+
+
+class MemorySummary(Headline, Labels):
+    pass
+
+
+class SearchResults(TypedDict):
+    data: list[MemorySummary]
+    matched: int
+    returned: int
+    total: int
+    meta: Meta
+
+
+class ListedMemory(MemorySummary):
+    confidence: Confidence
+    last_verified_at: str
+    uid: str
+
+
+class BriefSection(TypedDict):
+    title: str
+    ids: list[int]
+    task_ids: NotRequired[list[int]]
+    omitted: int
+
+
+class BriefMeta(Meta):
+    returned: int
+    omitted: int
+
+
+class Brief(TypedDict):
+    text: str
+    sections: list[BriefSection]
+    meta: BriefMeta
+
+
+class MemoryHistoryEntry(TypedDict):
+    at: str
+    actor: str
+    kind: str
+    reason: str | None
+    origin: NotRequired[str]
+    commit: NotRequired[str | None]
+    changes: NotRequired[dict[str, object]]
+    paths: NotRequired[list[str]]
+    evidence_id: NotRequired[int | None]
+    link_type: NotRequired[str]
+    to: NotRequired[str]
+
+
+class MemoryFields(Headline):
+    uid: str
+    why_it_matters: str | None
+    assumptions: str | None
+    confidence: Confidence
+    importance: int
+    tags: list[str]
+    private: bool
+    standing: Status
+    evidence_strength: float
+    revision: int
+    created_at: str
+    created_by: str
+    last_verified_at: str
+    details: str | None
+    expires_at: str | None
+    outcome_score: float | None
+    status_reason: str | None
+    labels: list[Label]
+    history: list[MemoryHistoryEntry]
+
+
+class AnchorDetails(AnchoredPath, AnchorState):
+    pass
+
+
+class EvidenceDetails(Evidence):
+    origin: str
+
+
+class MemoryLink(TypedDict):
+    link_type: str
+    memory_id: int
+    direction: str
+
+
+class MemoryDetails(MemoryFields):
+    conflicts: list[str]
+    use_count: int
+    last_used_at: str | None
+    paths: list[AnchorDetails]
+    evidence: list[EvidenceDetails]
+    links: list[MemoryLink]
+    meta: Meta
+    score_breakdown: NotRequired[ScoreBreakdown]
+
+
+class EmbeddedStore(TypedDict):
+    scope: Scope
+    embedded: int
+    vectors: int
+
+
+class Embedded(TypedDict):
+    model: str
+    data: list[EmbeddedStore]
+    meta: Meta
