@@ -1,4 +1,4 @@
-"""The words that memories are described in."""
+"""Memories are described in these words."""
 
 from typing import Literal, get_args
 
@@ -48,7 +48,22 @@ STATUS_AFTER: dict[Action, Status] = {
 
 VERB_FOR = {status: verb for verb, status in STATUS_AFTER.items()}
 
-EVIDENCE_WEIGHT = {
+EvidenceKind = Literal[
+    "test_output",
+    "ci",
+    "commit",
+    "gitea_pr",
+    "gitea_issue",
+    "github_pr",
+    "github_issue",
+    "mlflow_run",
+    "trackio_run",
+    "file",
+    "url",
+    "free_text",
+    "cold_storage_ref",
+]
+EVIDENCE_WEIGHT: dict[str, float] = {
     "test_output": 1.0,
     "ci": 1.0,
     "commit": 0.7,
@@ -66,8 +81,8 @@ EVIDENCE_WEIGHT = {
 NUMBERED_REF = r"(?:(pr|issue):|#)?([1-9][0-9]{0,14})"  # of a pull request or an issue
 UNSUPPORTING = ("failed", "stale")  # statuses of evidence
 
-# Links that `link` makes. Superseding and recording a lesson make two more.
-MANUAL_LINKS = (
+# `link` makes these. Superseding and recording a lesson make two more.
+LinkType = Literal[
     "contradicts",
     "duplicate_of",
     "supports",
@@ -80,11 +95,13 @@ MANUAL_LINKS = (
     "produced",
     "selected",
     "rejected",
-)
+]
+MANUAL_LINKS: tuple[LinkType, ...] = get_args(LinkType)
 # Doubt travels back along these.
 DEPENDENCIES = ("depends_on", "derived_from")
 
-OUTCOMES = ("success", "partial", "failure", "contradicted", "stale")
+Outcome = Literal["success", "partial", "failure", "contradicted", "stale"]
+OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)
 GRANTABLE = (
     *("edit", "reanchor", "link", "import", "forget"),
     *(verb for verb in STATUS_AFTER if verb != "flag"),

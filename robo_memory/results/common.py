@@ -55,7 +55,7 @@ class Evidence(TypedDict):
     run: NotRequired[RunSnapshot | None]
     changes: NotRequired[list[str]]
     exit_status: NotRequired[int | None]
-    fingerprints: NotRequired[list[str]]
+    fingerprints: NotRequired[dict[str, str | None]]
     sha256: NotRequired[str]
 
 

@@ -1,1 +1,142 @@
 """The commands that write memories return these."""
+
+from typing import Literal, NotRequired, TypedDict
+
+from robo_memory.model.vocabulary import EvidenceKind as EvidenceKind
+from robo_memory.model.vocabulary import LinkType as LinkType
+from robo_memory.model.vocabulary import Outcome as Outcome
+from robo_memory.model.vocabulary import Scope, Status
+from robo_memory.results.common import AnchoredPath, Meta, RejectedLine
+
+
+class InitializedStore(TypedDict):
+    db_path: str
+    schema_version: int
+    created: bool
+    repo_root: NotRequired[str]
+    gitignore_updated: NotRequired[bool]
+    warning: NotRequired[str]
+
+
+class SimilarMemory(TypedDict):
+    id: int
+    statement: str
+    relation: Literal["same", "similar", "opposite"]
+
+
+class SuggestedPath(TypedDict):
+    path: str
+    instead_of: str
+
+
+class RecordedMemory(TypedDict):
+    id: int
+    uid: str
+    status: Status
+    paths: list[AnchoredPath]
+    similar: list[SimilarMemory]
+    suggested_paths: list[SuggestedPath]
+    expires_at: str | None
+
+
+class RecordedBatch(TypedDict):
+    created: int
+    created_ids: list[int]
+    failed: list[RejectedLine]
+
+
+class StatusChange(TypedDict):
+    id: int
+    status: Status
+    scope: Scope
+    status_reason: NotRequired[str | None]
+
+
+class StatusChanges(TypedDict):
+    updated: int
+    updated_ids: list[int]
+    data: list[StatusChange]
+
+
+class StatusBatch(TypedDict):
+    updated: int
+    updated_ids: list[int]
+    failed: list[RejectedLine]
+
+
+class ForgottenMemory(TypedDict):
+    id: int
+    uid: str
+    scope: Scope
+    remains: list[str]
+
+
+class ChangedLink(TypedDict):
+    from_id: int
+    to_id: int
+    link_type: LinkType
+    scope: Scope
+
+
+class RecordedOutcome(TypedDict):
+    id: int
+    outcome: Outcome
+    outcome_score: float | None
+    status: Status
+    revision: int
+
+
+class Grant(TypedDict):
+    id: int
+    action: str
+    revision: int
+    expires_at: str
+
+
+class AttachedEvidence(TypedDict):
+    evidence_id: int
+    memory_evidence_strength: float
+    memory_id: int
+    memory_status: Status
+    renewed: NotRequired[bool]
+
+
+class CommandEvidence(AttachedEvidence):
+    status: str
+    exit_status: int | None
+    output: str
+
+
+class EvidenceFindings(TypedDict, total=False):
+    """A check reports those of these keys that apply to the kind of evidence."""
+
+    note: str
+    reason: str
+    error: str
+    hint: str
+    changes: list[str]
+    state: str
+    title: str
+    html_url: str
+    merged: bool
+    checks: int
+
+
+class EvidenceCheck(EvidenceFindings):
+    evidence_id: int
+    memory_id: int
+    kind: str
+    ref: str | None
+    status: str
+    command: NotRequired[str | None]
+    expected_outcome: NotRequired[str | None]
+    last_status: NotRequired[str]
+    checked_at: NotRequired[str]
+    settled: NotRequired[bool]
+    remedy: NotRequired[str]
+
+
+class EvidenceChecks(TypedDict):
+    data: list[EvidenceCheck]
+    counts: dict[str, int]
+    meta: Meta
