@@ -28,7 +28,7 @@ class AnchorCheck(NamedTuple):
 
 def check_anchor(reader: Reader, anchor: Anchor, snapshot: Snapshot) -> AnchorCheck:
     """A pure function of the anchor's verified versions and the snapshot."""
-    at_home = sight_at(reader, anchor, anchor.target, snapshot)
+    at_home = check_at(reader, anchor, anchor.target, snapshot)
     if at_home.state != MISSING:
         return at_home
     from robo_memory.drift.moves import follow
@@ -36,14 +36,14 @@ def check_anchor(reader: Reader, anchor: Anchor, snapshot: Snapshot) -> AnchorCh
     return follow(reader, anchor, snapshot) or at_home
 
 
-def sight_at(reader: Reader, anchor: Anchor, target: Target, snapshot: Snapshot) -> AnchorCheck:
+def check_at(reader: Reader, anchor: Anchor, target: Target, snapshot: Snapshot) -> AnchorCheck:
     blob = reader.blob(target, snapshot)
     if blob is None:
         return AnchorCheck(MISSING, target)
     if target.kind == "lines":
-        from robo_memory.drift.ranges import sight_lines
+        from robo_memory.drift.ranges import check_lines
 
-        return sight_lines(reader, anchor, target, snapshot)
+        return check_lines(reader, anchor, target, snapshot)
     if _is_verified_blob(anchor, target, blob):
         return AnchorCheck(HOLDS, target)
     code = reader.code(target, snapshot)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from contextlib import closing
 
-from robo_memory.drift.anchor_check import sight_at
+from robo_memory.drift.anchor_check import check_at
 from robo_memory.drift.reader import Reader
 from robo_memory.git.history import Commit, commits_touching
 from robo_memory.git.snapshots import Tree
@@ -37,5 +37,5 @@ def last_changes(reader: Reader, wanted: Iterable[tuple[Anchor, Target]]) -> dic
 def _differs(reader: Reader, anchor: Anchor, target: Target, before: Tree, after: Tree) -> bool:
     if reader.blob(target, before) == reader.blob(target, after):
         return False
-    old, new = (sight_at(reader, anchor, target, tree) for tree in (before, after))
+    old, new = (check_at(reader, anchor, target, tree) for tree in (before, after))
     return (old.state, old.fingerprint) != (new.state, new.fingerprint)

@@ -3,7 +3,7 @@
 from collections import Counter
 from itertools import islice
 
-from robo_memory.drift.anchor_check import CHANGED, HOLDS, AnchorCheck, sight_at
+from robo_memory.drift.anchor_check import CHANGED, HOLDS, AnchorCheck, check_at
 from robo_memory.drift.move_index import family_of, name_of, words_in
 from robo_memory.drift.reader import Reader
 from robo_memory.drift.targets import is_storable, line_range
@@ -22,7 +22,7 @@ def follow(reader: Reader, anchor: Anchor, snapshot: Snapshot) -> AnchorCheck | 
     # A branch on which the move was never made has the code where it used to be.
     former = dict.fromkeys(version.target for version in reversed(anchor.versions))
     earlier = [
-        sight_at(reader, anchor, target, snapshot) for target in former if target != anchor.target
+        check_at(reader, anchor, target, snapshot) for target in former if target != anchor.target
     ]
     for seen in earlier:
         if seen.state == HOLDS:
@@ -73,7 +73,7 @@ def _gained(
     for path in sorted(filter(is_storable, _suspects(reader, anchor, latest, snapshot, among))):
         entry = snapshot.entry(path)
         if entry and _may_have_gained(reader, anchor, path, entry, origin):
-            seen = sight_at(reader, anchor, anchor.target._replace(path=path), snapshot)
+            seen = check_at(reader, anchor, anchor.target._replace(path=path), snapshot)
             is_namesake = seen.state == CHANGED and origin and anchor.target.kind == "symbol"
             if seen.state == HOLDS or is_namesake or _is_like(reader, anchor, seen):
                 found.append(seen)
@@ -131,7 +131,7 @@ def _folders_like(
     # Given only some paths, the question is whether they could matter.
     least = len(names) * _MIN_LIKENESS if among is None else 1
     return [
-        sight_at(reader, anchor, Target("directory", folder), snapshot)
+        check_at(reader, anchor, Target("directory", folder), snapshot)
         for folder, count in sorted(hits.items())
         if count >= least and origin.folder_id(folder) is None and is_storable(folder)
     ]

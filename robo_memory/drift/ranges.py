@@ -8,7 +8,7 @@ from robo_memory.git.snapshots import Snapshot
 from robo_memory.model.types import Anchor, Target
 
 
-def sight_lines(reader: Reader, anchor: Anchor, target: Target, snapshot: Snapshot) -> AnchorCheck:
+def check_lines(reader: Reader, anchor: Anchor, target: Target, snapshot: Snapshot) -> AnchorCheck:
     entry = snapshot.entry(target.path)
     if entry is None or entry.mode in (SYMLINK, SUBMODULE):
         return AnchorCheck(MISSING, target)

@@ -32,7 +32,7 @@ class StatusResolver:
         days = policy.review_after_days
         self._due_before = days_ago(days) if days else ""
 
-    def verdicts(self, memories: Collection[Memory]) -> dict[int, EffectiveStatus]:
+    def statuses(self, memories: Collection[Memory]) -> dict[int, EffectiveStatus]:
         live = [memory.id for memory in memories if memory.standing in LIVE]
         drifted, doubts = self._drifted(live), self._doubts(live)
         return {

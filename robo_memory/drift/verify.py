@@ -2,7 +2,7 @@
 
 import os
 
-from robo_memory.drift.anchor_check import HOLDS, MISSING, check_anchor, sight_at
+from robo_memory.drift.anchor_check import HOLDS, MISSING, check_anchor, check_at
 from robo_memory.drift.reader import Code, Reader
 from robo_memory.errors import AnchorError
 from robo_memory.git.snapshots import Snapshot
@@ -76,7 +76,7 @@ class Verifier:
             return True
         version = Version(code.target, code.fingerprint, code.blob, None, False)
         anchor = Anchor("", code.target, (version,))
-        return sight_at(self.reader, anchor, code.target, head).state == HOLDS
+        return check_at(self.reader, anchor, code.target, head).state == HOLDS
 
     def _version(self, code: Code) -> Version:
         if code.spans and code.blob not in self._excerpts:

@@ -6,7 +6,7 @@ from contextlib import closing
 from functools import cached_property
 from typing import NamedTuple
 
-from robo_memory.drift.anchor_check import HOLDS, MISSING, sight_at
+from robo_memory.drift.anchor_check import HOLDS, MISSING, check_at
 from robo_memory.drift.targets import is_storable
 from robo_memory.git.listing import is_partial
 from robo_memory.git.objects import FILE, Entry
@@ -119,7 +119,7 @@ class Commits:
         anchors, states = [], []
         for target in targets[:MAX_ANCHORS]:
             if anchor := self._anchor(fix.commit, changes[target.path], target):
-                seen = sight_at(self._reader, anchor, anchor.target, self._head.repository.head)
+                seen = check_at(self._reader, anchor, anchor.target, self._head.repository.head)
                 states.append(seen.state)
                 anchors += [anchor] * (seen.state != MISSING)
         if not states or states[0] == MISSING:

@@ -97,7 +97,7 @@ LinkType = Literal[
     "rejected",
 ]
 MANUAL_LINKS: tuple[LinkType, ...] = get_args(LinkType)
-# Doubt travels back along these.
+# The need for a review travels back along these.
 DEPENDENCIES = ("depends_on", "derived_from")
 
 Outcome = Literal["success", "partial", "failure", "contradicted", "stale"]
@@ -106,6 +106,7 @@ GRANTABLE = (
     *("edit", "reanchor", "link", "import", "forget"),
     *(verb for verb in STATUS_AFTER if verb != "flag"),
 )
-CHORES = ("duplicate", "contradiction", "provisional", "unused", "dead_end", "expired")
+ChoreKind = Literal["duplicate", "contradiction", "provisional", "unused", "dead_end", "expired"]
+CHORES: tuple[ChoreKind, ...] = get_args(ChoreKind)
 
 FIRST_NUMBER = {"repo": 1, "global": 1_000_000_001}

@@ -66,7 +66,7 @@ def _sections(workspace: Workspace, store: Store) -> list[_Section]:
     if store.scope == "global":
         return [trusted("Global preferences", ("convention",))]
     urgent = store.memories.most_important(flagged, _MAX_IN_A_SECTION)
-    verdicts = resolver.verdicts(urgent)
+    verdicts = resolver.statuses(urgent)
     lines = {memory.id: _line(memory, verdicts[memory.id].reason) for memory in urgent}
     summaries = store.memories.newest("session_summary", _MAX_SUMMARIES)
     return [

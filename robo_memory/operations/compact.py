@@ -146,7 +146,7 @@ def _pass_on_trust(change: Change, heir: Memory, sources: Sequence[State]) -> No
     memories = [source.memory for source in sources]
     if all(memory.standing == "active" for memory in memories):
         change.promote(heir, "all its sources were active")
-    verdicts = change.workspace.status_resolver(change.store).verdicts(memories)
+    verdicts = change.workspace.status_resolver(change.store).statuses(memories)
     for memory in memories:
         # Drift goes with the anchors and links. A flag by hand or by age must be raised again.
         reason = verdicts[memory.id].reason

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from robo_memory.drift.anchor_check import MISSING, check_anchor, sight_at
+from robo_memory.drift.anchor_check import MISSING, check_anchor, check_at
 from robo_memory.drift.targets import parse_target, spellings_of
 from robo_memory.errors import AnchorError, ValidationError
 from robo_memory.model import fields
@@ -103,7 +103,7 @@ def reanchor(
 
 def _has_left(workspace: Workspace, anchor: Anchor) -> bool:
     return (
-        sight_at(workspace.reader, anchor, anchor.target, workspace.repository.disk).state
+        check_at(workspace.reader, anchor, anchor.target, workspace.repository.disk).state
         == MISSING
     )
 

@@ -21,7 +21,7 @@ def export(workspace: Workspace, scope: Scope | None, format: str) -> str:
         workspace.warn(f"the export includes private or scratch memories ({private})")
     if format == "jsonl":
         return as_text(lines)
-    verdicts = workspace.status_resolver(store).verdicts(memories)
+    verdicts = workspace.status_resolver(store).statuses(memories)
     for line in lines:
         line["status"], line["status_reason"], _ = verdicts[line["id"]]
     return markdown.page(lines)

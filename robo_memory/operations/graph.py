@@ -68,7 +68,7 @@ def _is_private(memory: Memory) -> bool:
 def _described(workspace: Workspace, store: Store, memories: list[Memory]) -> list[Json]:
     ids = [memory.id for memory in memories]
     resolver = workspace.status_resolver(store)
-    verdicts, dirty = resolver.verdicts(memories), resolver.with_uncommitted_change(ids)
+    verdicts, dirty = resolver.statuses(memories), resolver.with_uncommitted_change(ids)
     anchors, evidence = store.memories.anchors(ids), store.memories.evidence(ids)
     events = store.log.histories(memory.uid for memory in memories)
     observations = store.local.observations(ids)

@@ -115,7 +115,7 @@ def between(workspace: Workspace, parents: Sequence[Tree], after: Snapshot, suff
 def _committed(workspace: Workspace) -> Doubts:
     store, head = workspace.store("repo"), workspace.repository.head
     resolver = workspace.status_resolver(store)
-    verdicts = resolver.verdicts(store.memories.get(resolver.drifted()).values())
+    verdicts = resolver.statuses(store.memories.get(resolver.drifted()).values())
     drifted = {key: list(verdict.drifted) for key, verdict in verdicts.items()}
     return {
         key: [Doubt(each, check_anchor(workspace.reader, each, head), head, "") for each in anchors]

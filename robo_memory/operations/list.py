@@ -107,7 +107,7 @@ def rows(workspace: Workspace, chosen: Sequence[tuple[Store, int]]) -> list[tupl
         memories = store.memories.get(key for owner, key in chosen if owner is store)
         resolver = workspace.status_resolver(store)
         verdicts, dirty = (
-            resolver.verdicts(memories.values()),
+            resolver.statuses(memories.values()),
             resolver.with_uncommitted_change(memories),
         )
         for key, memory in memories.items():

@@ -23,7 +23,7 @@ def report(
         if outcome in _FLAGGING:
             change.add(memory, "flagged", f"outcome:{outcome} {note or ''}".strip()[:500])
         memory = change.state(memory).memory
-    status = workspace.status_resolver(store).verdicts([memory])[memory.id].status
+    status = workspace.status_resolver(store).statuses([memory])[memory.id].status
     found = {"id": memory.id, "outcome": outcome, "outcome_score": memory.outcome_score}
     return found | {"status": status, "revision": memory.revision}
 

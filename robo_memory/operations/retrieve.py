@@ -161,7 +161,7 @@ def _assess(workspace: Workspace, candidates: Sequence[Candidate], best: _Best) 
     """Gives each its true status, its contradictions and its score."""
     for store in {candidate.store for candidate in candidates}:
         own = {each.memory.id: each for each in candidates if each.store is store}
-        verdicts = workspace.status_resolver(store).verdicts([each.memory for each in own.values()])
+        verdicts = workspace.status_resolver(store).statuses([each.memory for each in own.values()])
         for key, candidate in own.items():
             candidate.status, candidate.reason = verdicts[key].status, verdicts[key].reason
             _score(candidate, best)

@@ -79,7 +79,7 @@ def _cases(workspace: Workspace, store: Store, wanted: set[str]) -> list[_Case]:
     found = store.memories.get({*doubts, *resolver.needing_review(), *store.memories.in_conflict()})
     memories = [memory for memory in found.values() if not wanted or memory.uid in wanted]
     verdicts, explained = (
-        resolver.verdicts(memories),
+        resolver.statuses(memories),
         explained_changes(workspace, memories, doubts),
     )
     return [

@@ -29,7 +29,7 @@ def describe(workspace: Workspace, store: Store, memory_id: int) -> Json:
     ids = [memory_id]
     memory = store.memories.get(ids)[memory_id]
     resolver = workspace.status_resolver(store)
-    verdict = resolver.verdicts([memory])[memory_id]
+    verdict = resolver.statuses([memory])[memory_id]
     use_count, last_used_at = store.local.usage(memory_id)
     anchors = store.memories.anchors(ids).get(memory_id, [])
     evidence = store.memories.evidence(ids).get(memory_id, ())

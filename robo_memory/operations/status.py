@@ -40,7 +40,7 @@ class Move(NamedTuple):
 def change_status(workspace: Workspace, references: Sequence[int | str], move: Move) -> Json:
     """All of the memories move, or none does."""
     store, memories = _apply(workspace, references, move)
-    verdicts = workspace.status_resolver(store).verdicts(
+    verdicts = workspace.status_resolver(store).statuses(
         store.memories.get(m.id for m in memories).values()
     )
     moved = [
@@ -149,7 +149,7 @@ def confirm(
 
 def _is_in_doubt(change: Change, state: State, confirmed: dict[Anchor, Anchor | None]) -> bool:
     memory = state.memory
-    verdict = change.workspace.status_resolver(change.store).verdicts([memory])[memory.id]
+    verdict = change.workspace.status_resolver(change.store).statuses([memory])[memory.id]
     has_new_code = any(
         {each.fingerprint for each in new.versions} - {each.fingerprint for each in old.versions}
         for old, new in confirmed.items()

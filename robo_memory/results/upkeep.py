@@ -1,1 +1,122 @@
 """The commands that keep memories true return these."""
+
+from typing import Literal, NotRequired, TypedDict
+
+from robo_memory.model.vocabulary import ChoreKind as ChoreKind
+from robo_memory.results.common import AnchorState, Evidence, Headline, Meta
+
+RecheckOutcome = Literal[
+    "confirmed", "failed", "not_run", "anchor_missing", "changed_meanwhile", "held_by_policy"
+]
+
+
+class Protection(TypedDict):
+    needs_grant: NotRequired[bool]
+
+
+class AnchorChange(AnchorState, total=False):
+    """A change has these keys when it is explained, as it always is in a review."""
+
+    diff: list[str]
+    contradictions: list[str]
+    file: str
+    line: int
+    end_line: int
+
+
+class AffectedMemory(Protection):
+    id: int | None  # None for a memory that only the checked range has
+    uid: str
+    statement: str
+    reason: str
+    changes: list[AnchorChange]
+
+
+class AffectedMemories(TypedDict):
+    data: list[AffectedMemory]
+    matched: int
+    meta: Meta
+
+
+class CommitCheck(AffectedMemories):
+    tree: NotRequired[str]  # what `git commit -p` would commit
+
+
+class ChangingCommit(TypedDict):
+    id: str
+    author: str
+    at: str
+    subject: str
+
+
+class ReviewedChange(AnchorChange):
+    commit: ChangingCommit | None
+
+
+class RivalEdit(TypedDict):
+    field: str
+    actor: str
+    value: object
+
+
+class ReviewItem(Headline, Protection):
+    uid: str
+    reason: str
+    blocked: bool
+    contradictions: list[str]
+    conflicts: list[RivalEdit]
+    evidence: list[Evidence]
+    changes: list[ReviewedChange]
+    commands: NotRequired[dict[str, str]]  # on the command line only
+
+
+class ReviewQueue(TypedDict):
+    data: list[ReviewItem]
+    matched: int
+    meta: Meta
+
+
+class RecheckedMemory(TypedDict):
+    id: int
+    statement: str
+    outcome: RecheckOutcome
+    contradictions: list[str]
+
+
+class RecheckedCommand(TypedDict):
+    command: str
+    folder: str
+    ran: bool
+    exit_status: NotRequired[int | None]
+    output: NotRequired[str]
+
+
+class RecheckReport(TypedDict):
+    data: list[RecheckedMemory]
+    commands: list[RecheckedCommand]
+    meta: Meta
+
+
+class ChoreMemory(TypedDict):
+    id: int
+    statement: str
+
+
+class TidyChore(TypedDict):
+    kind: ChoreKind
+    why: str
+    memories: list[ChoreMemory]
+    remedy: str
+
+
+class TidyChange(TypedDict):
+    id: int
+    action: Literal["linked", "flagged", "archived"]
+    reason: str
+
+
+class TidyReport(TypedDict):
+    data: list[TidyChore]
+    counts: dict[ChoreKind, int]
+    changed: list[TidyChange]
+    meta: Meta

@@ -55,8 +55,8 @@ def test_the_sieve_drops_nothing_that_comparing_every_file_finds(anchored, monke
 
 
 def test_a_moved_folder_costs_one_comparison_for_each_anchor(anchored, monkeypatch):
-    compared, sight_at = [], moves.sight_at
-    monkeypatch.setattr(moves, "sight_at", lambda *given: compared.append(1) or sight_at(*given))
+    compared, check_at = [], moves.check_at
+    monkeypatch.setattr(moves, "check_at", lambda *given: compared.append(1) or check_at(*given))
     anchored.git("mv", "src", "lib")
     anchored.commit({f"vendor/{n}.py": module(n + FILES) for n in range(FILES)})
     assert RoboCortex(anchored.root).affected()["data"] == []

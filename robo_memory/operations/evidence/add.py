@@ -90,7 +90,7 @@ def _accept_figures(change: Change, memory: Memory, payload: Json) -> int | None
 
 def summary(workspace: Workspace, store: Store, memory: Memory, evidence_id: int) -> Json:
     memory = store.memories.get([memory.id])[memory.id]
-    verdict = workspace.status_resolver(store).verdicts([memory])[memory.id]
+    verdict = workspace.status_resolver(store).statuses([memory])[memory.id]
     return {
         "evidence_id": evidence_id,
         "memory_evidence_strength": memory.evidence_strength,
