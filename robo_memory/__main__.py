@@ -5,6 +5,6 @@ import sys
 if sys.path[0] == os.getcwd():
     del sys.path[0]
 
-from robo_memory.cli.main import main
+from robo_memory.cli.main import script
 
-sys.exit(main())
+script()

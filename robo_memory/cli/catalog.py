@@ -1,5 +1,6 @@
 """Every command and its summary, so that help needs to import none of them."""
 
+PROGRAMS = ("roco", "robo-memory", "robo-cortex")
 GROUPS = {
     "Remember": {
         "init": "create the store (the first `record` does it too)",

@@ -1,28 +1,28 @@
-"""Runs one command, and turns whatever goes wrong into a cause and a remedy."""
+"""The entry points run one command, and turn whatever goes wrong into a cause and a remedy."""
 
 import gc
 import os
 import sys
 
 from robo_memory import __version__
-from robo_memory.cli import loader
-from robo_memory.cli.catalog import SUMMARIES, overview
+from robo_memory.cli.catalog import PROGRAMS, SUMMARIES, overview
 from robo_memory.errors import RoboCortexError, UsageError, did_you_mean
 
-_PROGRAMS = ("roco", "robo-memory", "robo-cortex")
-_EVERYDAY = ("retrieve", "search", "record", "affected")
 _INTERRUPTED, _CLOSED_PIPE = 130, 141
 
 
 def script() -> None:
-    """The installed command. Everything is closed by now, so Python's slow teardown is skipped."""
+    """Run the command line as the whole of this process, and end it."""
+    if sys.argv[1:2] != ["mcp"]:
+        gc.disable()  # A short process gains nothing from looking for cycles.
     status = main()
     if sys.stderr:
         sys.stderr.flush()
-    os._exit(status)
+    os._exit(status)  # Everything is closed by now, and Python's teardown is slow.
 
 
 def main(arguments: list[str] | None = None) -> int:
+    """Run a command and return its exit status. Installed hooks import this name."""
     arguments = sys.argv[1:] if arguments is None else arguments
     try:
         status = _run_or_explain(arguments)
@@ -58,22 +58,11 @@ def _run_or_explain(arguments: list[str]) -> int:
 
 def _run(arguments: list[str]) -> int:
     called = os.path.basename(sys.argv[0])
-    program = called if called in _PROGRAMS else "roco"
+    program = called if called in PROGRAMS else "roco"
     if arguments[:1] == ["help"]:
         arguments = [*arguments[1:], "--help"]
     name = arguments[0] if arguments else None
-    if name != "mcp":
-        gc.disable()  # A short process gains nothing from looking for cycles.
-    loader.install()
-    is_git_hook = arguments in (["hooks", "check"], ["hooks", "check", "--post-commit"])
-    if is_git_hook or (name in _EVERYDAY and not {"--repo", "--help", "-h"} & {*arguments}):
-        from robo_memory.git.discovery import ask_early
-
-        ask_early(
-            about_index=not {"retrieve", "--diff-range", "--post-commit", "--batch"} & {*arguments},
-            about_user=name == "record",
-        )
-    if is_git_hook:
+    if arguments in (["hooks", "check"], ["hooks", "check", "--post-commit"]):
         from robo_memory.cli.gate import check
 
         return check(None, made="--post-commit" in arguments)

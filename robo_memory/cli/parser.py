@@ -1,49 +1,75 @@
-"""Declares the options of just the command that runs, and those that commands share."""
+"""Only the command that runs gets a parser. The options that commands share are here."""
 
 from __future__ import annotations
 
+import argparse
 import sys
 from collections.abc import Collection
-from types import ModuleType, SimpleNamespace
+from functools import cached_property, partial
+from types import ModuleType
+from typing import Any, NoReturn
 
-from robo_memory.cli import plain_words
 from robo_memory.cli.catalog import SUMMARIES
 from robo_memory.cli.console import Console, show_progress
-from robo_memory.errors import UsageError
+from robo_memory.errors import UsageError, ValidationError
+from robo_memory.model import defaults
 from robo_memory.model.types import Json
 from robo_memory.model.vocabulary import CONFIDENCES, EVIDENCE_WEIGHT, SCOPES, STATUSES, TYPES
 from robo_memory.sdk.client import RoboCortex
+from robo_memory.text.decoding import decode, read_bounded
 
-Arguments = SimpleNamespace
+Arguments = argparse.Namespace
 _HELP = ("-h", "--help")
+# Left to find the width itself, argparse imports shutil and three compressors.
+_FORMATTER = partial(argparse.RawDescriptionHelpFormatter, width=96, max_help_position=32)
 
 
-class Parser:
-    def __init__(self, prog: str, description: str) -> None:
-        self.prog, self.description = prog, description
-        self.usage: str | None = None
-        self.epilog: str | None = None
-        self.usual_action: str | None = None
-        self.arguments: list[tuple[tuple[str, ...], Json]] = []
+class Parser(argparse.ArgumentParser):
+    """A parser raises its errors, and lists its arguments for completion and the reference."""
+
+    def __init__(self, **settings: Any) -> None:
+        self.arguments: list[argparse.Action] = []
+        self.repeatable: list[argparse.Action] = []
         self.actions: dict[str, Parser] = {}
+        self.usual_action: str | None = None
+        super().__init__(formatter_class=_FORMATTER, allow_abbrev=False, **settings)
 
-    def add_argument(self, *names: str, **settings: object) -> None:
-        """The settings are argparse's."""
-        self.arguments.append((names, settings))
+    def add_argument(self, *names: str, **settings: Any) -> argparse.Action:
+        argument = super().add_argument(*names, **settings)
+        self.arguments.append(argument)
+        if settings.get("action") == "append":
+            self.repeatable.append(argument)
+        return argument
+
+    def error(self, message: str) -> NoReturn:
+        raise UsageError(message, f"see `{self.prog} --help`")
 
     def read(self, words: list[str]) -> Arguments:
+        if not self.actions:
+            arguments, unplaced = self.parse_known_args(words)
+            return self.parse_intermixed_args(words) if unplaced else arguments
         if self.usual_action and all(word[:1] == "-" and word not in _HELP for word in words[:1]):
             words = [self.usual_action, *words]
-        if not self.actions and (plain := plain_words.read(self.arguments, words)) is not None:
-            return Arguments(**plain)
-        from robo_memory.cli.argparsing import FullParser
-
-        return FullParser(self).read(words)
+        # What follows `--` in `evidence run` belongs to another program.
+        cut = words.index("--") if words[:1] == ["run"] and "--" in words else len(words)
+        arguments = self.parse_args(words[:cut], Arguments(command_line=words[cut + 1 :]))
+        if arguments.action is None:
+            raise ValidationError(
+                f"`{self.prog}` needs an action", f"use one of: {', '.join(self.actions)}"
+            )
+        return arguments
 
     def action(self, name: str, summary: str) -> Parser:
-        """A command within this one, such as `evidence add`."""
-        self.actions[name] = Parser(f"{self.prog} {name}", summary)
+        """Add a command within this one, such as `evidence add`."""
+        self.actions[name] = self._chooser.add_parser(name, help=summary, description=summary)
         return self.actions[name]
+
+    @cached_property
+    def _chooser(self) -> Any:  # argparse has no public name for its type
+        return self.add_subparsers(dest="action", metavar="ACTION", prog=self.prog)
+
+    def negatable_flag(self, name: str, help: str) -> None:
+        self.add_argument(name, action=argparse.BooleanOptionalAction, help=help)
 
     def option(self, *names: str, help: str, metavar: str, **more: object) -> None:
         self.add_argument(*names, help=help, metavar=metavar, **more)
@@ -73,8 +99,8 @@ class Parser:
             "--timeout",
             metavar="SECONDS",
             type=int,
-            default=600,
-            help="a command's time limit (600)",
+            default=defaults.COMMAND_SECONDS,
+            help=f"a command's time limit ({defaults.COMMAND_SECONDS})",
         )
 
     def filters(self) -> None:
@@ -96,7 +122,7 @@ class Parser:
         self.option("--tag", metavar="TAG", action="append", help="a tag (repeats)")
         self.option("--importance", metavar="1-10", help="how much it matters")
         self.option("--details", metavar="TEXT", help="up to 64 KiB more; - reads standard input")
-        self.add_argument("--private", action="negatable", help="never share it")
+        self.negatable_flag("--private", help="never share it")
 
     def allow_secret(self) -> None:
         self.flag("--allow-secret", help="accept text that looks like a credential")
@@ -150,7 +176,7 @@ class Parser:
 def load(program: str, name: str) -> tuple[ModuleType, Parser]:
     module_name = "import_" if name == "import" else name
     module = __import__(f"robo_memory.cli.commands.{module_name}", fromlist=["run"])
-    parser = Parser(f"{program} {name}", SUMMARIES[name])
+    parser = Parser(prog=f"{program} {name}", description=SUMMARIES[name])
     module.add_arguments(parser)
     return module, parser
 
@@ -173,7 +199,7 @@ def run_command(program: str, name: str, words: list[str]) -> int:
 
 
 def one_of(name: str, positional: str | None, option: str | None) -> str | None:
-    """Text that can be given bare or after its flag."""
+    """Return text that can be given bare or after its flag."""
     if positional is not None and option is not None:
         raise UsageError(
             f"the {name} is given twice", f"put it in quotes, with or without --{name}"
@@ -182,21 +208,15 @@ def one_of(name: str, positional: str | None, option: str | None) -> str | None:
 
 
 def standard_input() -> bytes:
-    from robo_memory.text.decoding import read_bounded
-
     return read_bounded(sys.stdin.buffer, "the input") if sys.stdin else b""
 
 
 def text_or_input(text: str | None) -> str | None:
-    if text != "-":
-        return text
-    from robo_memory.text.decoding import decode
-
-    return decode(standard_input(), "the input")
+    return decode(standard_input(), "the input") if text == "-" else text
 
 
 def memory_fields(arguments: Arguments) -> Json:
-    """The options of `Parser.memory_fields` that were given, by their names in the SDK."""
+    """Return the options of `Parser.memory_fields` that were given, by their names in the SDK."""
     found = {
         "statement": arguments.statement,
         "type": arguments.type,

@@ -9,7 +9,6 @@ from functools import cached_property
 from typing import NamedTuple
 
 from robo_memory.errors import GitError
-from robo_memory.git.discovery import OBJECTS
 from robo_memory.git.process import Child, Git
 
 FOLDER, FILE, SYMLINK, SUBMODULE = "40000", "100644", "120000", "160000"
@@ -67,7 +66,7 @@ class Objects:
         self._unanswered: list[str] = []
 
     def start(self) -> Child:
-        self._reader = self._reader or self._git.converse(*OBJECTS)
+        self._reader = self._reader or self._git.converse("cat-file", "--batch")
         return self._reader
 
     def close(self) -> None:
@@ -132,7 +131,7 @@ class Objects:
         reader = self.start()
         if name not in self._unanswered:
             run = self._runs.pop(name, [name])
-            reader.tell(os.fsencode("\n".join(run)))
+            reader.send(os.fsencode("\n".join(run)))
             self._unanswered += run
         while self._unanswered.pop(0) != name:
             _next_object(reader)
@@ -140,7 +139,7 @@ class Objects:
 
 
 def _next_object(reader: Child) -> _Object | None:
-    header = reader.hear().split()
+    header = reader.receive().split()
     if len(header) != 3 or not header[2].isdigit():
         return None
     content = reader.replies.read(int(header[2]))

@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from robo_memory.git.discovery import RAW_DIFF
 from robo_memory.git.process import Child
 from robo_memory.git.repository import Repository
+from robo_memory.git.snapshots import RAW_DIFF
 
 # `diff-tree --stdin` repeats a line that names no commit, which marks the end of an answer.
 _END = b"roco: end of answer\n"
@@ -87,8 +87,8 @@ class Patches:
             command = (*_HUGE_IS_BINARY, "diff-tree", "--stdin", "-r", "--no-commit-id", *options)
             self._children[options] = self._git.converse(*command)
         child = self._children[options]
-        child.tell(commit.encode() + b"\n" + _END.rstrip())
-        while (line := child.hear() + b"\n") != _END:
+        child.send(commit.encode() + b"\n" + _END.rstrip())
+        while (line := child.receive() + b"\n") != _END:
             if line.endswith(b"\0" + _END):
                 yield line.removesuffix(_END)
                 return

@@ -7,11 +7,15 @@ import time
 from functools import cache, cached_property
 
 from robo_memory.errors import GitError, NotAGitRepoError, ValidationError
-from robo_memory.git import discovery
 from robo_memory.git.objects import Objects
 from robo_memory.git.process import Git
 from robo_memory.git.snapshots import Disk, Index, Tree
 
+_LOCATION = (
+    "rev-parse",
+    *("--show-toplevel", "--absolute-git-dir", "--git-common-dir", "--show-object-format"),
+    *("--revs-only", "HEAD", "HEAD^{tree}"),
+)
 _INDEX_TIMEOUT_SECONDS = 5
 # A clone made with --depth fetches one branch unless it is told otherwise.
 _ALL_BRANCHES = "origin '+refs/heads/*:refs/remotes/origin/*'"
@@ -25,14 +29,13 @@ class Repository:
     """Found from `folder`, or from the current folder. Close it after use."""
 
     def __init__(self, folder: str | None = None) -> None:
-        self.git = discovery.git_for(folder)
-        self.start = self.git.folder
+        self.start = start_of(folder)
+        self.git = Git(self.start, inherit_repository=self.start == start_of(None))
         self.objects = Objects(self.git)
-        finding = self.git.start(*discovery.LOCATION)
+        finding = self.git.start(*_LOCATION)
         self.objects.start()  # while the other git is at work
         if (found := finding.finish()).status:
             self.objects.close()
-            self.git.close()
             raise _not_a_checkout(self.start, found.complaint)
         top, git_dir, common_dir, algorithm, *head = os.fsdecode(found.output).split("\n")[:-1]
         self.top = self.git.folder = os.path.normpath(top)
@@ -44,7 +47,7 @@ class Repository:
     def _look(self, commit: str | None, tree: str, index: Index | None = None) -> None:
         self.head_commit = commit
         self.head = index.head if index else Tree(self.objects, tree)
-        self.index = index or Index(self.git, self.head, is_born=bool(commit))
+        self.index = index or Index(self.git, self.head)
         self.disk = Disk(self.git, self.objects, self.index)
         self.real_folder = cache(os.path.realpath)
         self._trees: dict[str, Tree | None] = {}
@@ -63,7 +66,6 @@ class Repository:
         """End every git but the one that reads objects."""
         self.index.close()
         self.disk.close()
-        self.git.close()
 
     def close(self) -> None:
         self.rest()
@@ -191,8 +193,15 @@ class Repository:
         return otherwise
 
 
+def start_of(folder: str | None) -> str:
+    try:
+        return os.path.realpath(folder) if folder else os.getcwd()
+    except FileNotFoundError:
+        return os.sep
+
+
 def user_name(git: Git) -> str | None:
-    return git.line(*discovery.USER_NAME) or git.variable("GIT_AUTHOR_NAME")
+    return git.line("config", "user.name") or git.variable("GIT_AUTHOR_NAME")
 
 
 def _not_a_checkout(folder: str, complaint: str) -> NotAGitRepoError | GitError:

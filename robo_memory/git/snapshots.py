@@ -10,10 +10,11 @@ from hashlib import sha1, sha256
 
 from robo_memory.config import SHARED_FOLDER
 from robo_memory.errors import GitError
-from robo_memory.git.discovery import RAW_DIFF, staged_since
 from robo_memory.git.objects import FILE, FOLDER, SUBMODULE, SYMLINK, Entry, Folder, Objects
 from robo_memory.git.process import Child, Git
 
+# With rename detection on, the old path of a moved file would not be listed.
+RAW_DIFF = ("--raw", "-z", "--no-renames", "--no-abbrev", "--ignore-submodules=dirty")
 _MAX_FILES_HASHED_HERE = 200
 _LARGEST_FILE_HASHED_HERE = 1 << 20
 
@@ -117,9 +118,16 @@ class _Overlay(Snapshot):
     """A snapshot known by how it differs from the one beneath it."""
 
     _beneath: Snapshot
+    _known_changes: dict[str, Entry | None] | None = None
 
-    @cached_property
+    @property
     def _changes(self) -> dict[str, Entry | None]:
+        # Python 3.11's `cached_property` would make other threads wait for this one's git.
+        if self._known_changes is None:
+            self._known_changes = _changes_from(self._start_diff())
+        return self._known_changes
+
+    def _start_diff(self) -> Child:
         raise NotImplementedError
 
     def files(self, folder: str = "") -> dict[str, Entry]:
@@ -137,29 +145,26 @@ class _Overlay(Snapshot):
 
 
 class Index(_Overlay):
-    def __init__(self, git: Git, head: Tree, *, is_born: bool) -> None:
+    def __init__(self, git: Git, head: Tree) -> None:
         self._git = git
         self._beneath = self.head = head
-        self._is_born = is_born
         self._reading: Child | None = None
 
     def read_ahead(self) -> None:
         """Let git read the index while the caller does other work."""
-        if self._reading is None and "_changes" not in vars(self):
-            is_under_way = self._is_born and self._git.has_foreseen(*staged_since("HEAD"))
-            self._reading = self._git.start(*staged_since("HEAD" if is_under_way else self.head.id))
+        if self._known_changes is None:
+            self._reading = self._start_diff()
 
     def close(self) -> None:
         if self._reading:
             self._reading.stop()
             self._reading = None
 
-    @cached_property
-    def _changes(self) -> dict[str, Entry | None]:
-        self.read_ahead()
-        reading, self._reading = self._reading, None
-        assert reading
-        return _changes_from(reading)
+    def _start_diff(self) -> Child:
+        started, self._reading = self._reading, None
+        # `git add -N` only announces a file, and a commit leaves it out.
+        staged = ("--cached", "--ita-invisible-in-index", self.head.id, "--")
+        return started or self._git.start("diff-index", *RAW_DIFF, *staged)
 
     def entry(self, path: str) -> Entry | None:
         if path not in self._changes:
@@ -183,9 +188,8 @@ class Disk(_Overlay):
             self._hasher.finish()
             self._hasher = None
 
-    @cached_property
-    def _changes(self) -> dict[str, Entry | None]:
-        return _changes_from(self._git.start("diff-files", *RAW_DIFF, "-0", "--"))
+    def _start_diff(self) -> Child:
+        return self._git.start("diff-files", *RAW_DIFF, "-0", "--")
 
     def touched_among(self, paths: Collection[str]) -> set[str]:
         """Those of the paths that may differ from HEAD, here or in the index."""

@@ -13,8 +13,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from robo_memory.errors import GitError
-from robo_memory.git.discovery import start_of
-from robo_memory.git.repository import Repository
+from robo_memory.git.repository import Repository, start_of
 from robo_memory.store.database import Database
 from robo_memory.store.store import Place, Store
 from robo_memory.workspace.workspace import Opener

@@ -144,3 +144,9 @@ def test_long_work_shows_its_progress_on_a_terminal_only(repo, words):
 def test_a_password_on_a_command_line_is_masked_in_what_is_captured(text):
     assert secrets.redact(text.format("Tr0ub4dor3x")) == text.format("[redacted]")
     assert secrets.redact(text.format("$PASSWORD")) == text.format("$PASSWORD")
+
+
+def test_python_m_imports_nothing_from_the_project(repo):
+    repo.write({"json.py": "raise SystemExit('imported')\n"})
+    command = ROCO[0], "-Sm", "robo_memory", "record", "A fact", "--json"
+    assert '"id": 1' in repo.run(*command, env={"PYTHONPATH": str(PROJECT)}).stdout

@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from robo_memory.cli.argparsing import FullParser
 from robo_memory.cli.catalog import GROUPS
 from robo_memory.cli.parser import load
 
@@ -40,7 +39,7 @@ def section(parser):
         return "".join(map(section, parser.actions.values()))
     # argparse lays out its help differently from one Python to the next, so it is not quoted.
     rows = []
-    for action in parser._actions[1:]:
+    for action in parser.arguments[1:]:
         spelled = " ".join(filter(None, [", ".join(action.option_strings), action.metavar]))
         rows.append(f"| `{spelled}` | {action.help} |".replace("*", r"\*"))
     summary = parser.description[0].upper() + parser.description[1:]
@@ -54,7 +53,7 @@ def section(parser):
 
 def page():
     return INTRODUCTION + "".join(
-        f"\n## {title}\n" + "".join(section(FullParser(load("roco", name)[1])) for name in commands)
+        f"\n## {title}\n" + "".join(section(load("roco", name)[1]) for name in commands)
         for title, commands in GROUPS.items()
     )
 

@@ -18,9 +18,8 @@ def add_arguments(parser: Parser) -> None:
         help=f"which agents (default: all that are found): {', '.join(CLIENTS)}",
     )
     parser.flag("--remove", help="undo the set-up")
-    parser.add_argument(
+    parser.negatable_flag(
         "--conversations",
-        action="negatable",
         help="let the agent hooks queue candidates from finished turns, in this clone",
     )
     parser.flag("-y", "--yes", help="do not ask first")

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from shlex import quote
 
-from robo_memory.cli.completers.grammar import FREE_TEXT, NOTICE, PROGRAMS, Command, Values
+from robo_memory.cli.catalog import PROGRAMS
+from robo_memory.cli.completers.grammar import FREE_TEXT, NOTICE, Command, Values
 
 _DRIVER = """\
 _roco_offer() {

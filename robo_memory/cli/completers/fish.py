@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from robo_memory.cli.completers.grammar import FREE_TEXT, NOTICE, PROGRAMS, Command, Option, Values
+from robo_memory.cli.catalog import PROGRAMS
+from robo_memory.cli.completers.grammar import FREE_TEXT, NOTICE, Command, Option, Values
 
 _DRIVER = """\
 # Prints the command that is being typed, and how many arguments it has so far.

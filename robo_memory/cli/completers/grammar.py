@@ -4,13 +4,11 @@ import argparse
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from robo_memory.cli.argparsing import FullParser
-from robo_memory.cli.catalog import SUMMARIES
+from robo_memory.cli.catalog import PROGRAMS, SUMMARIES
 from robo_memory.cli.commands.setup import CLIENTS
-from robo_memory.cli.parser import load
+from robo_memory.cli.parser import Parser, load
 from robo_memory.model.vocabulary import STATUS_AFTER, STATUSES, TYPES
 
-PROGRAMS = ("roco", "robo-memory", "robo-cortex")
 NOTICE = "# Written by `roco completion`, from the parsers. Do not edit."
 
 
@@ -62,17 +60,17 @@ def commands() -> list[Command]:
     options = [_HELP, Option(("--version",), "show the version")]
     found = [Command(PROGRAMS[0], options, SUMMARIES, [])]
     for name in SUMMARIES:
-        found += _commands_of(FullParser(load(PROGRAMS[0], name)[1]))
+        found += _commands_of(load(PROGRAMS[0], name)[1])
     return found
 
 
-def _commands_of(parser: FullParser) -> Iterator[Command]:
+def _commands_of(parser: Parser) -> Iterator[Command]:
     shown = [
         action
-        for action in parser._actions
+        for action in parser.arguments
         if action.help != argparse.SUPPRESS and action.dest != "help"
     ]
-    options = [_option(action) for action in shown if action.option_strings]
+    options = [_option(parser, action) for action in shown if action.option_strings]
     subcommands = {name: each.description or "" for name, each in parser.actions.items()}
     positionals = [] if subcommands else [each for each in shown if not each.option_strings]
     yield Command(parser.prog, [*options, _HELP], subcommands, *_arguments(positionals))
@@ -80,9 +78,9 @@ def _commands_of(parser: FullParser) -> Iterator[Command]:
         yield from _commands_of(each)
 
 
-def _option(action: argparse.Action) -> Option:
+def _option(parser: Parser, action: argparse.Action) -> Option:
     values = None if action.nargs == 0 else _values(action)
-    repeats = isinstance(action, argparse._AppendAction)
+    repeats = action in parser.repeatable
     return Option(tuple(action.option_strings), action.help or "", values, repeats)
 
 

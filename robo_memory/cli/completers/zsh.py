@@ -3,7 +3,8 @@
 import re
 from shlex import quote
 
-from robo_memory.cli.completers.grammar import NOTICE, PROGRAMS, Command, Option, Values
+from robo_memory.cli.catalog import PROGRAMS
+from robo_memory.cli.completers.grammar import NOTICE, Command, Option, Values
 
 _CHOOSING = """\
     local curcontext=$curcontext state state_descr line

@@ -42,16 +42,17 @@ roco_hook() (
 
     # Both ways to ask return 0 to pass and 10 to block, because 1 is also how Python crashes.
     # -I keeps the repository's files off the import path. In debug mode, main() lets a crash
-    # escape instead of returning 1.
+    # escape instead of returning 1. Python's collector and its teardown would only cost time.
     ask_recorded_python() {
         [ -x "$python" ] && ROBO_CORTEX_DEBUG=1 "$python" -I -S -c '
-import sys
+import gc, os, sys
+gc.disable()
 sys.path.append(sys.argv.pop(1))
 sys.argv[0] = "roco"
 sys.excepthook = lambda *crash: None
 from robo_memory.cli.main import main
 status = main()
-sys.exit(10 if status == 1 else status)
+os._exit(10 if status == 1 else status)
 ' "$import_root" hooks check ${option:+"$option"}
     }
 
