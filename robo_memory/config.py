@@ -1,10 +1,10 @@
-"""Where stores live, and the policy that a repository commits in `.cortex/config.toml`."""
+"""This module knows the ROBO_CORTEX_* variables, the stores' paths and `.cortex/config.toml`."""
 
-import json
 import os
 from typing import Any, NamedTuple
 
 from robo_memory.errors import ValidationError, did_you_mean
+from robo_memory.text.decoding import decode
 
 FOLDER = ".cortex"
 SHARED_FOLDER = f"{FOLDER}/shared"
@@ -27,6 +27,45 @@ class Policy(NamedTuple):
         return self._replace(protected_tags=self.protected_tags + other.protected_tags, **rules)
 
 
+class ServiceSettings(NamedTuple):
+    """A service is set up by variables with one prefix. One that is not set is empty here."""
+
+    prefix: str
+    url: str
+    token: str
+    model: str
+    repository: str
+    allows_http: bool
+
+
+def service(name: str) -> ServiceSettings:
+    """Return the settings of `embed`, `chat`, `mlflow`, `github` or `gitea`."""
+    name = name.upper()
+    parts = ("URL", "TOKEN", "MODEL", "REPOSITORY", "ALLOW_HTTP")
+    url, token, model, repository, http = (_setting(f"{name}_{part}") or "" for part in parts)
+    return ServiceSettings(f"ROBO_CORTEX_{name}", url, token, model, repository, bool(http))
+
+
+def actor() -> str | None:
+    return _setting("ACTOR")
+
+
+def session() -> str | None:
+    return _setting("SESSION")
+
+
+def trackio_folder() -> str | None:
+    return _setting("TRACKIO_DIR")
+
+
+def is_debugging() -> bool:
+    return bool(_setting("DEBUG"))
+
+
+def _setting(name: str) -> str | None:
+    return os.environ.get(f"ROBO_CORTEX_{name}") or None
+
+
 def repo_store_path(home: str) -> str:
     return os.path.join(home, FOLDER, "memory.db")
 
@@ -36,15 +75,15 @@ def repo_journal_path(git_common_dir: str) -> str:
 
 
 def beside_journal(git_common_dir: str, name: str) -> str:
-    """Where `git clean` does not reach, and no commit can put a file."""
+    """Return a path that `git clean` does not reach, and where no commit can put a file."""
     return os.path.join(git_common_dir, "roco", name)
 
 
 def global_store_path() -> str | None:
-    """None when the user has turned the global store off."""
-    if os.environ.get("ROBO_CORTEX_NO_GLOBAL"):
+    """Return None when the user has turned the global store off."""
+    if _setting("NO_GLOBAL"):
         return None
-    chosen = os.environ.get("ROBO_CORTEX_GLOBAL_DB") or os.path.join("~", FOLDER, "global.db")
+    chosen = _setting("GLOBAL_DB") or os.path.join("~", FOLDER, "global.db")
     return os.path.abspath(os.path.expanduser(chosen))
 
 
@@ -56,36 +95,16 @@ def read_policy(top: str) -> Policy:
     path = os.path.join(top, FOLDER, "config.toml")
     if not os.path.isfile(path):
         return Policy()
+    import tomllib
+
     try:
         with open(path, "rb") as file:
-            content = file.read()
-        settings = _plain_settings(content)
-        settings = _toml_settings(content) if settings is None else settings
+            settings = tomllib.loads(decode(file.read(), "the file"))
         return Policy(**{key: _checked(key, value) for key, value in settings.items()})
     except ValidationError as error:
         raise ValidationError(f"{path}: {error.message}", error.hint) from None
     except (OSError, ValueError, RecursionError) as error:
         raise ValidationError(f"{path}: {error}", "mend the file, or remove it") from None
-
-
-def _plain_settings(content: bytes) -> dict[str, Any] | None:
-    """Importing tomllib would add a fifth to every command, and most values are JSON as well."""
-    lines = [line.strip() for line in content.split(b"\n")]
-    pairs = [line.partition(b"=") for line in lines if line and not line.startswith(b"#")]
-    try:
-        found = {key.strip().decode(): json.loads(value) for key, _, value in pairs}
-    except ValueError:
-        return None
-    is_plain = len(found) == len(pairs) and found.keys() <= {*Policy._fields}
-    return found if is_plain and None not in found.values() else None
-
-
-def _toml_settings(content: bytes) -> dict[str, Any]:
-    import tomllib
-
-    from robo_memory.text.decoding import decode
-
-    return tomllib.loads(decode(content, "the file"))
 
 
 def _checked(key: str, value: Any) -> Any:

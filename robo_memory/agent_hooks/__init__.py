@@ -1,10 +1,11 @@
 """`roco agent-hook CLIENT`: gives a coding agent the memories that matter at this moment."""
 
 import json
-import os
 import sys
 
+from robo_memory import config
 from robo_memory.agent_hooks.moments import ends_turn, moment_of
+from robo_memory.text.decoding import to_text
 
 
 def run_hook(arguments: list[str]) -> int:
@@ -16,13 +17,13 @@ def run_hook(arguments: list[str]) -> int:
             with open(sys.stdout.fileno(), "w", closefd=False) as output:
                 print(json.dumps(reply), file=output)
     except (Exception, KeyboardInterrupt):
-        if os.environ.get("ROBO_CORTEX_DEBUG"):
+        if config.is_debugging():
             sys.excepthook(*sys.exc_info())
     return 0
 
 
 def _reply(client: str, given: bytes) -> dict[str, object] | None:
-    event = json.loads(given.decode("utf-8-sig", "replace"))
+    event = json.loads(to_text(given, "replace"))
     if ends_turn(client, event):
         from robo_memory.agent_hooks.turns import queue_turn
 

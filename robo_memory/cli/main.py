@@ -4,7 +4,7 @@ import gc
 import os
 import sys
 
-from robo_memory import __version__
+from robo_memory import __version__, config
 from robo_memory.cli.catalog import PROGRAMS, SUMMARIES, overview
 from robo_memory.errors import RoboCortexError, UsageError, did_you_mean
 
@@ -43,7 +43,7 @@ def _run_or_explain(arguments: list[str]) -> int:
     except BrokenPipeError:
         raise
     except Exception as error:
-        if os.environ.get("ROBO_CORTEX_DEBUG"):
+        if config.is_debugging():
             raise
         from robo_memory.cli.console import Console, as_failure
 

@@ -12,11 +12,11 @@ from robo_memory.harvest.paths import is_foreign
 from robo_memory.model.progress import counting
 from robo_memory.model.types import Anchor, Target, Version
 from robo_memory.syntax.source import MAX_PARSED_BYTES
+from robo_memory.text.decoding import to_text
 
 METHOD = "1"  # a new one makes the next harvest read everything again
 MAX_ANCHORS = 3
 
-_UTF16_BOMS = (b"\xff\xfe", b"\xfe\xff")
 _PATH = re.compile(r"(?<![\w/.-])(?:\./|@)?([\w.-]+(?:/[\w.-]+)*\.\w+)(?:::([\w.]*\w))?")
 
 
@@ -49,9 +49,7 @@ class Head:
     def texts(self, activity: str, paths: Sequence[str]) -> Iterator[tuple[str, str]]:
         self.repository.objects.expect(self.files[path].blob for path in paths)
         for path in counting(activity, paths):
-            content = self.content(path)
-            encoding = "utf-16" if content.startswith(_UTF16_BOMS) else "utf-8-sig"
-            text = content.decode(encoding, errors="replace")
+            text = to_text(self.content(path), "replace")
             if "\0" not in text:
                 yield path, text.replace("\r\n" if "\n" in text else "\r", "\n")
 

@@ -1,11 +1,11 @@
 """JSON-RPC 2.0, one message to a line. No line can stop the loop."""
 
-import codecs
 import json
 from collections.abc import Callable, Iterator
 from typing import BinaryIO, NoReturn
 
 from robo_memory.model.types import Json
+from robo_memory.text.decoding import to_text
 
 PARSE_ERROR = -32700
 INVALID_REQUEST = -32600
@@ -62,7 +62,7 @@ def _parse(line: bytes) -> object:
     if len(line) > MAX_LINE_BYTES:
         raise ProtocolError(INVALID_REQUEST, f"a line may have at most {MAX_LINE_BYTES} bytes")
     try:
-        return json.loads(line.removeprefix(codecs.BOM_UTF8).decode(), parse_constant=_not_json)
+        return json.loads(to_text(line), parse_constant=_not_json)
     except (ValueError, RecursionError):
         raise ProtocolError(PARSE_ERROR, "send one JSON message to a line, in UTF-8") from None
 

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Callable
 
+from robo_memory import config
 from robo_memory.errors import NotFoundError, RoboCortexError, ValidationError, did_you_mean
 from robo_memory.mcp import rendering, resources, revisions
 from robo_memory.mcp.jsonrpc import INTERNAL_ERROR, INVALID_PARAMS, METHOD_NOT_FOUND, ProtocolError
@@ -34,7 +35,7 @@ class Server:
         capabilities: Json = {"tools": {}, "resources": {}}
         self._introduction = {"capabilities": capabilities, "instructions": offer.instructions}
         self._folder = folder
-        self._actor = actor or os.environ.get("ROBO_CORTEX_ACTOR")
+        self._actor = actor or config.actor()
         self._as_failure = as_failure
         self._greeted_by: str | None = None
         self.keeper = ConnectionCache()

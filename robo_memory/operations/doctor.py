@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 
+from robo_memory import config
 from robo_memory.config import SHARED_FOLDER
 from robo_memory.errors import DamagedStoreError, RoboCortexError
 from robo_memory.exchange.shared_folder import files_in
@@ -112,7 +113,8 @@ def _git(workspace: Workspace) -> Iterator[Finding]:
 
 def _embeddings(_: Workspace) -> Iterator[Finding]:
     """A failure is only a warning, since `retrieve` does without."""
-    if not any(os.environ.get(f"ROBO_CORTEX_EMBED_{part}") for part in ("URL", "MODEL")):
+    settings = config.service("embed")
+    if not (settings.url or settings.model):
         return
     from robo_memory.remote.models import Embedder
 

@@ -1,9 +1,9 @@
 """The memories that matter for a task, best first and within a budget."""
 
-import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from robo_memory import config
 from robo_memory.errors import ValidationError
 from robo_memory.model import fields
 from robo_memory.model.types import Json, Memory
@@ -101,7 +101,7 @@ def _gather(workspace: Workspace, request: Request) -> list[StoreMatches]:
     if workspace.in_repository and not request.strict:  # which mostly finds nothing
         workspace.repository.index.read_ahead()
     meanings = {}
-    if os.environ.get("ROBO_CORTEX_EMBED_URL") and _is_worth_a_wait(request):
+    if config.service("embed").url and _is_worth_a_wait(request):
         from robo_memory.operations.embed import meanings_of
 
         meanings = meanings_of(workspace, stores, request.task)

@@ -1,9 +1,9 @@
 """The operations on sessions."""
 
 import json
-import os
 from collections.abc import Sequence
 
+from robo_memory import config
 from robo_memory.errors import NotFoundError, RoboCortexError, ValidationError
 from robo_memory.model import fields
 from robo_memory.model.types import Json
@@ -35,7 +35,7 @@ def attendance_of(workspace: Workspace) -> SessionBook:
 
 
 def session_name(given: object) -> str | None:
-    given = os.environ.get("ROBO_CORTEX_SESSION") or None if given is None else given
+    given = config.session() if given is None else given
     return None if given is None else fields.label("session", given)
 
 

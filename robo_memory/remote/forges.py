@@ -1,9 +1,9 @@
 """Pull requests, issues and CI results on Gitea and GitHub, whose interfaces mostly agree."""
 
-import os
 from typing import Any
 from urllib.parse import quote
 
+from robo_memory import config
 from robo_memory.errors import ServiceError
 from robo_memory.model.types import Json
 from robo_memory.remote.http import Service
@@ -18,13 +18,9 @@ _PASSING = {"success", "neutral", "warning"}
 _FAILING = {"failure", "error", "timed_out", "startup_failure"}
 
 
-def _setting(forge: str, name: str) -> str | None:
-    return os.environ.get(f"ROBO_CORTEX_{forge.upper()}_{name}") or None
-
-
 def _address(forge: str) -> str | None:
-    usual = _GITHUB if forge == "github" and _setting(forge, "TOKEN") else None
-    return _setting(forge, "URL") or usual
+    settings = config.service(forge)
+    return settings.url or (_GITHUB if forge == "github" and settings.token else None)
 
 
 def forge_for(remote: str | None) -> str | None:
@@ -38,20 +34,21 @@ class Forge:
     """The repository that `origin` names. Its methods give None for what is surely not there."""
 
     def __init__(self, name: str, remote: str | None) -> None:
-        self.name, variable = name, f"ROBO_CORTEX_{name.upper()}_URL"
+        settings = config.service(name)
+        self.name, variable = name, f"{settings.prefix}_URL"
         if (url := _address(name)) is None:
-            hint = f"set {variable}, and {variable[:-3]}TOKEN for a private repository"
+            hint = f"set {variable}, and {settings.prefix}_TOKEN for a private repository"
             raise ServiceError(f"{variable} is not set", hint, "not_configured")
         self._service = Service(
             variable,
             url if name == "github" else url.rstrip("/").removesuffix("/api/v1") + "/api/v1",
-            _setting(name, "TOKEN"),
+            settings.token,
             headers=_GITHUB_HEADERS if name == "github" else None,
-            allows_http=name == "gitea" and bool(_setting(name, "ALLOW_HTTP")),
+            allows_http=name == "gitea" and settings.allows_http,
         )
-        origin, named = Origin.of(remote or ""), _setting(name, "REPOSITORY")
+        origin, named = Origin.of(remote or ""), settings.repository
         self._may_be_a_fork = not named
-        self._naming = f"name the repository in {variable[:-3]}REPOSITORY, as OWNER/NAME"
+        self._naming = f"name the repository in {settings.prefix}_REPOSITORY, as OWNER/NAME"
         # Another forge may have a repository of the same name, with other pull requests.
         parts = (named or (origin.repository if origin.may_be_at(url, name) else "")).split("/")
         if len(parts) != 2 or {"", ".", ".."} & {*parts}:

@@ -1,11 +1,11 @@
 """Runs on an MLflow tracking server, through its REST interface."""
 
-import os
 import re
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
+from robo_memory import config
 from robo_memory.errors import NotFoundError, ServiceError
 from robo_memory.model.figures import NOT_FINITE, short
 from robo_memory.model.times import stamp
@@ -21,11 +21,12 @@ _is_plain = re.compile(r"[\w ./:+-]+", re.ASCII).fullmatch
 
 class MLflow(Tracker):
     def __init__(self) -> None:
-        if not (url := os.environ.get(_VARIABLE)):
+        settings = config.service("mlflow")
+        if not (url := settings.url):
             hint = f"set {_VARIABLE}, and ROBO_CORTEX_MLFLOW_TOKEN if the server needs one"
             raise ServiceError(f"{_VARIABLE} is not set", hint, "not_configured")
         base = url.strip().partition("#")[0].rstrip("/").removesuffix(_API) + _API
-        self._service = Service(_VARIABLE, base, os.environ.get("ROBO_CORTEX_MLFLOW_TOKEN"))
+        self._service = Service(_VARIABLE, base, settings.token)
         self._experiments: dict[str, Json | None] = {}
 
     def get(self, id: str, home: str | None = None) -> Run | None:

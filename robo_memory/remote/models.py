@@ -1,10 +1,10 @@
 """Embedding and chat models, behind Ollama or any endpoint that speaks as OpenAI's does."""
 
-import os
 import time
 from collections.abc import Sequence
 from typing import Any
 
+from robo_memory import config
 from robo_memory.errors import ServiceError
 from robo_memory.model.types import Json
 from robo_memory.model.vectors import Vector, unit
@@ -15,11 +15,12 @@ _MAX_REPLY_TOKENS = 1000  # Some models spend most of them on reasoning.
 
 
 class _Endpoint:
-    def __init__(self, prefix: str, routes: Sequence[str]) -> None:
+    def __init__(self, settings: config.ServiceSettings, routes: Sequence[str]) -> None:
         """`routes` are the paths that the address may lack, the likeliest first."""
-        self._name, self._token = f"{prefix}_URL", os.environ.get(f"{prefix}_TOKEN")
-        self._url = os.environ.get(self._name, "").strip().rstrip("/")
-        self.model = os.environ.get(f"{prefix}_MODEL", "").strip()
+        prefix = settings.prefix
+        self._name, self._token = f"{prefix}_URL", settings.token
+        self._url = settings.url.strip().rstrip("/")
+        self.model = settings.model.strip()
         if not (self._url and self.model):
             raise ServiceError(
                 f"{prefix}_{'MODEL' if self._url else 'URL'} is not set",
@@ -59,7 +60,7 @@ class _Endpoint:
 
 class Embedder(_Endpoint):
     def __init__(self) -> None:
-        super().__init__("ROBO_CORTEX_EMBED", ("/v1/embeddings", "/embeddings", "/api/embed"))
+        super().__init__(config.service("embed"), ("/v1/embeddings", "/embeddings", "/api/embed"))
         self._dimensions = 0
 
     def embed(self, texts: Sequence[str], seconds: float) -> list[Vector]:
@@ -87,7 +88,7 @@ def _rows_of(reply: Any) -> Any:
 
 class Chat(_Endpoint):
     def __init__(self) -> None:
-        super().__init__("ROBO_CORTEX_CHAT", ("/v1/chat/completions", "/chat/completions"))
+        super().__init__(config.service("chat"), ("/v1/chat/completions", "/chat/completions"))
 
     def answer(self, instructions: str, question: str, seconds: float) -> str | None:
         """None if the model declined or was cut short."""

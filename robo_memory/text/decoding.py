@@ -1,6 +1,5 @@
-"""Reads text and JSON lines as editors, shells and Windows really save them."""
+"""This module reads text and JSON lines as editors, shells and Windows really save them."""
 
-import codecs
 import json
 import os
 from collections.abc import Iterator
@@ -12,16 +11,10 @@ _MAX_BYTES = 512 << 20
 _LONGEST_LINE = 32 << 20
 _MAX_RECORDS = 1_000_000
 _CHUNK = 1 << 20
-_BY_MARK = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 
 
 class Line(NamedTuple):
-    """One record of a file, or why it could not be read."""
+    """A line is one record of a file, or why it could not be read."""
 
     number: int
     content: dict[str, Any] | ValidationError
@@ -43,11 +36,17 @@ def read_bounded(stream: BinaryIO, name: str) -> bytes:
     return b"".join(chunks)
 
 
+def to_text(data: bytes, errors: str = "strict") -> str:
+    """Decode UTF-8, UTF-16 or UTF-32, with or without a byte order mark."""
+    return data.decode(json.detect_encoding(data), errors)
+
+
 def decode(data: bytes, name: str) -> str:
+    """Return a file's text with Unix line ends. `name` is what an error calls the file."""
     try:
-        text = data.decode(_encoding_of(data))
+        text = to_text(data)
     except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
+        line = error.object.count(b"\n", 0, error.start) + 1
         raise ValidationError(
             f"{name} is neither UTF-8 nor UTF-16 (line {line})", "save it as UTF-8"
         ) from None
@@ -55,22 +54,13 @@ def decode(data: bytes, name: str) -> str:
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
 
 
-def _encoding_of(data: bytes) -> str:
-    for mark, encoding in _BY_MARK:
-        if data.startswith(mark):
-            return encoding
-    if len(data) >= 2 and 0 in data[:2]:
-        return "utf-16-be" if data[0] == 0 else "utf-16-le"
-    return "utf-8"
-
-
 def json_lines(text: str) -> list[Line]:
-    """JSON objects, one to a line, indented over several, or in an array."""
+    """Read JSON objects, one to a line, indented over several, or in an array."""
     return list(each_json_line(text))
 
 
 def each_json_line(text: str) -> Iterator[Line]:
-    """One at a time, since a decoded record takes several times the memory of its text."""
+    """Yield one at a time, since a decoded record takes several times the memory of its text."""
     for count, line in enumerate(_records(text), 1):
         if count > _MAX_RECORDS:
             raise ValidationError(f"there are more than {_MAX_RECORDS} records", "split the input")

@@ -7,6 +7,7 @@ from contextlib import ExitStack
 from hashlib import sha256
 from typing import TypeVar, cast
 
+from robo_memory import config
 from robo_memory.errors import ConflictError, RoboCortexError
 from robo_memory.model import fields
 from robo_memory.model.events import LOCAL, OPERATION, Event, next_event
@@ -105,7 +106,7 @@ def _surroundings(workspace: Workspace) -> list[str]:
     """What gives a relative path, or no session's name, its meaning."""
     repository = workspace.repository if workspace.in_repository else None
     folder = os.path.relpath(repository.start, repository.top) if repository else ""
-    return [folder, os.environ.get("ROBO_CORTEX_SESSION", "")]
+    return [folder, config.session() or ""]
 
 
 def _memories_quoted_in(value: object) -> Iterator[int]:

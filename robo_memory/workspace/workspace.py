@@ -62,20 +62,23 @@ class Workspace:
         self._on_warning = on_warning
         self._opener = opener or Opener()
         self._stores: dict[str, Store] = {}
+        # Opening a store can wait for another thread's write, so it must not happen inside a
+        # `cached_property`, whose lock all instances share in Python 3.11.
+        self._shared: SharedFolder | None = None
+        self._reader: Reader | None = None
         self._drift_index: DriftIndex | None = None
 
     def __enter__(self) -> Workspace:
         return self
 
     def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
-        opened = vars(self)
         try:
-            if "reader" in opened and failure is None:
-                self.reader.save()
+            if self._reader and failure is None:
+                self._reader.save()
         finally:
             for store in self._stores.values():
                 self._opener.close_store(store, is_sound=failure is None)
-            if "repository" in opened:
+            if "repository" in vars(self):
                 self._opener.close_repository(self.repository, is_sound=failure is None)
 
     def afresh(self) -> Workspace:
@@ -124,7 +127,7 @@ class Workspace:
         from robo_memory.model.fields import text
 
         git = self.repository.git if self.in_repository else Git(os.sep)
-        name = self._actor or os.environ.get("ROBO_CORTEX_ACTOR") or user_name(git)
+        name = self._actor or config.actor() or user_name(git)
         return text("actor", name or os.environ.get("USER")) or "unknown"
 
     def place(self, scope: Scope) -> Place | None:
@@ -154,9 +157,11 @@ class Workspace:
     def shared_versions(self) -> Versions:
         return Versions(self.repository)
 
-    @cached_property
+    @property
     def shared(self) -> SharedFolder:
-        return SharedFolder(self.repository, self.store("repo"), self.warn)
+        store = self.store("repo")
+        self._shared = self._shared or SharedFolder(self.repository, store, self.warn)
+        return self._shared
 
     def store(self, scope: Scope, *, create: bool = False) -> Store:
         if scope not in self._stores:
@@ -208,9 +213,10 @@ class Workspace:
             self.place("repo")  # Outside a repository, this says so.
         return found
 
-    @cached_property
+    @property
     def reader(self) -> Reader:
-        return Reader(self.repository, self.store("repo"))
+        self._reader = self._reader or Reader(self.repository, self.store("repo"))
+        return self._reader
 
     def drift_index(self) -> DriftIndex:
         """Of HEAD, with all that this operation has written so far."""

@@ -1,7 +1,6 @@
 """Which tracker is meant."""
 
-import os
-
+from robo_memory import config
 from robo_memory.model.trackers import Tracker
 
 _MLFLOW_ID_LENGTH = 32
@@ -18,7 +17,7 @@ def open_tracker(name: str) -> Tracker:
 
 
 def usual_tracker() -> str:
-    return "mlflow" if os.environ.get("ROBO_CORTEX_MLFLOW_URL") else "trackio"
+    return "mlflow" if config.service("mlflow").url else "trackio"
 
 
 def tracker_of(run_id: str) -> str:

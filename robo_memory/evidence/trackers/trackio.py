@@ -10,13 +10,12 @@ from contextlib import ExitStack, closing, contextmanager
 from datetime import UTC, datetime
 from hashlib import sha256
 
+from robo_memory import config
 from robo_memory.errors import NotFoundError, ServiceError, StoreError
 from robo_memory.model.figures import NOT_FINITE, flattened, short
 from robo_memory.model.times import stamp
 from robo_memory.model.trackers import Query, Run, Tracker, as_number
 from robo_memory.store.trackio import Entry, TrackioFile
-
-_VARIABLE = "ROBO_CORTEX_TRACKIO_DIR"
 
 
 class Trackio(Tracker):
@@ -25,7 +24,7 @@ class Trackio(Tracker):
     def __init__(self) -> None:
         self._folder = os.path.realpath(_folder())
         if not os.path.isdir(self._folder):
-            hint = f"set {_VARIABLE} for Trackio, or ROBO_CORTEX_MLFLOW_URL for MLflow"
+            hint = "set ROBO_CORTEX_TRACKIO_DIR for Trackio, or ROBO_CORTEX_MLFLOW_URL for MLflow"
             raise ServiceError(f"Trackio has no data in {self._folder}", hint, "not_configured")
         place = f"{platform.node()}:{self._folder}"
         self._home = sha256(os.fsencode(place)).hexdigest()[:16]
@@ -44,7 +43,7 @@ class Trackio(Tracker):
         # An empty folder may be a disk that is not mounted.
         if home is None or (home == self._home and projects):
             return None
-        hint = f"check it where the run was made, or set {_VARIABLE}"
+        hint = "check it where the run was made, or set ROBO_CORTEX_TRACKIO_DIR"
         raise ServiceError(f"{self._folder} may never have held the run", hint, "elsewhere")
 
     def search(self, query: Query) -> Iterator[Run]:
@@ -78,7 +77,7 @@ class Trackio(Tracker):
     def _open(self, project: str) -> closing[TrackioFile]:
         path = os.path.realpath(os.path.join(self._folder, f"{project}.db"))
         if os.path.dirname(path) != self._folder or not os.path.isfile(path):
-            hint = f"set {_VARIABLE} to the folder that really holds it"
+            hint = "set ROBO_CORTEX_TRACKIO_DIR to the folder that really holds it"
             raise ServiceError(f"{project}.db is no file in {self._folder}", hint, "denied")
         return closing(TrackioFile(path))
 
@@ -120,7 +119,7 @@ def _folder() -> str:
     setting = os.environ.get
     caches = setting("XDG_CACHE_HOME") or "~/.cache"
     hub = os.path.expandvars(setting("HF_HOME") or os.path.join(caches, "huggingface"))
-    chosen = setting(_VARIABLE) or setting("TRACKIO_DIR") or os.path.join(hub, "trackio")
+    chosen = config.trackio_folder() or setting("TRACKIO_DIR") or os.path.join(hub, "trackio")
     return os.path.expanduser(chosen)
 
 

@@ -8,11 +8,12 @@ from datetime import UTC, datetime
 
 from robo_memory.model.times import stamp
 from robo_memory.model.types import Json
+from robo_memory.text.decoding import to_text
 
 
 def decoded(data: bytes) -> Json:
     try:
-        return as_object(json.loads(data.decode("utf-8-sig", "replace")))
+        return as_object(json.loads(to_text(data, "replace")))
     except (ValueError, RecursionError):
         return {}
 

@@ -1,9 +1,9 @@
 """Reads what is new in each source, and fills the inbox with the best of all that was found."""
 
-import os
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 
+from robo_memory import config
 from robo_memory.errors import ValidationError
 from robo_memory.git.listing import is_partial
 from robo_memory.harvest.source import Source
@@ -77,7 +77,7 @@ def fill(workspace: Workspace, inbox: InboxFile, sources: Collection[str], limit
                 entering.append(candidate)
         counts = {"proposed": len(entering), "inbox": len(present) + len(entering)}
         counts |= {"repeats": repeats, "waiting": inbox.count_waiting() - repeats}
-    if os.environ.get("ROBO_CORTEX_CHAT_URL"):
+    if config.service("chat").url:
         from robo_memory.operations.harvest.reword import reword
 
         counts["reworded"] = reword(workspace, inbox, entering)
