@@ -1,17 +1,19 @@
-"""How an experiment's figures read in a terminal."""
+"""This module formats a run's parameters and metrics for the terminal."""
+
+from __future__ import annotations
 
 from itertools import islice
 
+from robo_memory import results
+from robo_memory.evidence.trackers.snapshots import GROUPS
 from robo_memory.model.figures import spelled
-from robo_memory.model.snapshots import GROUPS
-from robo_memory.model.types import Json
 
 
 def figure(value: object) -> str:
     return "-" if value is None else spelled(value)
 
 
-def first_figures(figures: Json, most: int) -> str:
+def first_figures(figures: dict[str, results.RunFigure], most: int) -> str:
     shown = [
         f"{name}={f'{value:.6g}' if isinstance(value, float) else spelled(value)}"
         for name, value in islice(figures.items(), most)
@@ -19,7 +21,7 @@ def first_figures(figures: Json, most: int) -> str:
     return ", ".join(shown + ([f"and {len(figures) - most} more"] if len(figures) > most else []))
 
 
-def snapshot_lines(run: Json, changes: list[str]) -> list[str]:
+def snapshot_lines(run: results.RunSnapshot, changes: list[str]) -> list[str]:
     return [
         f"run: {run['name'] or run['id']} in {run['experiment']} (status {run['status']})",
         *(f"{group}: {first_figures(run[group], 12)}" for group in GROUPS if run[group]),

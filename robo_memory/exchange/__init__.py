@@ -1,1 +1,1 @@
-"""Memories on their way between stores: shared files, exports and other tools' data."""
+"""This package reads and writes shared files and exports, and reads other tools' data."""

@@ -25,7 +25,7 @@ _REMEDY = "it was not written by roco, or has been altered; restore it from its 
 
 
 def checked_event(given: Json, scope: Scope, origin: str) -> Event:
-    """Whatever `given` claims, the event has the `origin` passed here, and no local number."""
+    """Return the event with this `origin` and no local number, whatever `given` claims."""
     try:
         event = Event.from_json(given, origin)
         _check_envelope(event, given)

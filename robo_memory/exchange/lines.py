@@ -1,4 +1,4 @@
-"""Writes a memory as a line of an export. docs/guide/export-and-import.md describes the keys."""
+"""This module writes the lines of an export. docs/guide/export-and-import.md gives the keys."""
 
 import json
 from collections.abc import Iterable, Sequence
@@ -19,7 +19,7 @@ MORE_FIELDS = ("importance", "tags", "private", "details")
 
 
 def line_of(events: Sequence[Event], usage: Usage) -> Json:
-    """Nothing in it depends on a checkout or on today's date."""
+    """Return a memory's line, in which nothing depends on a checkout or on today's date."""
     state = fold(events)
     assert state
     memory = state.memory
@@ -37,24 +37,24 @@ def line_of(events: Sequence[Event], usage: Usage) -> Json:
 
 
 def _evidence(item: Evidence) -> Json:
-    """Its content can be large, and the history has it."""
+    """Leave out the content, which can be large and is in the history."""
     found = item._asdict()
     del found["content"], found["facts"]
     return found
 
 
-def plain_line_of(draft: ImportedMemory) -> Json:
-    """A line as robo-cortex writes it, with any further fields that are set."""
-    values = draft.fields | {
-        "id": draft.number,
-        "scope": draft.scope,
-        "status": draft.standing,
-        "status_reason": draft.reason,
-        "created_at": draft.created_at,
-        "last_verified_at": draft.verified_at,
-        "created_by": draft.actor,
-        "use_count": draft.usage.uses,
-        "last_used_at": draft.usage.last_used_at,
+def plain_line_of(imported: ImportedMemory) -> Json:
+    """Return a line as robo-cortex writes it, with any further fields that are set."""
+    values = imported.fields | {
+        "id": imported.number,
+        "scope": imported.scope,
+        "status": imported.status,
+        "status_reason": imported.reason,
+        "created_at": imported.created_at,
+        "last_verified_at": imported.verified_at,
+        "created_by": imported.actor,
+        "use_count": imported.usage.uses,
+        "last_used_at": imported.usage.last_used_at,
     }
     more = [key for key in MORE_FIELDS if key in values and values[key] != DEFAULTS.get(key)]
     return {key: values.get(key) for key in (*ROBO_CORTEX_KEYS, *more)}

@@ -1,16 +1,19 @@
-"""Reads the lines of an export, roco's or robo-cortex's, with the checks that `record` makes."""
+"""This module reads an export of roco or robo-cortex, with the checks that `record` makes."""
 
+import re
 from collections.abc import Callable
+from contextlib import suppress
+from datetime import UTC, datetime
 from typing import NamedTuple
 
 from robo_memory.errors import ValidationError
 from robo_memory.exchange.checking import checked_event
-from robo_memory.exchange.dates import read_time
-from robo_memory.exchange.imported import UNKNOWN_ACTOR, ImportedMemory, Namer, Usage
+from robo_memory.exchange.imported import UNKNOWN_ACTOR, ImportedMemory, UidAssigner, Usage
 from robo_memory.exchange.lines import MORE_FIELDS, ROBO_CORTEX_KEYS, VERSION, VERSION_KEY
 from robo_memory.model import fields
 from robo_memory.model.events import IMPORTED, Event
 from robo_memory.model.fold import summary
+from robo_memory.model.times import stamp
 from robo_memory.model.types import Json
 from robo_memory.model.vocabulary import FIRST_NUMBER, LIVE, RETIRED, SCOPES, Scope
 from robo_memory.text import secrets
@@ -21,10 +24,15 @@ _PLAIN_KEYS = {*ROBO_CORTEX_KEYS, *MORE_FIELDS, FORMER_ID}
 _HIGHEST_NUMBER = {"repo": FIRST_NUMBER["global"] - 1, "global": 10**15}
 _FROM_HISTORY = ("statement", "why_it_matters", "assumptions", "type", "confidence", "status")
 _AS_NEW = "export it again, or remove its uid and history to take it as a new memory"
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_EPOCH = r"(\d{9,10}(?:\.\d+)?)|(\d{12,13})"
+_CLOCK = r"[T ,]+(\d\d?):(\d\d)(:\d\d(?:[.,]\d+)?)? ?([AP]M)? ?(Z|[+-]\d\d(?::?\d\d)?)?$"
+_WEEKDAY = r"^(?:MON|TUE|WED|THU|FRI|SAT|SUN)[A-Z]*"
+_AS_ISO = "write it as 2025-01-31T09:30:00Z"
 
 
 class History(NamedTuple):
-    """A memory that comes with its events."""
+    """This is a memory that comes with its events."""
 
     uid: str
     scope: Scope
@@ -33,42 +41,44 @@ class History(NamedTuple):
     usage: Usage
 
 
-class Arrival(NamedTuple):
+class Entry(NamedTuple):
     line: int
     memory: History | ImportedMemory
     former_id: int | None = None
 
 
-class Reading(NamedTuple):
-    arrivals: list[Arrival]
+class ParsedInput(NamedTuple):
+    source: str  # "export", or the name of the format or tool
+    entries: list[Entry]
     rejections: list[tuple[int, ValidationError]]
+    types: list[tuple[str, str]]  # each memory's type in the other tool, and here
 
 
-def read_export(text: str, name: str, warn: Callable[[str], None]) -> Reading:
-    reader, reading = _Reader(name, warn), Reading([], [])
+def read_export(text: str, name: str, warn: Callable[[str], None]) -> ParsedInput:
+    reader, parsed = _Reader(name, warn), ParsedInput("export", [], [], [])
     for line in each_json_line(text):
         try:
-            reading.arrivals.append(reader.arrival(line))
+            parsed.entries.append(reader.read(line))
         except ValidationError as error:
-            reading.rejections.append((line.number, error))
-    if not (reading.arrivals or reading.rejections):
+            parsed.rejections.append((line.number, error))
+    if not (parsed.entries or parsed.rejections):
         warn(f"{name} is empty")
-    return reading
+    return parsed
 
 
 class _Reader:
     def __init__(self, name: str, warn: Callable[[str], None]) -> None:
-        self._name, self._warn, self._namer = name, warn, Namer()
+        self._name, self._warn, self._uids = name, warn, UidAssigner()
 
-    def arrival(self, line: Line) -> Arrival:
+    def read(self, line: Line) -> Entry:
         given = {key.strip().lower(): value for key, value in line.fields().items()}
         if fields.whole_number(VERSION_KEY, given.get(VERSION_KEY) or VERSION, 1) > VERSION:
             raise ValidationError("it was written by a newer roco", "upgrade roco")
         scope = fields.choice("scope", given.get("scope") or "repo", SCOPES)
         if given.get("uid") or given.get("history"):
-            return Arrival(line.number, self._history(line.number, given, scope))
-        draft = self._draft(given, scope)
-        return Arrival(line.number, draft, _number(given.get(FORMER_ID), scope))
+            return Entry(line.number, self._history(line.number, given, scope))
+        imported = self._imported_memory(given, scope)
+        return Entry(line.number, imported, _number(given.get(FORMER_ID), scope))
 
     def _history(self, line: int, given: Json, scope: Scope) -> History:
         events, number = _events(given, scope), _number(given.get("id"), scope)
@@ -87,33 +97,33 @@ class _Reader:
         ]
         return History(events[0].uid, scope, number, numbered, _usage(given))
 
-    def _draft(self, given: Json, scope: Scope) -> ImportedMemory:
+    def _imported_memory(self, given: Json, scope: Scope) -> ImportedMemory:
         if not given.get("statement"):
             raise ValidationError("it has no statement", 'give each memory a "statement"')
         values = checked_fields(given)
         fields.check_scope_rules(scope, values.get("assumptions"), False)
         number = _number(given.get("id"), scope)
         created_at = read_time("created_at", given.get("created_at"))
-        draft = ImportedMemory(
-            uid=self._namer.uid(scope, number, created_at, values),
+        imported = ImportedMemory(
+            uid=self._uids.uid(scope, number, created_at, values),
             scope=scope,
             fields=values,
             number=number,
             actor=fields.text("actor", given.get("created_by")) or UNKNOWN_ACTOR,
             created_at=created_at,
             verified_at=read_time("last_verified_at", given.get("last_verified_at")),
-            standing=fields.choice("status", given.get("status") or "provisional", LIVE + RETIRED),
+            status=fields.choice("status", given.get("status") or "provisional", LIVE + RETIRED),
             reason=fields.text("reason", given.get("status_reason")),
             usage=_usage(given),
         )
         for key in sorted(given.keys() - _PLAIN_KEYS):
             advice = "; `roco record --batch` takes anchors" if key in ("path", "paths") else ""
             self._warn(f"{self._name}: the key {secrets.redact(key)[:40]!r} was ignored{advice}")
-        return draft
+        return imported
 
 
 def checked_fields(given: Json) -> Json:
-    """As `record` stores them."""
+    """Return the fields as `record` stores them."""
     values = fields.DEFAULTS | fields.checked(given)
     return {name: value for name, value in values.items() if value}
 
@@ -162,7 +172,7 @@ def _evidence_numbers(given: Json, scope: Scope) -> dict[str, int | None]:
 
 
 def _number(value: object, scope: Scope) -> int | None:
-    """None for one that cannot be kept, since it would be taken for the other store's."""
+    """Return the id, or None if it would be taken for one of the other store's."""
     if value is None or value == "":
         return None
     number = fields.whole_number("id", value, 0, _HIGHEST_NUMBER["global"])
@@ -172,3 +182,48 @@ def _number(value: object, scope: Scope) -> int | None:
 def _usage(given: Json) -> Usage:
     uses = fields.whole_number("use_count", given.get("use_count") or 0, 0)
     return Usage(uses, read_time("last_used_at", given.get("last_used_at")))
+
+
+def read_time(name: str, value: object) -> str | None:
+    """Read a time as other programs and people spell it. One without a zone is in UTC."""
+    text = "" if value is None else " ".join(str(value).upper().split())
+    if not text:
+        return None
+    with suppress(ValueError, OverflowError, OSError):
+        moment = _moment(name, text)
+        return stamp(moment if moment.tzinfo else moment.replace(tzinfo=UTC))
+    raise ValidationError(f"{name} is not a time: {secrets.redact(str(value))[:40]!r}", _AS_ISO)
+
+
+def _moment(name: str, text: str) -> datetime:
+    if "-" not in text and (epoch := re.fullmatch(_EPOCH, text)):
+        return datetime.fromtimestamp(float(epoch[1] or int(epoch[2]) / 1000), UTC)
+    with suppress(ValueError):
+        return datetime.fromisoformat(text)
+    text = re.sub(r" ?(?:UTC|GMT)$", "Z", text)
+    clock = re.search(_CLOCK, text)
+    year, month, day = _date(name, text[: clock.start()] if clock else text)
+    return datetime.fromisoformat(f"{year}-{month:02}-{day:02}T{_time(clock) if clock else '00'}")
+
+
+def _time(clock: re.Match[str]) -> str:
+    hour, minute, seconds, half, zone = clock.groups("")
+    hours = int(hour) % 12 + 12 * (half == "PM") if half else int(hour)
+    return f"{hours:02}:{minute}{seconds}{zone}"
+
+
+def _date(name: str, text: str) -> tuple[int, int, int]:
+    bare = re.sub(rf"{_WEEKDAY}|(?<=\d)(?:ST|ND|RD|TH)", "", text)
+    parts = re.findall(r"\d+|[^\W\d]+", bare)
+    is_year_first = bool(parts) and len(parts[0]) == 4 and parts[0].isdecimal()
+    year, first, second = parts if is_year_first else parts[-1:] + parts[:-1]
+    if len(year) != 4:
+        raise ValueError(year)
+    if first.isalpha() or second.isalpha():
+        month, day = (first, second) if first.isalpha() else (second, first)
+        return int(year), _MONTHS.index(month[:3].lower()) + 1, int(day)
+    if is_year_first or int(second) > 12 or int(first) == int(second):
+        return int(year), int(first), int(second)
+    if int(first) > 12:
+        return int(year), int(second), int(first)
+    raise ValidationError(f"{name} could have the day or the month first: {text!r}", _AS_ISO)

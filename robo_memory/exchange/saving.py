@@ -1,13 +1,11 @@
-"""Reads and writes the files that the user named."""
+"""This module reads and writes the files that the user named."""
 
 import os
 
 from robo_memory.errors import ValidationError
-from robo_memory.store import files, foreign
+from robo_memory.store import files
 from robo_memory.store.foreign import SQLITE_HEADER
 from robo_memory.text.decoding import decode, read_bounded
-
-Path = str | os.PathLike[str]
 
 
 def is_database(path: str) -> bool:
@@ -18,10 +16,10 @@ def is_database(path: str) -> bool:
 
 
 def save(path: str, text: str) -> None:
-    """A crash leaves the old file or the new one."""
+    """Write a file so that a crash leaves the old one or the new one."""
     try:
         if is_database(path):
-            raise ValidationError(f"{path} is a database", "name another file with --output")
+            raise ValidationError(f"{path} is a database", "name another file as output")
         if os.path.exists(path) and not os.path.isfile(path):
             with open(path, "wb") as pipe:
                 pipe.write(text.encode())
@@ -43,10 +41,10 @@ def content_of(path: str) -> bytes:
         ) from None
 
 
-def text_of(source: bytes | Path) -> tuple[str, str]:
-    """Its text, and what to call it."""
-    name = "the input" if isinstance(source, bytes) else os.fspath(source)
+def text_of(source: bytes | str) -> tuple[str, str]:
+    """Return the text of these bytes or of this path, and a name for it in messages."""
+    name = "the input" if isinstance(source, bytes) else source
     data = source if isinstance(source, bytes) else content_of(name)
-    if data.startswith(foreign.SQLITE_HEADER):
+    if data.startswith(SQLITE_HEADER):
         raise ValidationError(f"{name} is a database", "give its path to `roco import`")
     return decode(data, name), name

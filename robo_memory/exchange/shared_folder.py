@@ -1,4 +1,4 @@
-"""`.cortex/shared/`, as any commit or the index has it."""
+"""This module reads `.cortex/shared/` from any commit or the index, and stages files in it."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ File = tuple[str, str]  # blob, name
 
 
 class Versions:
-    """The tree ids of the folder on the default branch, which is trusted, and at HEAD."""
+    """These are the folder's tree ids on the default branch, which is trusted, and at HEAD."""
 
     def __init__(self, repository: Repository) -> None:
         revisions = [*default_branch_refs(repository), repository.head.id]
@@ -92,7 +92,7 @@ class SharedFolder:
         return self._store.take_in(news) if news else []
 
     def news(self, files: Collection[File]) -> list[Event]:
-        """The events in these files that the store does not have, oldest first."""
+        """Return the events in these files that the store does not have, oldest first."""
         known = self._learn(files)
         worth_reading = self._store.shared.with_news(blob for blob, _ in known)
         forgotten = {tombstone.uid for tombstone in self._store.log.tombstones()}
@@ -109,7 +109,7 @@ class SharedFolder:
         )
 
     def holding(self, files: Collection[File], event_ids: Collection[str]) -> set[str]:
-        """Those of the events that are in one of these files."""
+        """Return those of the events that are in one of these files."""
         known = self._learn(files)
         blobs = {blob for blob, _ in known}
         held = {key for key, blob in self._store.shared.holders(event_ids) if blob in blobs}
@@ -142,7 +142,7 @@ class SharedFolder:
         return self._read[file]
 
     def replace(self, old: Iterable[str], events: list[Event], statements: dict[str, str]) -> str:
-        """Write and stage one file, and remove the files named `old`. Returns its path."""
+        """Write and stage one file, and remove the files named `old`. Return its path."""
         from robo_memory.exchange.shared_format import name_of, write
 
         folder = os.path.join(self._repository.top, *SHARED_FOLDER.split("/"))
@@ -153,7 +153,7 @@ class SharedFolder:
         os.makedirs(folder, exist_ok=True)
         content = write(events, statements)
         name = name_of(content)
-        with atomic_write(os.path.join(folder, name)) as draft, open(draft, "xb") as file:
+        with atomic_write(os.path.join(folder, name)) as temporary, open(temporary, "xb") as file:
             file.write(content)
         gone = [each for each in old if each != name]
         blob = self._repository.stage(
@@ -167,7 +167,7 @@ class SharedFolder:
         return f"{SHARED_FOLDER}/{name}"
 
     def _learn(self, files: Collection[File]) -> set[File]:
-        """Returns the files that are sound and were noted before, and notes the others."""
+        """Return the sound files that were noted before, and note the others."""
         shared = self._store.shared
         known = shared.known(blob for blob, _ in files).intersection(files)
         unread = [file for file in files if file not in known and file not in self._read]

@@ -1,4 +1,4 @@
-"""Reads and writes shared files. docs/guide/teams-and-ci.md gives the format."""
+"""This module reads and writes shared files. docs/guide/teams-and-ci.md gives the format."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -14,7 +14,7 @@ from robo_memory.text.decoding import decode, json_lines
 
 _FORMAT = 1
 _NAME_DIGITS = 24
-_MAX_BALLAST = 1 << 20
+_MAX_PADDING = 1 << 20
 _FIRST_KEYS = ("kind", "actor", "reason", "at")  # what a reviewer wants to read
 
 
@@ -37,22 +37,22 @@ def write(events: Sequence[Event], statements: Mapping[str, str]) -> bytes:
             records.append({"about": statements[uid]})
         records += (dict.fromkeys(_FIRST_KEYS) | event.to_json() for event in by_memory[uid])
     body = "".join(f"{_readable(record)}\n" for record in records).encode()
-    padding = _ballast(body)
+    padding = _padding(body)
     # In pieces, so that no line of a large file passes the limit on a line's length.
-    pieces = (padding[at : at + _MAX_BALLAST] for at in range(0, len(padding), _MAX_BALLAST))
+    pieces = (padding[at : at + _MAX_PADDING] for at in range(0, len(padding), _MAX_PADDING))
     return body + b"".join(b'{"roco_shared": %d%b}\n' % (_FORMAT, piece) for piece in pieces)
 
 
 def _readable(record: Json) -> str:
-    """Letters of any script stay as they are. What a diff would hide or reorder is escaped."""
+    """Return JSON that keeps any script's letters and escapes what a diff hides or reorders."""
     text = json.dumps(record, ensure_ascii=False)
     if text.isprintable():
         return text
     return "".join(each if each.isprintable() else json.dumps(each)[1:-1] for each in text)
 
 
-def _ballast(body: bytes) -> bytes:
-    """Blanks that outweigh the body, in a pattern of its own.
+def _padding(body: bytes) -> bytes:
+    """Return blanks that outweigh the body, in a pattern of its own.
 
     Git takes a deleted file and an added one for a rename when half of their 64-byte chunks agree,
     and two branches that fold the same file would then conflict. With this, no two files can.

@@ -4,8 +4,8 @@ from typing import Any
 
 from robo_memory.mcp.parameters import FLAG, LABEL, NUMBER, TEXTS, one_of
 from robo_memory.mcp.tool import READS_SERVICES, Tool
-from robo_memory.model.trackers import TRACKERS
 from robo_memory.model.types import Json
+from robo_memory.model.vocabulary import TRACKERS
 from robo_memory.sdk.client import RoboCortex
 
 INSTRUCTIONS = """

@@ -1,15 +1,14 @@
-"""An experiment's parameters and metrics, made fit to store, share and show."""
+"""This module makes a run's parameters and metrics fit to store, share and show."""
 
 import json
 import math
 import re
 from collections.abc import Iterator, Mapping
 from hashlib import sha256
-from typing import Any
 
-from robo_memory.model.types import Json
 from robo_memory.text import secrets
 
+Figure = str | int | float | bool | None
 NOT_FINITE = ("NaN", "Infinity", "-Infinity")  # JSON has no such numbers, so they are text
 _LONGEST_TEXT = 250
 _MAX_NESTING = 8
@@ -20,12 +19,12 @@ _SECRET_NAME = (
 )
 
 
-def flattened(given: Mapping[str, Any]) -> Json:
-    """{"a": {"b": 1}} becomes {"a.b": 1}."""
+def flattened(given: Mapping[str, object]) -> dict[str, object]:
+    """Turn {"a": {"b": 1}} into {"a.b": 1}."""
     return dict(_leaves(given, "", _MAX_NESTING))
 
 
-def _leaves(given: Mapping[str, Any], prefix: str, levels: int) -> Iterator[tuple[str, Any]]:
+def _leaves(given: Mapping[str, object], prefix: str, levels: int) -> Iterator[tuple[str, object]]:
     for key, value in given.items():
         if isinstance(value, dict) and value and levels:
             yield from _leaves(value, f"{prefix}{key}.", levels - 1)
@@ -37,8 +36,8 @@ def spelled(value: object) -> str:
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
-def masked(name: str, value: object) -> Any:
-    """A number, a flag, None or text, with no credential. Its name may be what gives one away."""
+def masked(name: str, value: object) -> Figure:
+    """Return the value with no credential in it. Its name may be what gives one away."""
     if value is None or isinstance(value, bool):
         return value
     if isinstance(value, float) and not math.isfinite(value):
@@ -52,7 +51,7 @@ def masked(name: str, value: object) -> Any:
 
 
 def short(text: str) -> str:
-    """Long text ends in a digest, so that a change to its tail is still a change."""
+    """Mask and shorten text. A digest ends it, so that a change to its tail is still a change."""
     # JSON can spell half a character.
     text = secrets.redact(text.encode(errors="replace").decode())
     if len(text) <= _LONGEST_TEXT:
@@ -60,6 +59,6 @@ def short(text: str) -> str:
     return secrets.redact(f"{text[:_LONGEST_TEXT]}\u2026{sha256(text.encode()).hexdigest()[:8]}")
 
 
-def tidied(figures: Mapping[str, Any]) -> Json:
+def tidied(figures: Mapping[str, object]) -> dict[str, Figure]:
     pairs = ((short(name), masked(name, figures[name])) for name in sorted(figures))
     return {name: short(value) if isinstance(value, str) else value for name, value in pairs}

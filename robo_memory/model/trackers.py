@@ -1,4 +1,4 @@
-"""The interface to an experiment tracker. docs/guide/experiments.md describes it."""
+"""This module defines the interface to an experiment tracker."""
 
 import math
 import operator
@@ -9,9 +9,7 @@ from typing import NamedTuple
 
 from robo_memory.errors import ValidationError
 from robo_memory.model.figures import short, spelled
-from robo_memory.model.types import Json
 
-TRACKERS = ("mlflow", "trackio")
 UNFINISHED = ("running", "scheduled")
 DELETED = "deleted"
 _COMPARISONS = {
@@ -29,8 +27,8 @@ class Run(NamedTuple):
     id: str  # what `get` takes
     name: str
     status: str  # running, scheduled, finished, failed, killed, deleted or unknown
-    parameters: Json
-    metrics: Json  # each one's value at its highest step
+    parameters: dict[str, object]
+    metrics: dict[str, object]  # each one's value at its highest step
     experiment: str
     started_at: str | None
     home: str  # tells the place that holds it from any other, and gives away no address
@@ -75,25 +73,25 @@ class Query(NamedTuple):
     sort: str | None = None  # a metric; without one, the newest come first
     descending: bool = False
 
-    def admits(self, run: Run) -> bool:
+    def matches(self, run: Run) -> bool:
         is_named = self.text.lower() in run.name.lower()
         return is_named and all(each.holds_for(run) for each in self.conditions)
 
 
 class Tracker(ABC):
-    """It only reads. When it cannot tell, it raises a `ServiceError`."""
+    """A tracker only reads. When it cannot tell, it raises a `ServiceError`."""
 
     @abstractmethod
     def get(self, id: str, home: str | None = None) -> Run | None:
-        """None if there is no such run. Given a `home`, only if this surely is that place."""
+        """Return the run, or None. Given a `home`, answer None only if this is that place."""
 
     @abstractmethod
     def search(self, query: Query) -> Iterator[Run]:
-        """In the query's order. It may give more than the query admits, and is read lazily."""
+        """Yield runs lazily, in the query's order. The caller drops those that do not match."""
 
 
 def as_number(value: object) -> float:
-    """NaN for what is no number."""
+    """Return NaN for what is no number."""
     try:
         return float(str(value))
     except ValueError:

@@ -109,4 +109,9 @@ GRANTABLE = (
 ChoreKind = Literal["duplicate", "contradiction", "provisional", "unused", "dead_end", "expired"]
 CHORES: tuple[ChoreKind, ...] = get_args(ChoreKind)
 
+ExportFormat = Literal["jsonl", "markdown"]
+EXPORT_FORMATS: tuple[ExportFormat, ...] = get_args(ExportFormat)
+TrackerName = Literal["mlflow", "trackio"]
+TRACKERS: tuple[TrackerName, ...] = get_args(TrackerName)
+
 FIRST_NUMBER = {"repo": 1, "global": 1_000_000_001}

@@ -1,66 +1,16 @@
-"""Backs a store up, and puts a backup back."""
+"""This module copies a store to a backup file."""
+
+from __future__ import annotations
 
 import os
-from contextlib import closing
 
-from robo_memory.errors import DamagedStoreError, ValidationError
-from robo_memory.model.types import Json
+from robo_memory import results
 from robo_memory.model.vocabulary import Scope
-from robo_memory.store import backups, files
-from robo_memory.store.database import damaged
-from robo_memory.store.memories import Filter, Memories
-from robo_memory.store.store import Store, set_aside
-from robo_memory.work.board import fences_kept
-from robo_memory.work.ledger import Ledger
 from robo_memory.workspace.workspace import Workspace
 
 
-def backup(workspace: Workspace, path: str, scope: Scope | None) -> Json:
+def backup(workspace: Workspace, path: str, scope: Scope | None) -> results.BackupResult:
     store = workspace.store(workspace.chosen_scope(scope))
     path = os.path.abspath(path)
     store.back_up(path)
     return {"path": path, "scope": store.scope, "memories": store.memories.count()}
-
-
-def restore(workspace: Workspace, path: str, scope: Scope | None, *, dry_run: bool) -> Json:
-    """What the store held is kept, so a restore can itself be undone."""
-    path = os.path.abspath(path)
-    if not os.path.isfile(path):
-        raise ValidationError(f"there is no file {path}", "name one that `roco backup` wrote")
-    with closing(backups.read(path)) as source:
-        memories = Memories(source)
-        notes, first = backups.notes_of(source), memories.get(memories.ids(Filter())[:1])
-        own = next((each.scope for each in first.values()), notes.get("scope"))
-        if own and scope not in (None, own):
-            raise ValidationError(f"{path} is a backup of a {own} store", "leave out --scope")
-        scope = workspace.chosen_scope(own or scope)
-        found = {"scope": scope, "memories": memories.count()}
-        place = workspace.place(scope)
-        if place and notes.get("backup_of", place.path) != place.path:
-            workspace.warn(f"this is a backup of another store, {notes['backup_of']}")
-        if dry_run:
-            return found | {"previous": None}
-        store = _sound_store(workspace, scope)
-        # Beside the journal, `git clean` does not reach it.
-        beside = os.path.join(os.path.dirname(store.journal_path), os.path.basename(store.path))
-        previous = files.unused_name(beside, "before-restore")
-        store.restore(
-            source,
-            workspace.actor,
-            keeping=previous,
-            adjusting=fences_kept(Ledger(store, workspace.actor)),
-        )
-    for problem in store.problems():
-        raise damaged(store.path, problem)
-    return found | {"memories": store.memories.count(), "previous": previous}
-
-
-def _sound_store(workspace: Workspace, scope: Scope) -> Store:
-    try:
-        with workspace.afresh() as trial:
-            is_sound = not trial.store(scope, create=True).problems()
-    except DamagedStoreError:
-        is_sound = False
-    if not is_sound and (place := workspace.place(scope)):
-        workspace.warn(f"the damaged store is kept as {set_aside(place)}")
-    return workspace.store(scope, create=True)

@@ -1,27 +1,70 @@
-"""Writes every memory of a store as JSON lines, or as a page."""
+"""This module writes every memory of a store as JSON lines, or as a Markdown page."""
 
-from robo_memory.exchange import markdown
+import re
+from collections.abc import Iterator
+
 from robo_memory.exchange.imported import Usage
 from robo_memory.exchange.lines import as_text, line_of
 from robo_memory.model import fields
-from robo_memory.model.vocabulary import Scope
+from robo_memory.model.fold import fold
+from robo_memory.model.types import State
+from robo_memory.model.vocabulary import EXPORT_FORMATS, ExportFormat, Scope
 from robo_memory.store.memories import Filter
 from robo_memory.workspace.workspace import Workspace
 
-FORMATS = ("jsonl", "markdown")
+_ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
+_MARKUP = re.compile(r"[\\`*_\[\]#|~$&<>{}]|^[-+=]")
+_JOINERS = "\u200c\u200d"
 
 
-def export(workspace: Workspace, scope: Scope | None, format: str) -> str:
-    format = fields.choice("format", format, FORMATS)
+def export(workspace: Workspace, scope: Scope | None, format: ExportFormat) -> str:
+    format = fields.choice("format", format, EXPORT_FORMATS)
     store = workspace.store(workspace.chosen_scope(scope))
     memories = sorted(store.memories.get(store.memories.ids(Filter())).values())
     histories = store.log.histories(memory.uid for memory in memories)
-    lines = [line_of(histories[each.uid], Usage(*store.local.usage(each.id))) for each in memories]
     if private := sum(bool(memory.private or memory.expires_at) for memory in memories):
         workspace.warn(f"the export includes private or scratch memories ({private})")
     if format == "jsonl":
-        return as_text(lines)
+        return as_text(
+            line_of(histories[each.uid], Usage(*store.local.usage(each.id))) for each in memories
+        )
     verdicts = workspace.status_resolver(store).statuses(memories)
-    for line in lines:
-        line["status"], line["status_reason"], _ = verdicts[line["id"]]
-    return markdown.page(lines)
+    states = filter(None, (fold(histories[each.uid]) for each in memories))
+    sections = ["\n".join(_section(state, *verdicts[state.memory.id][:2])) for state in states]
+    return "\n\n".join(["# Memories", *(sections or ["There are none."])]) + "\n"
+
+
+def _section(state: State, status: str, reason: str | None) -> Iterator[str]:
+    memory = state.memory
+    yield f"## {_escaped(memory.statement)}\n"
+    yield f"- {memory.uid}: {memory.type}, {memory.confidence} confidence"
+    yield "- Status: " + _escaped(status.replace("_", " ") + (f" ({reason})" if reason else ""))
+    yield from (f"- {label}: {_escaped(text)}" for label, text in _facts(state) if text)
+    if memory.details:
+        yield ""
+        yield from (f"> {_escaped(each)}".rstrip() for each in memory.details.splitlines())
+
+
+def _facts(state: State) -> Iterator[tuple[str, str | None]]:
+    memory = state.memory
+    yield "Why it matters", memory.why_it_matters
+    yield "Assumes", memory.assumptions
+    yield "Tags", ", ".join(memory.tags)
+    for anchor in state.anchors:
+        yield "Anchor", anchor.target.label
+    for item in state.evidence:
+        yield "Evidence", f"{item.description} ({item.kind}, {item.status})"
+    for link in state.links:
+        name = "superseded by" if link.link_type == "supersedes" else link.link_type
+        yield "Link", f"{name.replace('_', ' ')} {link.to_uid}"
+    yield "Recorded", f"{memory.created_at[:10]} by {memory.created_by}"
+    yield "Last verified", memory.last_verified_at[:10]
+
+
+def _escaped(text: str) -> str:
+    """Return the text on one line, such that it adds no markup to the page."""
+    visible = "".join(
+        each if each.isprintable() or each in _JOINERS else each.encode("unicode_escape").decode()
+        for each in " ".join(text.split())
+    )
+    return _MARKUP.sub(lambda found: _ENTITIES.get(found[0], f"\\{found[0]}"), visible)

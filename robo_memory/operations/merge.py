@@ -1,39 +1,159 @@
-"""Combines exports into one."""
+"""This module combines exports: by their events where lines have a uid, and otherwise by id."""
+
+from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 
+from robo_memory import results
 from robo_memory.errors import ValidationError
-from robo_memory.exchange.lines import as_text
-from robo_memory.exchange.merging import merged
-from robo_memory.exchange.parsing import Reading, read_export
-from robo_memory.exchange.saving import Path, save, text_of
+from robo_memory.exchange.imported import ImportedMemory, Usage, recording_event, wording
+from robo_memory.exchange.lines import as_text, line_of, plain_line_of
+from robo_memory.exchange.parsing import FORMER_ID, Entry, History, ParsedInput, read_export
+from robo_memory.exchange.saving import save, text_of
+from robo_memory.model.events import Event
 from robo_memory.model.types import Json
+from robo_memory.model.vocabulary import CONFIDENCES, FIRST_NUMBER, RETIRED, SCOPES, Scope
 from robo_memory.workspace import views
 
 
-def merge(sources: Sequence[Path], output: Path, *, by_id: bool) -> Json:
-    if isinstance(sources, str | os.PathLike) or not sources:
+def merge(sources: Sequence[str], output: str, *, by_id: bool) -> results.MergeResult:
+    if not sources:
         raise ValidationError("merge takes a list of files", "name the exports to combine")
-    target, warnings = os.fspath(output), list[str]()
-    arrivals, failed = [], []
-    for source in sources:
-        path = os.fspath(source)
-        reading = read_export(*text_of(path), warnings.append)
-        _refuse_to_lose_lines(path, reading, target)
-        arrivals += reading.arrivals
-        failed += [{"file": path} | dict(views.rejected(*each)) for each in reading.rejections]
-    lines = merged(arrivals, warnings.append, by_id=by_id)
-    save(target, as_text(lines))
-    meta = {"warnings": list(dict.fromkeys(warnings))} if warnings else {}
-    counts = {"read": len(arrivals), "written": len(lines)}
-    return counts | {"output": target, "failed": failed, "meta": meta}
+    entries, warnings = [], list[str]()
+    failed: list[results.RejectedFileLine] = []
+    for path in sources:
+        parsed = read_export(*text_of(path), warnings.append)
+        _refuse_to_lose_lines(path, parsed, output)
+        entries += parsed.entries
+        failed += [{"file": path, **views.rejected(*each)} for each in parsed.rejections]
+    lines = _merged(entries, warnings.append, by_id=by_id)
+    save(output, as_text(lines))
+    return {
+        "read": len(entries),
+        "written": len(lines),
+        "output": output,
+        "failed": failed,
+        "meta": {"warnings": list(dict.fromkeys(warnings))} if warnings else {},
+    }
 
 
-def _refuse_to_lose_lines(path: str, reading: Reading, output: str) -> None:
-    if reading.rejections and os.path.exists(output) and os.path.samefile(path, output):
-        line, error = reading.rejections[0]
+def _refuse_to_lose_lines(path: str, parsed: ParsedInput, output: str) -> None:
+    if parsed.rejections and os.path.exists(output) and os.path.samefile(path, output):
+        line, error = parsed.rejections[0]
         raise ValidationError(
             f"writing over {path} would lose its line {line}: {error.message}",
-            "mend the line, or name another file with --output",
+            "mend the line, or name another file as output",
         )
+
+
+def _merged(entries: Sequence[Entry], warn: Callable[[str], None], *, by_id: bool) -> list[Json]:
+    histories = _joined(each.memory for each in entries if isinstance(each.memory, History))
+    deduplicator = _Deduplicator(warn, by_id=by_id)
+    for _, memory, former_id in entries:
+        if isinstance(memory, History):
+            continue
+        if known := histories.get((memory.scope, memory.uid)):
+            events = memory.events(recording_event(known.events))
+            histories[known.scope, known.uid] = _extended(known, events, memory.usage)
+        else:
+            deduplicator.add(memory, former_id or memory.number)
+    lines = [line_of(each.events, each.usage) for each in histories.values()] + deduplicator.lines()
+    return [
+        line
+        for scope in SCOPES
+        for line in _renumbered([each for each in lines if each["scope"] == scope], scope, warn)
+    ]
+
+
+def _joined(histories: Iterable[History]) -> dict[tuple[str, str], History]:
+    joined: dict[tuple[str, str], History] = {}
+    for history in histories:
+        key = history.scope, history.uid
+        known = joined.get(key)
+        joined[key] = _extended(known, history.events, history.usage) if known else history
+    return joined
+
+
+def _extended(known: History, events: list[Event], usage: Usage) -> History:
+    seen = {event.id for event in known.events}
+    most_used = max(known.usage, usage, key=lambda each: (each.uses, each.last_used_at or ""))
+    unseen = [
+        event._replace(number=known.number) if event.kind == "recorded" else event
+        for event in events
+        if event.id not in seen
+    ]
+    return known._replace(events=known.events + unseen, usage=most_used)
+
+
+class _Deduplicator:
+    """It keeps the best version of each memory that has no uid."""
+
+    def __init__(self, warn: Callable[[str], None], *, by_id: bool) -> None:
+        self._warn, self._by_id = warn, by_id
+        self._kept: list[tuple[ImportedMemory, int | None]] = []
+        self._places: dict[tuple[object, ...], int] = {}
+
+    def add(self, imported: ImportedMemory, first_id: int | None) -> None:
+        keys = self._keys(imported, first_id)
+        place = next((self._places[key] for key in keys if key in self._places), None)
+        if place is None:
+            place = len(self._kept)
+            self._kept.append((imported, first_id))
+        else:
+            self._kept[place] = self._winner(self._kept[place][0], imported), first_id
+        self._places.update(dict.fromkeys(keys, place))
+
+    def lines(self) -> list[Json]:
+        return [
+            plain_line_of(imported) | ({} if first_id == imported.number else {FORMER_ID: first_id})
+            for imported, first_id in self._kept
+        ]
+
+    def _keys(self, imported: ImportedMemory, number: int | None) -> list[tuple[object, ...]]:
+        """Return the keys of a line. Lines that have a key in common are one memory."""
+        if number is None:
+            return [(imported.uid,)]
+        if self._by_id:
+            return [(imported.scope, number)]
+        traits = {"statement": wording(imported.fields["statement"]), "time": imported.created_at}
+        return [(imported.scope, number, *trait) for trait in traits.items() if trait[1]]
+
+    def _winner(self, held: ImportedMemory, other: ImportedMemory) -> ImportedMemory:
+        winner, loser = (other, held) if _rank(other) > _rank(held) else (held, other)
+        if loser.fields["statement"] != winner.fields["statement"]:
+            self._warn(f"memory {held.number} is no longer worded: {loser.fields['statement']}")
+        return winner._replace(number=held.number)
+
+
+def _rank(imported: ImportedMemory) -> tuple[int, str, bool, str]:
+    confidence = CONFIDENCES.index(imported.fields["confidence"])
+    return (
+        confidence,
+        imported.created_at or "",
+        imported.status in RETIRED,
+        imported.verified_at or "",
+    )
+
+
+def _renumbered(lines: list[Json], scope: Scope, warn: Callable[[str], None]) -> list[Json]:
+    """Return the lines in order, with no id used twice. The first to have an id keeps it."""
+    for line, old in _make_distinct([e for e in lines if e["id"] or "uid" in e], scope):
+        if "uid" not in line:
+            line.setdefault(FORMER_ID, old)
+            warn(f"different memories have id {old}: both are kept, and one is now {line['id']}")
+    lines = sorted(lines, key=lambda line: (line["id"] is None, line["id"] or 0))
+    _make_distinct([item for line in lines for item in line.get("evidence", ())], scope)
+    return lines
+
+
+def _make_distinct(items: list[Json], scope: Scope) -> list[tuple[Json, int]]:
+    """Give new ids to the items that need one, and return each of those with its old id."""
+    highest = max([FIRST_NUMBER[scope] - 1, *(item["id"] for item in items)])
+    taken, changed = {0}, []
+    for item in items:
+        if item["id"] in taken:
+            changed.append((item, item["id"]))
+            item["id"] = highest = highest + 1
+        taken.add(item["id"])
+    return changed

@@ -1,48 +1,57 @@
-"""Searches, compares and snapshots the runs of experiment trackers."""
+"""This module searches, compares and takes snapshots of the runs of experiment trackers."""
+
+from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import islice
 
+from robo_memory import results
 from robo_memory.errors import NotFoundError, ServiceError, ValidationError
-from robo_memory.evidence.trackers.checking import facts_of
-from robo_memory.evidence.trackers.choosing import open_tracker, tracker_of, usual_tracker
+from robo_memory.evidence.trackers.checking import facts_of, open_tracker, tracker_of, usual_tracker
+from robo_memory.evidence.trackers.snapshots import Group, described, summary
 from robo_memory.model import fields
 from robo_memory.model.figures import short, spelled
-from robo_memory.model.snapshots import GROUPS, described
-from robo_memory.model.trackers import DELETED, TRACKERS, UNFINISHED, Query, Run
+from robo_memory.model.trackers import DELETED, UNFINISHED, Query, Run
 from robo_memory.model.types import Json
+from robo_memory.model.vocabulary import TRACKERS, TrackerName
 from robo_memory.workspace.workspace import Workspace
 
 _MAX_FOUND, _MAX_COMPARED = 1000, 20
 
 
-def search(tracker: str | None, query: Query, limit: int) -> Json:
+def search(tracker: TrackerName | None, query: Query, limit: int) -> results.RunList:
     name = fields.choice("tracker", tracker or usual_tracker(), TRACKERS)
     most = fields.whole_number("the limit", limit, 1, _MAX_FOUND)
-    runs = list(islice(filter(query.admits, open_tracker(name).search(query)), most + 1))
+    runs = list(islice(filter(query.matches, open_tracker(name).search(query)), most + 1))
     return {"data": [_view(name, run) for run in runs[:most]], "more": len(runs) > most}
 
 
-def show(id: str) -> Json:
+def show(id: str) -> results.TrackedRun:
     return _view(tracker_of(id), _found(tracker_of(id), id.strip()))
 
 
-def compare(ids: Sequence[str], *, only_differences: bool) -> Json:
+def compare(ids: Sequence[str], *, only_differences: bool) -> results.RunComparison:
     if not 2 <= len(ids) <= _MAX_COMPARED:
         hint = f"give from 2 to {_MAX_COMPARED} ids; `roco runs show` shows one run"
         raise ValidationError(f"the number of runs to compare cannot be {len(ids)}", hint)
-    runs = [show(id) for id in ids]
-    tables = {group: _side_by_side([run.pop(group) for run in runs]) for group in GROUPS}
-    return {"runs": runs} | {
-        group: [row for row in rows if row["differs"] or not only_differences]
-        for group, rows in tables.items()
+    runs = [(tracker_of(id), _found(tracker_of(id), id.strip())) for id in ids]
+    details = [described(run) for _, run in runs]
+
+    def rows(group: Group) -> list[results.ComparedFigure]:
+        found = _side_by_side([each[group] for each in details])
+        return [row for row in found if row["differs"] or not only_differences]
+
+    return {
+        "runs": [{"tracker": tracker, **summary(run)} for tracker, run in runs],
+        "parameters": rows("parameters"),
+        "metrics": rows("metrics"),
     }
 
 
 def as_evidence(workspace: Workspace, kind: str, ref: str | None) -> Json:
-    """What a run adds to the payload of evidence that cites it."""
+    """Return what a run adds to the payload of evidence that cites it."""
     if not ref:
-        hint = "give its id with --ref; `roco runs search` lists them"
+        hint = "give its id as ref; `roco runs search` lists them"
         raise ValidationError(f"{kind} evidence needs a run", hint)
     try:
         run = _found(kind.removesuffix("_run"), ref)
@@ -76,11 +85,11 @@ def _found(tracker: str, id: str) -> Run:
     return run
 
 
-def _view(tracker: str, run: Run) -> Json:
-    return {"tracker": tracker} | described(run)
+def _view(tracker: TrackerName, run: Run) -> results.TrackedRun:
+    return {"tracker": tracker, **described(run)}
 
 
-def _side_by_side(columns: list[Json]) -> list[Json]:
+def _side_by_side(columns: list[dict[str, results.RunFigure]]) -> list[results.ComparedFigure]:
     rows = {name: [each.get(name) for each in columns] for name in set().union(*columns)}
     return [
         {"name": name, "values": rows[name], "differs": _differ(rows[name])}
@@ -88,7 +97,7 @@ def _side_by_side(columns: list[Json]) -> list[Json]:
     ]
 
 
-def _differ(values: list[object]) -> bool:
-    """MLflow keeps a parameter as text, and Trackio as a number."""
+def _differ(values: Sequence[object]) -> bool:
+    """Compare spellings too, since MLflow keeps a parameter as text and Trackio as a number."""
     first = values[0]
     return any(each != first and spelled(each) != spelled(first) for each in values)

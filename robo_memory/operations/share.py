@@ -1,16 +1,18 @@
-"""Carries memories to teammates through files that are committed with the code."""
+"""This module writes memories into the shared files, which are committed with the code."""
+
+from __future__ import annotations
 
 from collections.abc import Sequence
 
+from robo_memory import results
 from robo_memory.errors import ValidationError
 from robo_memory.exchange.shared_folder import files_in
-from robo_memory.model.types import Json
 from robo_memory.workspace.lookup import find
 from robo_memory.workspace.sharing import acceptable, held_events, write_events
 from robo_memory.workspace.workspace import Workspace
 
 
-def share(workspace: Workspace, references: Sequence[int | str]) -> Json:
+def share(workspace: Workspace, references: Sequence[int | str]) -> results.ShareResult:
     store = workspace.store("repo")
     uids = [_shareable(workspace, each) for each in references] or store.memories.shareable_uids()
     histories = store.log.histories(uids)
@@ -25,8 +27,8 @@ def share(workspace: Workspace, references: Sequence[int | str]) -> Json:
     return {"memories": memories, "events": len(unshared), "path": path, "meta": workspace.meta()}
 
 
-def fold(workspace: Workspace, references: Sequence[int | str]) -> Json:
-    """Works on files alone, so it takes nothing in. A file that it cannot read whole stays."""
+def fold(workspace: Workspace, references: Sequence[int | str]) -> results.ShareResult:
+    """Replace the shared files by one, without taking them in. A file with problems stays."""
     if references:
         raise ValidationError("folding takes no ids", "share them first, then fold")
     folder = workspace.shared
@@ -38,24 +40,6 @@ def fold(workspace: Workspace, references: Sequence[int | str]) -> Json:
         return {"folded": 0, "events": 0, "path": None, "meta": workspace.meta()}
     path = write_events(workspace, list(events.values()), replacing=sound)
     return {"folded": len(sound), "events": len(events), "path": path, "meta": workspace.meta()}
-
-
-def sync(workspace: Workspace, revision: str | None) -> Json:
-    repository = workspace.repository
-    files = files_in(repository.disk if revision is None else repository.tree_at(revision))
-    added, problems = [], []
-    if files:
-        # This command is the remedy that the warning would name.
-        workspace.hints_at_sync = False
-        workspace.store("repo", create=True)
-        added, problems = workspace.shared.take_in(files), workspace.shared.problems(files)
-    memories = len({event.uid for event in added})
-    return {
-        "memories": memories,
-        "events": len(added),
-        "problems": problems,
-        "meta": workspace.meta(),
-    }
 
 
 def _shareable(workspace: Workspace, reference: int | str) -> str:

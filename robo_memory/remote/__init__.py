@@ -1,1 +1,1 @@
-"""Services that the user has configured. Nothing here is imported unless one is."""
+"""This package talks to the services that the user has configured."""

@@ -1,13 +1,13 @@
-"""Pull requests, issues and CI results on Gitea and GitHub, whose interfaces mostly agree."""
+"""This module reads pull requests, issues and CI results from Gitea and GitHub."""
 
-from typing import Any
-from urllib.parse import quote
+import re
+from typing import Any, NamedTuple
+from urllib.parse import quote, urlsplit
 
 from robo_memory import config
 from robo_memory.errors import ServiceError
 from robo_memory.model.types import Json
-from robo_memory.remote.http import Service
-from robo_memory.remote.origins import Origin
+from robo_memory.remote.http import Service, is_loopback
 
 NAMES = ("gitea", "github")
 _GITHUB = "https://api.github.com"
@@ -16,6 +16,7 @@ _GITHUB_HEADERS = {"Accept": "application/vnd.github+json", "X-GitHub-Api-Versio
 _PAGE = 50  # the most that Gitea gives
 _PASSING = {"success", "neutral", "warning"}
 _FAILING = {"failure", "error", "timed_out", "startup_failure"}
+_PUBLIC_FORGES = ("github.com", "gitlab.com", "bitbucket.org", "codeberg.org")
 
 
 def _address(forge: str) -> str | None:
@@ -24,14 +25,14 @@ def _address(forge: str) -> str | None:
 
 
 def forge_for(remote: str | None) -> str | None:
-    """The configured forge whose host is the remote's, or else the first that is configured."""
+    """Return the configured forge whose host is the remote's, or else the first one."""
     configured = {name: url for name in NAMES if (url := _address(name))}
-    at_home = [name for name, url in configured.items() if Origin.of(remote or "").is_at(url)]
-    return next(iter(at_home or configured), None)
+    matching = [name for name, url in configured.items() if Origin.of(remote or "").is_at(url)]
+    return next(iter(matching or configured), None)
 
 
 class Forge:
-    """The repository that `origin` names. Its methods give None for what is surely not there."""
+    """It reads the repository that `origin` names, and returns None for what is surely absent."""
 
     def __init__(self, name: str, remote: str | None) -> None:
         settings = config.service(name)
@@ -71,7 +72,7 @@ class Forge:
             return found and _combined([_conclusion(found)])
 
     def checks(self, commit: str) -> Json:
-        """A commit that the forge lacks may only be unpushed, so that is not known to be None."""
+        """Sum up a commit's checks. One that the forge lacks is an error: it may be unpushed."""
         with self._service.reading():
             # Gitea's own sum covers only the page that it returns.
             statuses = self._all(f"/commits/{commit}/status", "statuses")
@@ -141,3 +142,41 @@ def _combined(results: list[str]) -> Json:
     else:
         state = "pending" if "pending" in ran else "inconclusive"
     return {"state": state, "checks": len(results)}
+
+
+class Origin(NamedTuple):
+    host: str
+    repository: str  # owner/name
+
+    @staticmethod
+    def of(remote: str) -> "Origin":
+        """Parse a git remote, which is a URL or `user@host:owner/name`."""
+        if short := re.fullmatch(r"(?:[^@/]+@)?([^:/]+):(?!//)(.+)", remote):
+            host, path = short.groups()
+        else:
+            host, path = _host_of(remote), remote.partition("://")[2].partition("/")[2]
+        parts = path.rstrip("/").removesuffix(".git").split("/")
+        return Origin(host.lower(), "/".join(parts[-2:]) if host else "")
+
+    def is_at(self, url: str) -> bool:
+        """Compare domains, since SSH, the web and the API often have hosts of their own."""
+        return _domain(self.host) == _domain(_host_of(url))
+
+    def may_be_at(self, url: str, forge: str) -> bool:
+        """A host without a dot is an SSH alias, and a server on loopback may be a tunnel."""
+        is_foreign = _domain(self.host) in _PUBLIC_FORGES and forge not in self.host
+        is_tunnel = is_loopback(_host_of(url)) and not is_foreign
+        return self.is_at(url) or "." not in self.host or is_tunnel
+
+
+def _host_of(url: str) -> str:
+    try:
+        return urlsplit(url).hostname or ""
+    except ValueError:
+        return ""
+
+
+def _domain(host: str) -> str:
+    # An alias for a second account is usually written as github.com-work.
+    labels = re.sub(r"(?<=\.com)-[\w-]+$", "", host).split(".")
+    return host if labels[-1].isdecimal() else ".".join(labels[-2:])

@@ -1,4 +1,4 @@
-"""The one HTTP client: JSON, within limits of time and size, with a token that stays secret."""
+"""This is the one HTTP client. It speaks JSON, limits time and size, and keeps tokens secret."""
 
 import ipaddress
 import json
@@ -23,7 +23,7 @@ _MAX_BYTES = 16 << 20
 _MAX_ATTEMPTS = 4
 _MAX_PAGES = 20
 _REDIRECTS = (301, 302, 303, 307, 308)
-_LONGEST_COMPLAINT = 200
+_LONGEST_EXCERPT = 200
 
 
 class Reply(NamedTuple):
@@ -33,7 +33,7 @@ class Reply(NamedTuple):
 
 
 class Service:
-    """One address. Any failure is a `ServiceError`, whose `reason` is one of a few words."""
+    """A service is one address, given by the variable `name`. Any failure is a `ServiceError`."""
 
     def __init__(
         self,
@@ -46,7 +46,6 @@ class Service:
         seconds: float = _SECONDS,
         allows_http: bool = False,
     ) -> None:
-        """`name` is the variable that gave the address."""
         self._name, self._seconds = name, seconds
         self._headers = {"User-Agent": f"roco/{__version__}", "Content-Type": "application/json"}
         self._headers |= headers or {}
@@ -90,7 +89,7 @@ class Service:
         return self.json_of(self.ask(path, body=body))
 
     def pages(self, read: Callable[[Any], tuple[Any, Any]], first: Any = None) -> Iterator[Any]:
-        """`read` takes a page's number or token, and gives the page and the next one's, if any."""
+        """Yield pages. `read` takes a number or token, and returns that page and the next key."""
         for _ in range(_MAX_PAGES):
             page, first = read(first)
             yield page
@@ -101,7 +100,7 @@ class Service:
     def ask(
         self, path: str, query: Mapping[str, object] | None = None, body: object = None
     ) -> Reply:
-        """A success, after any redirects and waits that fit into the time limit."""
+        """Return a successful reply, after any redirects and waits that fit into the time limit."""
         asked = "&".join(filter(None, (self._query, urlencode(query or {}))))
         url = self._base + path + (f"?{asked}" if asked else "")
         data = None if body is None else json.dumps(body).encode()
@@ -114,14 +113,14 @@ class Service:
                 url, credentials = _joined(url, reply.headers.get("Location", "")), {}
                 if not url.startswith(f"{self._origin}/"):
                     break
-            elif (wait := _wait_asked_for(reply)) is None or time.monotonic() + wait > deadline:
+            elif (wait := _retry_delay(reply)) is None or time.monotonic() + wait > deadline:
                 break
             else:
                 time.sleep(wait)
         if credentials != self._credentials and reply.status in (401, 403, 404):
             # It was asked without the token, so this says nothing about what is there.
             reply = Reply(_REDIRECTS[0], reply.headers, b"")
-        raise self._refusal(reply)
+        raise self._error_for(reply)
 
     def json_of(self, reply: Reply) -> Any:
         try:
@@ -131,7 +130,7 @@ class Service:
 
     @contextmanager
     def reading(self) -> Iterator[None]:
-        """Around code that takes a reply to have the documented shape."""
+        """Turn the errors of code that trusts a reply's shape into a `ServiceError`."""
         try:
             yield
         except (LookupError, TypeError, ValueError, AttributeError, OverflowError, OSError):
@@ -150,7 +149,7 @@ class Service:
     ) -> Reply:
         outcome: list[Reply | Exception] = []
 
-        def carry_out() -> None:
+        def send() -> None:
             try:
                 request = urllib.request.Request(url, data, {**self._headers, **credentials})
                 with self._opener.open(request, timeout=self._seconds) as response:
@@ -160,12 +159,12 @@ class Service:
                 outcome.append(error)
 
         # A socket's timeout bounds neither a name's lookup nor a reply that trickles in.
-        worker = threading.Thread(target=carry_out, daemon=True)
+        worker = threading.Thread(target=send, daemon=True)
         worker.start()
         worker.join(max(0.0, deadline - time.monotonic()))
         result = outcome[0] if outcome else TimeoutError(f"no reply in {self._seconds:g} seconds")
         if isinstance(result, Exception):
-            cause = self._told(str(getattr(result, "reason", result)))
+            cause = self._excerpt(str(getattr(result, "reason", result)))
             raise self.failure("unreachable", f"cannot be reached ({cause})", "check that it is up")
         if len(result.body) > _MAX_BYTES:
             raise self.failure(
@@ -173,10 +172,10 @@ class Service:
             )
         return result
 
-    def _refusal(self, reply: Reply) -> ServiceError:
+    def _error_for(self, reply: Reply) -> ServiceError:
         status = reply.status
         # GitHub's secondary limits may come with no header.
-        is_limited = _wait_asked_for(reply) is not None or b"rate limit" in reply.body.lower()
+        is_limited = _retry_delay(reply) is not None or b"rate limit" in reply.body.lower()
         if status == 429 or (status == 403 and is_limited):
             reason, hint = "rate_limited", "try again later"
         elif status in (401, 403):
@@ -189,16 +188,16 @@ class Service:
             reason, hint = "unreachable", "try again later"
         else:
             reason, hint = "refused", "check what was asked for"
-        said = self._told(reply.body[: 100 * _LONGEST_COMPLAINT].decode(errors="replace"))
+        said = self._excerpt(reply.body[: 100 * _LONGEST_EXCERPT].decode(errors="replace"))
         return self.failure(reason, f"answered {status}{f' ({said})' if said else ''}", hint)
 
-    def _told(self, text: str) -> str:
-        # A password may be an ordinary word, so it is masked in complaints alone.
+    def _excerpt(self, text: str) -> str:
+        # A password may be an ordinary word, so it is masked in error messages alone.
         text = text.replace(self._password, "[redacted]") if self._password else text
-        return " ".join(secrets.redact(self._without_secrets(text)).split())[:_LONGEST_COMPLAINT]
+        return " ".join(secrets.redact(self._without_secrets(text)).split())[:_LONGEST_EXCERPT]
 
     def _without_secrets(self, text: str) -> str:
-        """A server may echo what it was sent."""
+        """Mask our tokens, since a server may echo what it was sent."""
         for secret in self._hidden:
             if len(secret := secret.strip()) >= 8:
                 text = text.replace(secret, "[redacted]")
@@ -219,8 +218,8 @@ def is_loopback(host: str) -> bool:
         return host == "localhost"
 
 
-def _wait_asked_for(reply: Reply) -> float | None:
-    """In seconds, by Retry-After or by GitHub's own headers."""
+def _retry_delay(reply: Reply) -> float | None:
+    """Return the seconds to wait, by Retry-After or by GitHub's own headers."""
     if reply.status not in (403, 429, 502, 503, 504):
         return None
     after = reply.headers.get("Retry-After", "").strip()

@@ -1,9 +1,8 @@
-"""Runs on an MLflow tracking server, through its REST interface."""
+"""This module reads runs from an MLflow tracking server, through its REST interface."""
 
 import re
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
-from typing import Any
 
 from robo_memory import config
 from robo_memory.errors import NotFoundError, ServiceError
@@ -53,7 +52,7 @@ class MLflow(Tracker):
         for name in names:
             named = self._find("experiment", "/experiments/get-by-name", experiment_name=name)
             if named is None:
-                hint = "leave out --experiment to search them all"
+                hint = "leave out experiments to search them all"
                 raise NotFoundError(f"MLflow has no experiment {short(name)!r}", hint)
             found.append(named)
         self._experiments |= {each["experiment_id"]: each for each in found}
@@ -98,13 +97,13 @@ class MLflow(Tracker):
 
 
 def _home(experiment: Json | None) -> str | None:
-    """An address would not do: everybody's `localhost:5000` is another server."""
+    """Identify a server by an experiment, since everybody's `localhost:5000` is another one."""
     if experiment and experiment.get("creation_time"):
         return short(f"{experiment['experiment_id']}@{experiment['creation_time']}")
     return None
 
 
-def _value(metric: Json) -> Any:
+def _value(metric: Json) -> object:
     value = metric.get("value", 0)
     return value if value in NOT_FINITE else float(value)
 

@@ -5,8 +5,9 @@ from __future__ import annotations
 import os
 from collections.abc import Sequence
 
-from robo_memory.model.types import Json
-from robo_memory.model.vocabulary import Scope
+from robo_memory import results
+from robo_memory.model import defaults
+from robo_memory.model.vocabulary import ExportFormat, Scope
 from robo_memory.sdk import arguments
 from robo_memory.sdk.arguments import Id
 from robo_memory.workspace.runner import Call, Runner
@@ -17,10 +18,12 @@ class SharingMethods:
 
     def share(
         self, ids: Sequence[Id] = (), *, fold: bool = False, operation_id: str | None = None
-    ) -> Json:
-        """Write and stage the unshared events of these memories, or of all that are not private.
+    ) -> results.ShareResult:
+        """Write and stage a shared file with the events that are not shared yet.
 
-        With `fold`, replace the shared files by one instead.
+        It covers the memories in `ids`, or all that are not private. With `fold`, it replaces the
+        shared files by one instead. Raises `ValidationError` for a global, private or scratch
+        memory, and `NotFoundError` for an unknown one.
         """
         from robo_memory.operations import share
 
@@ -28,16 +31,27 @@ class SharingMethods:
         call = Call(operation_id, "fold" if fold else "share", ids)
         return self._runner.run_once(call, share.fold if fold else share.share, ids)
 
-    def sync(self, revision: str | None = None, *, operation_id: str | None = None) -> Json:
-        """Take in the shared files of this checkout, or of a revision."""
-        from robo_memory.operations.share import sync
+    def sync(
+        self, revision: str | None = None, *, operation_id: str | None = None
+    ) -> results.SyncResult:
+        """Take in the shared files of this checkout, or those of `revision`.
+
+        Raises `ValidationError` for an unknown revision. Bad files are named in "problems".
+        """
+        from robo_memory.operations.sync import sync
 
         revision = arguments.text("revision", revision, optional=True)
         call = Call(operation_id, "sync", revision)
         return self._runner.run_once(call, sync, revision)
 
-    def export(self, *, scope: Scope | None = None, format: str = "jsonl") -> str:
-        """Every memory of the repository, or outside one, of the global store."""
+    def export(
+        self, *, scope: Scope | None = None, format: ExportFormat = defaults.EXPORT_FORMAT
+    ) -> str:
+        """Return every memory of the repository, or outside one, of the global store.
+
+        The `format` is "jsonl" for importing or "markdown" for reading.
+        Raises `ValidationError` for any other.
+        """
         from robo_memory.operations.export import export
 
         return self._runner.run(export, scope, format)
@@ -48,8 +62,12 @@ class SharingMethods:
         *,
         dry_run: bool = False,
         operation_id: str | None = None,
-    ) -> Json:
-        """Take in an export's bytes or path, or the path of another tool's database."""
+    ) -> results.ImportResult:
+        """Add the memories of an export or of another tool, and list bad lines in "failed".
+
+        `source` is an export's bytes, or the path of a file or a signac folder. With `dry_run`,
+        nothing changes. Raises `ValidationError` if the source cannot be read at all.
+        """
         from robo_memory.operations.import_ import import_memories
 
         source = source if isinstance(source, bytes) else arguments.path("source", source)
@@ -62,8 +80,12 @@ class SharingMethods:
         output: str | os.PathLike[str],
         *,
         by_id: bool = False,
-    ) -> Json:
-        """Combine exports into one. It needs no repository and no store."""
+    ) -> results.MergeResult:
+        """Combine the exports in `sources` into the file `output`, with no repository or store.
+
+        With `by_id`, lines without a uid are one memory if their id and scope agree.
+        Raises `ValidationError` if a file cannot be read or written.
+        """
         from robo_memory.operations.merge import merge
 
         return merge(
@@ -72,8 +94,13 @@ class SharingMethods:
             by_id=by_id,
         )
 
-    def backup(self, path: str | os.PathLike[str], *, scope: Scope | None = None) -> Json:
-        """Copy the repository's store, or outside one the global store, and check the copy."""
+    def backup(
+        self, path: str | os.PathLike[str], *, scope: Scope | None = None
+    ) -> results.BackupResult:
+        """Copy the repository's store, or outside one the global store, to `path`.
+
+        Raises `ValidationError` if the path holds something other than an earlier backup.
+        """
         from robo_memory.operations.backup import backup
 
         return self._runner.run(backup, arguments.path("path", path), scope)
@@ -85,16 +112,14 @@ class SharingMethods:
         scope: Scope | None = None,
         dry_run: bool = False,
         operation_id: str | None = None,
-    ) -> Json:
-        """Replace a store by a backup. What it held is kept at `previous`."""
-        from robo_memory.operations.backup import restore
+    ) -> results.RestoreResult:
+        """Replace a store by the backup at `path`, and keep what it held at "previous".
+
+        With `dry_run`, nothing changes. Raises `ValidationError` if the file is missing, or is a
+        backup of another scope.
+        """
+        from robo_memory.operations.restore import restore
 
         path = arguments.path("path", path)
-        call = Call(
-            None if dry_run else operation_id,
-            "restore",
-            path,
-            scope,
-            dry_run=dry_run,
-        )
+        call = Call(None if dry_run else operation_id, "restore", path, scope, dry_run=dry_run)
         return self._runner.run_once(call, restore, path, scope, dry_run=dry_run)

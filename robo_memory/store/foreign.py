@@ -1,4 +1,4 @@
-"""Recognises and reads the databases of other tools."""
+"""This module recognises and reads the databases of other tools."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -50,7 +50,7 @@ def tables_of(database: Database, tool: str) -> Tables:
 
 
 def read_database(path: str) -> tuple[str, Tables]:
-    """The tool that wrote it, and its tables. The file is not changed."""
+    """Return the tool that wrote a database, and its tables, without changing the file."""
     try:
         with closing(Database.for_reading(path, TIMEOUT_SECONDS)) as database:
             database.run("BEGIN")  # Its tool may be writing.
@@ -67,7 +67,7 @@ def read_database(path: str) -> tuple[str, Tables]:
 
 
 def grouped(rows: Iterable[Json], column: str) -> dict[object, list[Json]]:
-    """Any other value gives an empty list."""
+    """Group the rows by a column. Looking up any other value gives an empty list."""
     groups: dict[object, list[Json]] = defaultdict(list)
     for row in rows:
         groups[row[column]].append(row)

@@ -1,4 +1,4 @@
-"""Turns a robo-cortex store into one of ours, in the same file and in one transaction."""
+"""This module turns a robo-cortex store into one of ours, in place and in one transaction."""
 
 import os
 from collections.abc import Callable, Mapping, Sequence
@@ -26,7 +26,7 @@ Convert = Callable[[foreign.Tables], Contents]
 
 
 def take_over(place: Place, convert: Convert, warn: Callable[[str], None], timeout: float) -> Store:
-    """Opening the store then refuses a database that was not robo-cortex's."""
+    """Convert the store and open it. Opening refuses a database that was not robo-cortex's."""
     refuse_if_tracked(place)
     if not files.can_write(place.path):
         return Store(place, warn, timeout, database=_in_memory(place, convert, timeout))
@@ -55,15 +55,15 @@ def _in_memory(place: Place, convert: Convert, timeout: float) -> Database | Non
 
 
 def _back_up(database: Database) -> str:
-    draft = f"{database.path}.robo-cortex.draft"
-    for leftover in (draft, f"{draft}-journal"):
+    temporary = f"{database.path}.robo-cortex.draft"
+    for leftover in (temporary, f"{temporary}-journal"):
         with suppress(FileNotFoundError):
             os.remove(leftover)
-    files.prepare(draft)
-    with closing(Database.for_writing(draft, 0)) as copy:
+    files.prepare(temporary)
+    with closing(Database.for_writing(temporary, 0)) as copy:
         database.copy_into(copy)
     backup = files.unused_name(database.path, "robo-cortex")
-    os.rename(draft, backup)
+    os.rename(temporary, backup)
     files.sync_folder(os.path.dirname(backup))
     return backup
 

@@ -1,4 +1,4 @@
-"""Reads one project's database of Trackio's."""
+"""This module reads the database of one Trackio project."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -22,7 +22,7 @@ class TrackioFile:
         self._database.close()
 
     def runs(self) -> list[Entry]:
-        """A run may have a configuration, metrics, or both."""
+        """Return the runs that have a configuration, metrics, or both."""
         self._database.run("BEGIN")  # A run may be logging.
         parts = [f"SELECT {self._key('metrics')} AS run, run_name, timestamp AS at FROM metrics"]
         if key := self._key("configs"):
@@ -31,14 +31,14 @@ class TrackioFile:
         return [Entry(*map(str, row)) for row in self._database.rows(query)]
 
     def configuration(self, run: str) -> bytes | None:
-        """JSON."""
+        """Return the run's configuration as JSON."""
         if not (key := self._key("configs")):
             return None
         query = f"SELECT CAST(config AS BLOB) FROM configs WHERE {key} = ?"
         return next(iter(self._database.column(query, run)), None)
 
     def logs(self, run: str) -> Iterator[bytes]:
-        """JSON, by step."""
+        """Yield what the run logged, as JSON, in the order of its steps."""
         query = (
             f"SELECT step, id, CAST(metrics AS BLOB) FROM metrics WHERE {self._key('metrics')} = ?"
             f" AND (step, id) > (?, ?) ORDER BY step, id LIMIT {_PAGE}"
@@ -49,6 +49,6 @@ class TrackioFile:
             after = rows[-1][0], rows[-1][1]
 
     def _key(self, table: str) -> str | None:
-        """Older releases knew a run only by its name."""
+        """Return the column that identifies a run. Older releases knew one only by its name."""
         columns = self._database.column("SELECT name FROM pragma_table_info(?)", table)
         return next((name for name in ("run_id", "run_name") if name in columns), None)

@@ -1,50 +1,44 @@
-"""Migrates a robo-cortex store that is found where ours belongs."""
+"""This module migrates a robo-cortex store that is found where ours belongs."""
 
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable
+from contextlib import closing
+from functools import partial
 
 from robo_memory.drift.reader import Reader
 from robo_memory.errors import AnchorError
 from robo_memory.exchange.imported import ImportedMemory
 from robo_memory.exchange.importers import robo_cortex
 from robo_memory.git.objects import FILE, Entry, is_object_id
+from robo_memory.git.repository import Repository
 from robo_memory.model.types import Target, Version
 from robo_memory.model.vocabulary import Scope
 from robo_memory.store.foreign import Tables
 from robo_memory.store.store import Place, Store
 from robo_memory.store.takeover import Contents, take_over
-from robo_memory.workspace.workspace import Workspace
 
 
-def move_in(workspace: Workspace, place: Place) -> Store:
+def migrate(
+    place: Place, repository: Repository | None, warn: Callable[[str], None], timeout: float
+) -> Store:
     def convert(tables: Tables) -> Contents:
-        drafts = robo_cortex_drafts(workspace, tables, place.scope)
-        events = [event for draft in drafts for event in draft.events()]
-        return Contents(events, {draft.uid: draft.usage for draft in drafts})
+        memories = read_robo_cortex(tables, place.scope, repository, warn)
+        events = [event for memory in memories for event in memory.events()]
+        return Contents(events, {memory.uid: memory.usage for memory in memories})
 
-    return take_over(place, convert, workspace.warn, workspace.timeout)
+    return take_over(place, convert, warn, timeout)
 
 
-def robo_cortex_drafts(
-    workspace: Workspace, tables: Tables, scope: Scope | None
+def read_robo_cortex(
+    tables: Tables, scope: Scope | None, repository: Repository | None, warn: Callable[[str], None]
 ) -> list[ImportedMemory]:
-    with _versioner(workspace, scope) as versioner:
-        return robo_cortex.drafts(tables, scope, versioner, workspace.warn)
-
-
-@contextmanager
-def _versioner(workspace: Workspace, scope: Scope | None) -> Iterator[robo_cortex.Versioner | None]:
-    if scope == "global" or not workspace.in_repository:
-        yield None
-        return
-    # The workspace's own reader needs the store, which is not open yet.
+    # The reader needs a store as its cache, and the real one may not be open yet.
     with closing(Store.scratch("repo")) as cache:
-        reader = Reader(workspace.repository, cache)
-        yield lambda path, object_id: _version(reader, path, object_id)
+        find_version = partial(_version, Reader(repository, cache)) if repository else None
+        return robo_cortex.read_tables(tables, scope, find_version, warn)
 
 
 def _version(reader: Reader, path: str, object_id: str) -> Version:
-    """robo-cortex kept a blob's id for a file, and a tree's for a directory."""
+    """Return the version for what robo-cortex kept: a file's blob id or a directory's tree id."""
     repository = reader.repository
     if not is_object_id(object_id) or path.split("/")[0] in ("", ".."):
         raise AnchorError(f"{path} is not a place in the repository")

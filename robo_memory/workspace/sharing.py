@@ -1,4 +1,4 @@
-"""Keeps the shared files in step with the memories that they carry."""
+"""This module keeps the shared files in step with the memories that they carry."""
 
 from collections.abc import Collection, Sequence
 
@@ -13,8 +13,8 @@ _FORGOTTEN = "forgotten by its sharer"
 
 
 def keep_shared(workspace: Workspace, uids: Collection[str]) -> None:
-    """After a change: those of these memories that are shared get their new events shared too."""
-    unshared = _lacking(workspace, uids)
+    """Share the new events of those of these memories that are already shared."""
+    unshared = _unshared_events(workspace, uids)
     if unshared := acceptable(workspace, unshared):
         try:
             write_events(workspace, unshared)
@@ -23,16 +23,16 @@ def keep_shared(workspace: Workspace, uids: Collection[str]) -> None:
 
 
 def warn_if_behind(workspace: Workspace) -> None:
-    """CI sees only the files, so it can fail on a memory that is settled in this store."""
+    """Warn of unshared changes, since CI sees only the files and could fail without them."""
     if workspace.shared_versions:
-        lacking = _lacking(workspace, workspace.store("repo").log.uids_changed_here())
+        lacking = _unshared_events(workspace, workspace.store("repo").log.uids_changed_here())
         if count := len({event.uid for event in lacking}):
             workspace.warn(
                 f"this branch lacks changes to shared memories ({count}); `roco share` stages them"
             )
 
 
-def _lacking(workspace: Workspace, uids: Collection[str]) -> list[Event]:
+def _unshared_events(workspace: Workspace, uids: Collection[str]) -> list[Event]:
     store = workspace.store("repo")
     histories = store.log.histories(store.memories.shareable_uids(among=uids)).values()
     held = held_events(workspace, histories)
@@ -52,7 +52,7 @@ def is_shared(workspace: Workspace, memory: Memory) -> bool:
 
 
 def held_events(workspace: Workspace, histories: Collection[list[Event]]) -> set[str]:
-    """The events that a merge of this checkout with the default branch would have."""
+    """Return the events that a merge of this checkout with the default branch would have."""
     files = files_in(workspace.repository.index) | workspace.shared.files_of(
         workspace.shared_versions.trusted
     )
@@ -61,7 +61,7 @@ def held_events(workspace: Workspace, histories: Collection[list[Event]]) -> set
 
 
 def withdraw(workspace: Workspace, uid: str) -> bool:
-    """Stage this checkout's files without a memory. Returns whether it was ever in one we see."""
+    """Stage this checkout's files without a memory. Return whether any visible file held it."""
     folder = workspace.shared
     here = files_in(workspace.repository.index)
     holding = {
@@ -81,7 +81,7 @@ def withdraw(workspace: Workspace, uid: str) -> bool:
 
 
 def acceptable(workspace: Workspace, events: list[Event]) -> list[Event]:
-    """Without the memories that others would refuse, such as one recorded with --allow-secret."""
+    """Drop the memories that other stores would refuse, such as one that holds a secret."""
     if not events:
         return []
     from robo_memory.exchange.checking import checked_event
@@ -105,14 +105,14 @@ def write_events(workspace: Workspace, events: list[Event], replacing: Sequence[
     uids = set() if replacing else {event.uid for event in events}
     statements = workspace.store("repo").memories.statements(uids)
     if not replacing:
-        _point_out_carried(workspace, events, statements)
+        _warn_of_other_branches(workspace, events, statements)
     return workspace.shared.replace((name for _, name in replacing), events, statements)
 
 
-def _point_out_carried(
+def _warn_of_other_branches(
     workspace: Workspace, events: list[Event], statements: dict[str, str]
 ) -> None:
-    """A history is shared whole, so what was decided on another branch comes along."""
+    """Warn of changes from another branch, which come along since a history is shared whole."""
     elsewhere = {key for key, _ in workspace.store("repo").shared.holders(e.id for e in events)}
     for event in events:
         if event.id in elsewhere and event.kind in ("edited", "retired", "unanchored"):

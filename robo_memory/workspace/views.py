@@ -30,7 +30,7 @@ def evidence(item: Evidence) -> results.Evidence:
     if item.content is not None:
         found["output" if "argv" in item.facts else "cold_storage_content"] = item.content
     if "run" in item.facts:
-        from robo_memory.model.snapshots import stored_changes, stored_snapshot
+        from robo_memory.evidence.trackers.snapshots import stored_changes, stored_snapshot
 
         found |= {"run": stored_snapshot(item.facts), "changes": stored_changes(item.facts)}
     found |= {name: item.facts[name] for name in _SHOWN_FACTS if name in item.facts}

@@ -194,9 +194,10 @@ class Workspace:
         try:
             return self._opener.open_store(place, self.warn, self.timeout)
         except ForeignStoreError:
-            from robo_memory.workspace.migration import move_in
+            from robo_memory.workspace.migration import migrate
 
-            return move_in(self, place)
+            repository = self.repository if place.scope == "repo" else None
+            return migrate(place, repository, self.warn, self.timeout)
 
     def stores(self, scope: Scope | None = None) -> list[Store]:
         """The stores to read. Asking for the repository's, where there is none, is an error."""

@@ -5,7 +5,7 @@ from support.stand_in import dead_address, stand_in
 
 from robo_memory import RoboCortex, ServiceError, ValidationError
 from robo_memory.evidence.forges import _look_up
-from robo_memory.remote.origins import Origin
+from robo_memory.remote.forges import Origin
 
 SHA = "a" * 40
 HEADLINE = {"state": "closed", "title": "Fix it", "html_url": "https://github.com/o/n/pull/1"}

@@ -10,7 +10,7 @@ from support import PROJECT
 
 from robo_memory import RoboCortex
 from robo_memory.errors import ValidationError
-from robo_memory.exchange.dates import read_time
+from robo_memory.exchange.parsing import read_time
 
 TOKEN = "ghp_" + "a1B2" * 9
 

@@ -1,6 +1,8 @@
+from __future__ import annotations
+
+from robo_memory import results
 from robo_memory.cli.console import Console
 from robo_memory.cli.parser import Arguments, Parser
-from robo_memory.model.types import Json
 from robo_memory.sdk.client import RoboCortex
 from robo_memory.text.plurals import counted
 
@@ -15,7 +17,7 @@ def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> None:
     console.result(cortex.backup(arguments.file, scope=arguments.scope), _render)
 
 
-def _render(console: Console, result: Json) -> None:
+def _render(console: Console, result: results.BackupResult) -> None:
     console.line(
         f"Backed up {counted(result['memories'], 'memory', 'memories')} to {result['path']}."
     )

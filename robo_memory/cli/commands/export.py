@@ -3,16 +3,17 @@ import json
 from robo_memory.cli.console import Console
 from robo_memory.cli.parser import Arguments, Parser
 from robo_memory.exchange.saving import save
-from robo_memory.model.types import Json
-from robo_memory.model.vocabulary import SCOPES
-from robo_memory.operations.export import FORMATS
+from robo_memory.model import defaults
+from robo_memory.model.vocabulary import EXPORT_FORMATS, SCOPES
 from robo_memory.sdk.client import RoboCortex
 
 
 def add_arguments(parser: Parser) -> None:
     parser.epilog = "Inside a repository it exports that one, and elsewhere the global store."
     parser.option("--output", "-o", metavar="FILE", help="write here (default: standard output)")
-    parser.choice("--format", FORMATS, "for importing or for reading", "jsonl")
+    parser.choice(
+        "--format", EXPORT_FORMATS, "for importing or for reading", defaults.EXPORT_FORMAT
+    )
     parser.choice("--scope", SCOPES, "the store to export")
     parser.common()
 
@@ -23,15 +24,13 @@ def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> None:
         save(arguments.output, text)
         console.result({"output": arguments.output, "format": arguments.format}, _render)
     elif console.as_json:
-        console.raw(json.dumps(_as_json(text, arguments.format)))
+        is_page = arguments.format == "markdown"
+        value = {"markdown": text} if is_page else list(map(json.loads, text.splitlines()))
+        console.raw(json.dumps(value))
     elif text:
         console.raw(text.removesuffix("\n"))
 
 
-def _as_json(text: str, format: str) -> Json | list[Json]:
-    return list(map(json.loads, text.splitlines())) if format == "jsonl" else {format: text}
-
-
-def _render(_: Console, result: Json) -> None:
+def _render(_: Console, result: dict[str, str]) -> None:
     # The output may be /dev/stdout.
     Console.for_errors().line(f"Exported to {result['output']}.")

@@ -1,7 +1,9 @@
+from __future__ import annotations
+
+from robo_memory import results
 from robo_memory.cli.console import Console
 from robo_memory.cli.parser import Arguments, Parser, standard_input
 from robo_memory.cli.rendering import rejections
-from robo_memory.model.types import Json
 from robo_memory.sdk.client import RoboCortex
 from robo_memory.text.plurals import counted
 
@@ -33,7 +35,7 @@ def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> int:
     return rejections(result["failed"], _UNITS.get(result["source"], "row"))
 
 
-def _render(console: Console, result: Json) -> None:
+def _render(console: Console, result: results.ImportResult) -> None:
     others = {
         "updated": result["updated"],
         "already here": result["unchanged"],

@@ -1,7 +1,9 @@
+from __future__ import annotations
+
+from robo_memory import results
 from robo_memory.cli.console import Console
 from robo_memory.cli.parser import Arguments, Parser
 from robo_memory.cli.rendering import rejections
-from robo_memory.model.types import Json
 from robo_memory.sdk.client import RoboCortex
 from robo_memory.text.plurals import counted
 
@@ -22,6 +24,6 @@ def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> int:
     return rejections(result["failed"])
 
 
-def _render(console: Console, result: Json) -> None:
+def _render(console: Console, result: results.MergeResult) -> None:
     memories = counted(result["written"], "memory", "memories")
     console.line(f"Merged {counted(result['read'], 'line')} into {memories} in {result['output']}.")

@@ -1,7 +1,9 @@
+from __future__ import annotations
+
+from robo_memory import results
 from robo_memory.cli import prompts
 from robo_memory.cli.console import Console
 from robo_memory.cli.parser import Arguments, Parser
-from robo_memory.model.types import Json
 from robo_memory.sdk.client import RoboCortex
 from robo_memory.text.plurals import counted
 
@@ -21,14 +23,16 @@ def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> None:
     if not arguments.yes:
         plan = cortex.restore(arguments.file, scope=arguments.scope, dry_run=True)
         prompts.insist(f"Replace the {plan['scope']} store by the backup's {_memories(plan)}?")
-    options = {"scope": arguments.scope, "operation_id": arguments.operation_id}
-    console.result(cortex.restore(arguments.file, **options), _render)
+    result = cortex.restore(
+        arguments.file, scope=arguments.scope, operation_id=arguments.operation_id
+    )
+    console.result(result, _render)
 
 
-def _memories(result: Json) -> str:
+def _memories(result: results.RestoreResult) -> str:
     return counted(result["memories"], "memory", "memories")
 
 
-def _render(console: Console, result: Json) -> None:
+def _render(console: Console, result: results.RestoreResult) -> None:
     console.line(f"The {result['scope']} store now has {_memories(result)}.")
     console.line(f"What it held before is in {result['previous']}.")

@@ -1,12 +1,15 @@
+from __future__ import annotations
+
 from functools import partial
 
+from robo_memory import results
 from robo_memory.cli.console import Console, styled
 from robo_memory.cli.parser import Arguments, Parser
 from robo_memory.cli.rendering import section, time
 from robo_memory.cli.run_rendering import figure, first_figures
-from robo_memory.model.snapshots import GROUPS
-from robo_memory.model.trackers import TRACKERS
-from robo_memory.model.types import Json
+from robo_memory.evidence.trackers.snapshots import GROUPS
+from robo_memory.model import defaults
+from robo_memory.model.vocabulary import TRACKERS
 from robo_memory.sdk.client import RoboCortex
 
 _RUN = "an MLflow run's id, or PROJECT/RUN for Trackio"
@@ -29,7 +32,13 @@ def add_arguments(parser: Parser) -> None:
     )
     search.option("--sort", metavar="METRIC", help="by this metric, the lowest first")
     search.flag("--descending", help="with --sort, the highest first")
-    search.option("--limit", metavar="N", type=int, default=20, help="the most runs (20)")
+    search.option(
+        "--limit",
+        metavar="N",
+        type=int,
+        default=defaults.RUNS_LIMIT,
+        help=f"the most runs ({defaults.RUNS_LIMIT})",
+    )
     parser.action("show", "one run's status, parameters and metrics").option(
         "id", metavar="RUN", help=_RUN
     )
@@ -47,14 +56,20 @@ def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> None:
         compared = cortex.runs.compare(arguments.ids, only_differences=arguments.only_differences)
         console.result(compared, _render_comparison)
     else:
-        names = "tracker", "where", "sort", "descending", "limit"
-        options = {name: getattr(arguments, name) for name in names}
-        found = cortex.runs.search(arguments.text, experiments=arguments.experiment, **options)
+        found = cortex.runs.search(
+            arguments.text,
+            tracker=arguments.tracker,
+            experiments=arguments.experiment,
+            where=arguments.where,
+            sort=arguments.sort,
+            descending=arguments.descending,
+            limit=arguments.limit,
+        )
         console.result(found, partial(_render_list, sort=arguments.sort or ""))
 
 
-def _render_list(console: Console, result: Json, sort: str) -> None:
-    def metrics(run: Json) -> str:
+def _render_list(console: Console, result: results.RunList, sort: str) -> None:
+    def metrics(run: results.TrackedRun) -> str:
         first = sort.removeprefix("metrics.")
         ordered = sorted(run["metrics"].items(), key=lambda each: each[0] != first)
         return first_figures(dict(ordered), 3)
@@ -71,7 +86,7 @@ def _render_list(console: Console, result: Json, sort: str) -> None:
         console.line(styled("There are more; raise --limit.", "dim"))
 
 
-def _render_run(console: Console, run: Json) -> None:
+def _render_run(console: Console, run: results.TrackedRun) -> None:
     console.line(styled(run["id"], "bold"), "  ", run["status"], "  ", run["name"])
     started = f", started {time(run['started_at'])}" if run["started_at"] else ""
     console.line(styled(f"{run['tracker']}: {run['experiment']}{started}", "dim"))
@@ -79,7 +94,7 @@ def _render_run(console: Console, run: Json) -> None:
         section(console, group.title(), [(name, figure(each)) for name, each in run[group].items()])
 
 
-def _render_comparison(console: Console, result: Json) -> None:
+def _render_comparison(console: Console, result: results.RunComparison) -> None:
     runs = result["runs"]
     rows: list[tuple[object, ...]] = [
         ("", "", *(styled(run["name"], "bold") for run in runs)),

@@ -1,6 +1,8 @@
+from __future__ import annotations
+
+from robo_memory import results
 from robo_memory.cli.console import Console
 from robo_memory.cli.parser import Arguments, Parser
-from robo_memory.model.types import Json
 from robo_memory.sdk.client import RoboCortex
 from robo_memory.text.plurals import counted
 
@@ -22,7 +24,7 @@ def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> None:
     )
 
 
-def _render(console: Console, result: Json) -> None:
+def _render(console: Console, result: results.ShareResult) -> None:
     if result["path"] is None:
         console.line("Nothing to fold." if "folded" in result else "Nothing new to share.")
     elif "folded" in result:

@@ -1,1 +1,1 @@
-"""Experiment trackers, and what their answers mean for evidence."""
+"""This package checks evidence against the runs of experiment trackers."""

@@ -1,4 +1,4 @@
-"""Runs in Trackio's local data: a folder with one database to a project."""
+"""This module reads runs from Trackio's folder, which has one database for each project."""
 
 import json
 import math
@@ -85,7 +85,7 @@ class Trackio(Tracker):
         configuration = json.loads(file.configuration(entry.id) or "{}")
         # Trackio's own keys, such as _Username and _Environment, start so.
         given = {key: value for key, value in configuration.items() if not re.match("_[A-Z]", key)}
-        metrics = {
+        metrics: dict[str, object] = {
             name: value
             for log in file.logs(entry.id)
             for name, value in flattened(_without_media(json.loads(log))).items()
@@ -124,7 +124,7 @@ def _folder() -> str:
 
 
 def _file_name(project: str) -> str:
-    """Trackio drops the same characters, which leaves none that could lead out of the folder."""
+    """Drop the characters that Trackio drops, which leaves none to lead out of the folder."""
     return re.sub(r"[^\w-]", "", project)
 
 

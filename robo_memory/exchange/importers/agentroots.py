@@ -1,4 +1,4 @@
-"""Turns the tables of an agentroots database into memories."""
+"""This module turns the tables of an agentroots database into memories."""
 
 from collections import defaultdict
 from collections.abc import Callable
@@ -21,7 +21,7 @@ _TYPES = {
     "agent": "note",
     "session": "session_summary",
 }
-_STANDINGS = {
+_STATUSES = {
     "candidate": "provisional",
     "provisional": "provisional",
     "accepted": "active",
@@ -32,7 +32,7 @@ _STANDINGS = {
 }
 
 
-def drafts(tables: Tables, warn: Callable[[str], None]) -> list[ImportedMemory]:
+def read_tables(tables: Tables, warn: Callable[[str], None]) -> list[ImportedMemory]:
     evidence = grouped(tables["evidence"], "record_id")
     reviews = grouped(tables["reviews"], "record_id")
     links = _links(tables["links"], warn)
@@ -40,7 +40,7 @@ def drafts(tables: Tables, warn: Callable[[str], None]) -> list[ImportedMemory]:
     for row in tables["records"]:
         coercer, key = FieldCoercer(), row["id"]
         additions = [*(_evidence(item, coercer) for item in evidence[key]), *links[key]]
-        found.append(_draft(row, reviews[key], coercer)._replace(additions=additions))
+        found.append(_imported_memory(row, reviews[key], coercer)._replace(additions=additions))
         for change in coercer.changes:
             warn(f"record {key}: {change}")
     if len(projects := {row["project"] for row in tables["records"]}) > 1:
@@ -48,7 +48,7 @@ def drafts(tables: Tables, warn: Callable[[str], None]) -> list[ImportedMemory]:
     return found
 
 
-def _draft(row: Json, reviews: list[Json], coercer: FieldCoercer) -> ImportedMemory:
+def _imported_memory(row: Json, reviews: list[Json], coercer: FieldCoercer) -> ImportedMemory:
     kind, status = _TYPES.get(row["type"], "note"), row["status"]
     given = titled(row["title"], row["body"])
     tags = [f"project:{row['project']}", row["type"] if kind != row["type"] else ""]
@@ -66,7 +66,7 @@ def _draft(row: Json, reviews: list[Json], coercer: FieldCoercer) -> ImportedMem
         actor=coercer.text("actor", row["creator"]) or AGENTROOTS,
         created_at=created_at,
         verified_at=accepted_at,
-        standing=_STANDINGS.get(status, "needs_review"),
+        status=_STATUSES.get(status, "needs_review"),
         reason=coercer.text("reason", f"{status} in {AGENTROOTS}"),
         fields=coercer.fields("repo", given),
     )
@@ -81,7 +81,7 @@ def _notes(row: Json, reviews: list[Json]) -> list[str]:
 
 
 def _evidence(row: Json, coercer: FieldCoercer) -> Addition:
-    """It arrives unverified, since what agentroots checked has not been seen here."""
+    """Return unverified evidence, since what agentroots checked has not been seen here."""
     uri = coercer.text("ref", row["uri"])
     summary = ": ".join(str(part) for part in (row["kind"], row["summary"]) if part)
     payload = {

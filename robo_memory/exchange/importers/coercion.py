@@ -1,10 +1,9 @@
-"""Makes what another tool stored pass this one's checks, and says what that took."""
+"""This module makes what another tool stored pass this one's checks, and notes each change."""
 
 from collections.abc import Collection, Iterable
 
 from robo_memory.errors import ValidationError
-from robo_memory.exchange.dates import read_time
-from robo_memory.exchange.parsing import checked_fields
+from robo_memory.exchange.parsing import checked_fields, read_time
 from robo_memory.model import fields
 from robo_memory.model.fields import MAX_BYTES, MAX_CHARACTERS, MAX_TAGS
 from robo_memory.model.figures import flattened, masked, spelled
@@ -16,11 +15,11 @@ _NO_ASSUMPTIONS = "unstated"
 
 
 class FieldCoercer:
-    """Works on one memory. What has no place in its own field goes into its details."""
+    """It works on one memory. What has no place in its own field goes into its details."""
 
     def __init__(self) -> None:
         self.changes: list[str] = []
-        self._asides: list[str] = []
+        self._extra_details: list[str] = []
 
     def text(self, name: str, value: object) -> str | None:
         given = "" if value is None else str(value).replace("\0", "\ufffd")
@@ -60,10 +59,10 @@ class FieldCoercer:
 
     def set_aside(self, what: str, value: object) -> None:
         self.changes.append(f"its {what} went into its details")
-        self._asides.append(f"{what}: {value}")
+        self._extra_details.append(f"{what}: {value}")
 
     def fields(self, scope: Scope, given: Json) -> Json:
-        """Call it last, since it gathers what was set aside."""
+        """Return the checked fields. Call it last, since it gathers what was set aside."""
         assumptions = self.text("assumptions", given.get("assumptions"))
         if scope == "repo" and assumptions:
             self.set_aside("list of assumptions", assumptions)
@@ -71,7 +70,7 @@ class FieldCoercer:
         elif scope == "global" and not assumptions:
             self.changes.append("it has no assumptions; give some with `roco edit`")
             assumptions = _NO_ASSUMPTIONS
-        details = "\n\n".join(filter(None, [given.get("details"), *self._asides]))
+        details = "\n\n".join(filter(None, [given.get("details"), *self._extra_details]))
         texts = {
             "statement": self.required_text("statement", given.get("statement")),
             "why_it_matters": self.text("why_it_matters", given.get("why_it_matters")),
@@ -89,7 +88,7 @@ def _shortened(name: str, text: str) -> str:
 
 
 def titled(title: object, body: object) -> Json:
-    """The statement and details of a note that has a title and a body of any length."""
+    """Return the statement and details of a note that has a title and a body of any length."""
     heading, text = str(title or "").strip(), str(body or "").strip()
     whole = ": ".join(filter(None, dict.fromkeys([heading, text])))
     # A credential that was cut in two would no longer be recognised.

@@ -1,4 +1,4 @@
-"""Turns the tables of a local-agent-context database into memories."""
+"""This module turns the tables of a local-agent-context database into memories."""
 
 import json
 from collections.abc import Callable
@@ -18,17 +18,17 @@ _TYPES = {
 }
 
 
-def drafts(tables: Tables, warn: Callable[[str], None]) -> list[ImportedMemory]:
+def read_tables(tables: Tables, warn: Callable[[str], None]) -> list[ImportedMemory]:
     found = []
     for row in tables["memories"]:
         coercer = FieldCoercer()
-        found.append(_draft(row, coercer))
+        found.append(_imported_memory(row, coercer))
         for change in coercer.changes:
             warn(f"memory {row['id']}: {change}")
     return found
 
 
-def _draft(row: Json, coercer: FieldCoercer) -> ImportedMemory:
+def _imported_memory(row: Json, coercer: FieldCoercer) -> ImportedMemory:
     scope: Scope = "global" if row["scope"] == "global" else "repo"
     kind, tags = _TYPES.get(row["type"], "note"), _tags(row["tags"])
     importance = row["importance"]
@@ -49,7 +49,7 @@ def _draft(row: Json, coercer: FieldCoercer) -> ImportedMemory:
         fields=coercer.fields(scope, given),
         actor=LOCAL_AGENT_CONTEXT,
         created_at=created_at,
-        standing="provisional" if is_open else "archived",
+        status="provisional" if is_open else "archived",
         reason=reason,
     )
 

@@ -1,4 +1,4 @@
-"""Turns research records into memories: hypotheses, experiments, findings and signac's jobs."""
+"""This module turns hypotheses, experiments, findings and signac's jobs into memories."""
 
 import json
 import re
@@ -8,8 +8,8 @@ from itertools import islice
 from robo_memory.errors import ValidationError
 from robo_memory.exchange.imported import UNKNOWN_ACTOR, Addition, ImportedMemory, uid_for, wording
 from robo_memory.exchange.importers.coercion import FieldCoercer, figures_as_text, titled
-from robo_memory.exchange.importers.signac import job_draft
-from robo_memory.exchange.parsing import Arrival, Reading
+from robo_memory.exchange.importers.signac import job_memory
+from robo_memory.exchange.parsing import Entry, ParsedInput
 from robo_memory.model import fields
 from robo_memory.model.figures import short
 from robo_memory.model.types import Json
@@ -40,23 +40,22 @@ def holds_records(text: str) -> bool:
     return bool(keys & {"kind", "statepoint"}) and not keys & {"statement", "history"}
 
 
-def read_records(text: str, warn: Callable[[str], None]) -> tuple[Reading, list[tuple[str, str]]]:
-    """Also gives each memory's type there, and here."""
-    reader, reading, types = _Reader(), Reading([], []), []
+def read_records(text: str, warn: Callable[[str], None]) -> ParsedInput:
+    reader, parsed = _Reader(), ParsedInput("records", [], [], [])
     for line in _lines(text):
         coercer = FieldCoercer()
         try:
-            kind, draft = reader.read(line, coercer)
+            kind, memory = reader.read(line, coercer)
         except ValidationError as error:
-            reading.rejections.append((line.number, error))
+            parsed.rejections.append((line.number, error))
             continue
-        reading.arrivals.append(Arrival(line.number, draft))
-        types.append((kind, draft.fields["type"]))
+        parsed.entries.append(Entry(line.number, memory))
+        parsed.types.append((kind, memory.fields["type"]))
         for change in coercer.changes:
             warn(f"line {line.number}: {change}")
     if absent := reader.absent():
         warn(f"some links wait for records that are not in this file: {short(', '.join(absent))}")
-    return reading, types
+    return parsed
 
 
 class _Reader:
@@ -73,13 +72,13 @@ class _Reader:
             return "job", _job(given, coercer)
         spelled = _text(given, "kind").lower()
         kind = fields.choice("kind", _KINDS.get(spelled, spelled), _TYPES)
-        draft = self._draft(kind, given, coercer)
-        if self._seen.setdefault(draft.uid, draft).fields != draft.fields:
+        memory = self._imported_memory(kind, given, coercer)
+        if self._seen.setdefault(memory.uid, memory).fields != memory.fields:
             hint = "give each record an id of its own"
             raise ValidationError("an earlier record has its id, or its title and no id", hint)
-        return kind, draft
+        return kind, memory
 
-    def _draft(self, kind: str, given: Json, coercer: FieldCoercer) -> ImportedMemory:
+    def _imported_memory(self, kind: str, given: Json, coercer: FieldCoercer) -> ImportedMemory:
         if not (title := _text(given, "title")):
             raise ValidationError("it has no title", 'give each record a "title"')
         project, id = _text(given, "project"), _text(given, "id")
@@ -91,14 +90,14 @@ class _Reader:
             elif key not in _OWN_KEYS and value not in (None, "", []):
                 others[key] = value
         self._targets |= {_uid(project, target): target for _, target in links}
-        told = titled(title, _text(given, "summary"))
-        notes = [told["details"], id and f"Record {id}", figures_as_text(others, "\n")]
+        texts = titled(title, _text(given, "summary"))
+        notes = [texts["details"], id and f"Record {id}", figures_as_text(others, "\n")]
         tags = [
             kind if kind != _TYPES[kind] else "",
             _mode(given),
             project and f"project:{project}",
         ]
-        told |= {"type": _TYPES[kind], "tags": coercer.tags(tags)}
+        texts |= {"type": _TYPES[kind], "tags": coercer.tags(tags)}
         return ImportedMemory(
             uid=uid,
             scope="repo",
@@ -109,7 +108,7 @@ class _Reader:
                 for relation, target in dict.fromkeys(links)
                 if _uid(project, target) != uid
             ],
-            fields=coercer.fields("repo", told | {"details": "\n\n".join(filter(None, notes))}),
+            fields=coercer.fields("repo", texts | {"details": "\n\n".join(filter(None, notes))}),
         )
 
 
@@ -118,11 +117,11 @@ def _job(given: Json, coercer: FieldCoercer) -> ImportedMemory:
     if not (id and isinstance(state_point, dict) and isinstance(results, dict)):
         hint = 'give it an "id", and objects as its "statepoint" and "results"'
         raise ValidationError("it is no whole signac job", hint)
-    return job_draft(id, state_point, results, coercer, _text(given, "summary"), _mode(given))
+    return job_memory(id, state_point, results, coercer, _text(given, "summary"), _mode(given))
 
 
 def _links(kind: str, key: str, value: object) -> Iterator[tuple[str, str]]:
-    """Each link's type, and the id of its target."""
+    """Yield each link's type, and the id of its target."""
     role = re.sub(r"(?:_?ids?|s)$", "", key.replace("hypotheses", "hypothesis_id"))
     implied = _IMPLIED_LINKS.get((kind, key)) or _IMPLIED_LINKS.get((kind, role))
     relation = key if key in MANUAL_LINKS else implied
@@ -151,7 +150,7 @@ def _lines(text: str) -> Iterator[Line]:
 
 
 def _as_one_document(text: str) -> list[object] | None:
-    """Records that people write by hand may break their lines anywhere."""
+    """Read the whole text as one JSON value, since people break their lines anywhere."""
     try:
         whole = json.loads(text)
     except (ValueError, RecursionError):
@@ -169,7 +168,7 @@ def _wrapped_in(whole: Json) -> list[object] | None:
 
 
 def _numbered(records: list[object]) -> Iterator[Line]:
-    """By their places, since they have no lines of their own."""
+    """Number the records by their places, since they have no lines of their own."""
     odd = ValidationError("it is not an object", "write each record as a JSON object")
     return (Line(n, each if isinstance(each, dict) else odd) for n, each in enumerate(records, 1))
 

@@ -1,4 +1,4 @@
-"""Turns the tables of a robo-cortex store into memories."""
+"""This module turns the tables of a robo-cortex store into memories."""
 
 import codecs
 import posixpath
@@ -11,7 +11,7 @@ from robo_memory.exchange.imported import (
     UNKNOWN_ACTOR,
     Addition,
     ImportedMemory,
-    Namer,
+    UidAssigner,
     Usage,
     digest,
 )
@@ -21,46 +21,49 @@ from robo_memory.model.types import Anchor, Json, Version
 from robo_memory.model.vocabulary import CONFIDENCES, STATUSES, TYPES, Scope
 from robo_memory.store.foreign import Tables, grouped
 
-# Gives the version of a path's code that has the given blob or tree id.
-Versioner = Callable[[str, str], Version]
+# It returns the version of a path's code that has the given blob or tree id.
+VersionFinder = Callable[[str, str], Version]
 
 _LONG_AGO = "1970-01-01T00:00:00.000Z"
 _OPTIONAL = ("command", "expected_outcome", "ref")
 
 
-def drafts(
-    tables: Tables, scope: Scope | None, versioner: Versioner | None, warn: Callable[[str], None]
+def read_tables(
+    tables: Tables,
+    scope: Scope | None,
+    find_version: VersionFinder | None,
+    warn: Callable[[str], None],
 ) -> list[ImportedMemory]:
-    """Without a `scope`, each memory has its own."""
-    converter = _Converter(tables, versioner)
+    """Return the memories, all in `scope`, or without one, each in its own."""
+    converter = _Converter(tables, find_version)
     found: dict[int, ImportedMemory] = {}
     for row in tables["memory"]:
         coercer = FieldCoercer()
         home = scope or ("global" if row["scope"] == "global" else "repo")
-        found[row["id"]] = converter.draft(row, home, coercer)
+        found[row["id"]] = converter.convert(row, home, coercer)
         for change in coercer.changes:
             warn(f"memory {row['id']}: {change}")
-    if strays := _strays(tables):
-        warn(f"rows that belong to no memory were left behind: {strays}")
+    if orphans := _orphans(tables):
+        warn(f"rows that belong to no memory were left behind: {orphans}")
     links = grouped(tables["memory_link"], "from_id")
     return [
-        draft._replace(additions=[*draft.additions, *_links(links[number], found)])
-        for number, draft in found.items()
+        memory._replace(additions=[*memory.additions, *_links(links[number], found)])
+        for number, memory in found.items()
     ]
 
 
 class _Converter:
-    def __init__(self, tables: Tables, versioner: Versioner | None) -> None:
+    def __init__(self, tables: Tables, find_version: VersionFinder | None) -> None:
         self._paths = grouped(tables["memory_path"], "memory_id")
         self._evidence = grouped(tables["evidence"], "memory_id")
         self._cold = {str(row["id"]): row["content"] for row in tables["cold_storage"]}
-        self._versioner, self._namer = versioner, Namer()
+        self._find_version, self._uids = find_version, UidAssigner()
 
-    def draft(self, row: Json, scope: Scope, coercer: FieldCoercer) -> ImportedMemory:
+    def convert(self, row: Json, scope: Scope, coercer: FieldCoercer) -> ImportedMemory:
         number = row["id"]
         verified_at = coercer.time("last_verified_at", row["last_verified_at"])
         created_at = coercer.time("created_at", row["created_at"]) or verified_at or _LONG_AGO
-        standing, reason = _standing(row, coercer)
+        status, reason = _status(row, coercer)
         actor = coercer.text("actor", row["created_by"]) or UNKNOWN_ACTOR
         additions = self._anchors(self._paths[number], scope, coercer)
         additions += self._evidence_items(self._evidence[number], coercer)
@@ -70,10 +73,10 @@ class _Converter:
             "confidence": coercer.choice("confidence", row["confidence"], CONFIDENCES, "medium"),
         }
         values = coercer.fields(scope, row | choices)
-        uid = self._namer.uid(scope, number, created_at, values)
+        uid = self._uids.uid(scope, number, created_at, values)
         return ImportedMemory(
             uid, scope, values, number if number > 0 else None, actor,
-            created_at, verified_at, standing, reason, additions, usage,
+            created_at, verified_at, status, reason, additions, usage,
         )  # fmt: skip
 
     def _anchors(self, rows: list[Json], scope: Scope, coercer: FieldCoercer) -> list[Addition]:
@@ -87,10 +90,10 @@ class _Converter:
         return [Addition("anchored", {"anchors": anchors})] if anchors else []
 
     def _anchor(self, path: str, blob: str, scope: Scope) -> Json | None:
-        if self._versioner and scope == "repo":
+        if self._find_version and scope == "repo":
             folder_mark = "/" if path.endswith("/") else ""
             with suppress(ValidationError):
-                version = self._versioner(posixpath.normpath(path) + folder_mark, blob)
+                version = self._find_version(posixpath.normpath(path) + folder_mark, blob)
                 anchor = Anchor(digest(version.target)[:8], version.target, (version,)).to_json()
                 trial = next_event("mtrialuid", [], "anchored", "roco", None, {"anchors": [anchor]})
                 checked_event(trial.to_json(), scope, IMPORTED)
@@ -115,8 +118,8 @@ class _Converter:
             yield Addition("evidence_added", payload, at, row["id"], checked_at)
 
 
-def _standing(row: Json, coercer: FieldCoercer) -> tuple[str, str | None]:
-    """A flag that robo-cortex raised by itself may be out of date, and is computed afresh."""
+def _status(row: Json, coercer: FieldCoercer) -> tuple[str, str | None]:
+    """Return the status and reason, without a flag that robo-cortex raised by itself."""
     if row["status"] == "needs_review" and row["pre_review_status"]:
         return coercer.choice("status", row["pre_review_status"], STATUSES, "provisional"), None
     status = coercer.choice("status", row["status"], STATUSES, "needs_review")
@@ -124,7 +127,7 @@ def _standing(row: Json, coercer: FieldCoercer) -> tuple[str, str | None]:
 
 
 def _usage(row: Json, coercer: FieldCoercer) -> Usage:
-    """Schema 1 has neither column."""
+    """Return the usage, for which schema 1 has no columns."""
     uses = row.get("use_count")
     last_used_at = coercer.time("last_used_at", row.get("last_used_at"))
     return Usage(max(uses, 0) if isinstance(uses, int) else 0, last_used_at)
@@ -141,7 +144,7 @@ def _is_cold(evidence: Json) -> bool:
     return bool(evidence["kind"] == "cold_storage_ref")
 
 
-def _strays(tables: Tables) -> str:
+def _orphans(tables: Tables) -> str:
     numbers = {row["id"] for row in tables["memory"]}
     cited = {str(row["ref"]) for row in tables["evidence"] if _is_cold(row)}
     counts = {
@@ -156,7 +159,7 @@ def _strays(tables: Tables) -> str:
 
 
 def _unquoted(path: str) -> str:
-    """robo-cortex stored some paths as git displays them: in quotes, with C escapes."""
+    """Undo git's quotes and C escapes, with which robo-cortex stored some paths."""
     if len(path) > 2 and path[0] == path[-1] == '"' and "\\" in path:
         with suppress(UnicodeError):
             return codecs.decode(path[1:-1].encode(), "unicode_escape").encode("latin-1").decode()

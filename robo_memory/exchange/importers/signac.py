@@ -1,4 +1,4 @@
-"""Turns signac's jobs into memories: a state point is the memory, and a document its evidence."""
+"""This module reads signac's jobs: a state point is a memory, and a document its evidence."""
 
 import json
 import os
@@ -8,7 +8,7 @@ from collections.abc import Callable
 from robo_memory.errors import ValidationError
 from robo_memory.exchange.imported import Addition, ImportedMemory, uid_for
 from robo_memory.exchange.importers.coercion import FieldCoercer, figures_as_text, titled
-from robo_memory.exchange.parsing import Arrival, Reading
+from robo_memory.exchange.parsing import Entry, ParsedInput
 from robo_memory.exchange.saving import content_of
 from robo_memory.model.types import Json
 from robo_memory.text.decoding import decode
@@ -18,24 +18,25 @@ _STATE_POINT, _DOCUMENT = "signac_statepoint.json", "signac_job_document.json"
 _is_job_id = re.compile(r"[0-9a-f]{32}").fullmatch
 
 
-def read_workspace(folder: str, warn: Callable[[str], None]) -> Reading:
-    """`folder` is a project, its workspace, or one job."""
-    reading = Reading([], [])
+def read_workspace(folder: str, warn: Callable[[str], None]) -> ParsedInput:
+    """Read the jobs in `folder`, which is a project, its workspace, or one job."""
+    parsed = ParsedInput(SIGNAC, [], [], [])
     for number, job in enumerate(_jobs(os.path.abspath(folder)), 1):
         coercer, name = FieldCoercer(), os.path.basename(job)
         try:
             has_document = os.path.lexists(os.path.join(job, _DOCUMENT))
             document = _object_in(job, _DOCUMENT) if has_document else {}
-            draft = job_draft(name, _object_in(job, _STATE_POINT), document, coercer)
-            reading.arrivals.append(Arrival(number, draft))
+            memory = job_memory(name, _object_in(job, _STATE_POINT), document, coercer)
+            parsed.entries.append(Entry(number, memory))
+            parsed.types.append(("job", "experiment"))
         except ValidationError as error:
-            reading.rejections.append((number, error))
+            parsed.rejections.append((number, error))
         for change in coercer.changes:
             warn(f"job {name}: {change}")
-    return reading
+    return parsed
 
 
-def job_draft(
+def job_memory(
     id: str,
     state_point: Json,
     document: Json,
@@ -43,7 +44,7 @@ def job_draft(
     summary: str = "",
     mode: str = "",
 ) -> ImportedMemory:
-    """A state point never changes. A document does, so each version is one more observation."""
+    """Return a job's memory. Each version of its document is one more piece of evidence."""
     title = f"signac job {id[:8] if _is_job_id(id) else id}"
     settings = figures_as_text(state_point, ", ")
     given = titled(title, "; ".join(filter(None, [summary, settings])))
@@ -54,12 +55,12 @@ def job_draft(
 
 
 def _document(id: str, document: Json, coercer: FieldCoercer) -> Addition:
-    told = titled("Job document", figures_as_text(document, ", "))
+    texts = titled("Job document", figures_as_text(document, ", "))
     payload = {
         "kind": "free_text",
-        "description": coercer.required_text("description", told["statement"]),
+        "description": coercer.required_text("description", texts["statement"]),
         "ref": coercer.text("ref", f"{SIGNAC}:{id}"),
-        "content": coercer.text("content", told["details"]),
+        "content": coercer.text("content", texts["details"]),
     }
     return Addition("evidence_added", {key: value for key, value in payload.items() if value})
 

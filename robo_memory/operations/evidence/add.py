@@ -74,7 +74,7 @@ def _accept_figures(change: Change, memory: Memory, payload: Json) -> int | None
     """Citing a run again renews its snapshot. The history keeps the earlier one."""
     if payload["kind"] not in TRACKED_RUNS or "facts" not in payload:
         return None
-    from robo_memory.model.snapshots import stored_snapshot
+    from robo_memory.evidence.trackers.snapshots import stored_snapshot
 
     outdated = [
         item
