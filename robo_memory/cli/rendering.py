@@ -1,7 +1,10 @@
 """How memories look, for the commands that show the same things."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 
+from robo_memory import results
 from robo_memory.cli.console import Console, status, styled
 from robo_memory.model.types import Json
 from robo_memory.text.plurals import counted
@@ -62,11 +65,11 @@ def batch_outcome(console: Console, result: Json, done: str, key: str) -> int:
     return rejections(result["failed"])
 
 
-def rejections(failed: Sequence[Json], unit: str = "line") -> int:
+def rejections(failed: Sequence[results.RejectedLine], unit: str = "line") -> int:
     """Names each rejected line or row, and returns the exit status."""
     errors = Console.for_errors()
     for failure in failed:
-        file = f"{failure['file']}, " if "file" in failure else ""
+        file = f"{failure.get('file')}, " if "file" in failure else ""
         place = styled(f"{file}{unit} {failure['line']}: ", "red")
         errors.line(place, f"{failure['error']} ({failure['hint']})")
     return 1 if failed else 0
