@@ -1,4 +1,4 @@
-"""A local memory for coding agents that knows when it may be wrong.
+"""roco is a local memory for coding agents that knows when it may be wrong.
 
 The names in `__all__` are the public interface. Every submodule is private.
 """

@@ -1,8 +1,8 @@
-"""Every failure that a user can cause or mend, each with its cause and its remedy."""
+"""Every failure that a user can cause or mend has a cause and a remedy."""
 
 
 class RoboCortexError(Exception):
-    """The base of all expected failures. `hint` says what to do about it."""
+    """This is the base of all expected failures. `hint` says what to do about it."""
 
     code = "error"
     exit_code = 1
@@ -14,6 +14,8 @@ class RoboCortexError(Exception):
 
 
 class ValidationError(RoboCortexError):
+    """A value is not acceptable, and nothing was changed."""
+
     code = "invalid"
 
 
@@ -31,14 +33,20 @@ class UsageError(ValidationError):
 
 
 class NotFoundError(RoboCortexError):
+    """What was named does not exist."""
+
     code = "not_found"
 
 
 class AmbiguousIdError(RoboCortexError):
+    """An id fits more than one thing."""
+
     code = "ambiguous_id"
 
 
 class IllegalTransitionError(RoboCortexError):
+    """The present status does not allow this change."""
+
     code = "illegal_transition"
 
 
@@ -55,6 +63,8 @@ class LeaseError(RoboCortexError):
 
 
 class PolicyError(RoboCortexError):
+    """The repository's policy forbids this change."""
+
     code = "policy"
 
 
@@ -69,6 +79,8 @@ class ServiceError(RoboCortexError):
 
 
 class NotAGitRepoError(RoboCortexError):
+    """The folder is not inside a git checkout."""
+
     code = "not_a_git_repo"
 
 
@@ -77,17 +89,21 @@ class GitError(RoboCortexError):
 
 
 class NotInitializedError(RoboCortexError):
+    """There is no store yet."""
+
     code = "not_initialized"
 
 
 class AlreadyInitializedError(RoboCortexError):
-    """Never raised, since `init` can be repeated. Programs written for robo-cortex catch it."""
+    """It is never raised, since `init` can be repeated, but programs for robo-cortex catch it."""
 
     code = "already_initialized"
     exit_code = 2
 
 
 class StoreError(RoboCortexError):
+    """A store cannot be read or written."""
+
     code = "store"
 
 
@@ -102,12 +118,14 @@ class ForeignStoreError(StoreError):
 
 
 class BusyError(StoreError):
+    """Another process holds the store's lock. Nothing was changed, so the call can be repeated."""
+
     code = "busy"
     exit_code = 3
 
 
 def did_you_mean(word: str, choices: list[str] | tuple[str, ...]) -> str:
-    """A remedy that offers the nearest choice, or else all of them."""
+    """Return a remedy that offers the nearest choice, or else all of them."""
     from difflib import get_close_matches
 
     if nearest := get_close_matches(word, choices, n=1):

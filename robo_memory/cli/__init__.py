@@ -1,1 +1,1 @@
-"""The command line: it parses, calls the SDK, and renders."""
+"""The command line parses, calls the SDK, and renders."""

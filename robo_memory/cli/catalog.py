@@ -1,4 +1,4 @@
-"""Every command and its summary, so that help needs to import none of them."""
+"""Every command's summary is here, so that help needs to import none of them."""
 
 PROGRAMS = ("roco", "robo-memory", "robo-cortex")
 GROUPS = {

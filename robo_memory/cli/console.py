@@ -1,15 +1,17 @@
-"""All output. Stored text passes through `inert`, so it can forge no row and no escape."""
+"""All output goes through here. Stored text is made `inert`, so it forges no row and no escape."""
 
 from __future__ import annotations
 
 import json
 import os
 import sys
+import time
 from collections.abc import Callable, Sequence
 from io import StringIO, TextIOWrapper
 from typing import TextIO, TypeVar
 
 from robo_memory.errors import RoboCortexError
+from robo_memory.model.progress import listener
 from robo_memory.text.escaping import inert
 
 _Result = TypeVar("_Result")
@@ -33,10 +35,12 @@ _COLOURS = {
     "done": "32",
     "cancelled": "2",
 }
+_QUIET_SECONDS = 0.5
+_REDRAW_SECONDS = 0.1
 
 
 class Styled(str):
-    """Text with a colour. Only the console adds the escapes, after making the text inert."""
+    """This text has a colour. Only the console adds the escapes, after making the text inert."""
 
     style = ""
 
@@ -52,12 +56,9 @@ def status(name: str) -> Styled:
 
 
 def show_progress() -> None:
-    """From now on, if standard error is a terminal."""
+    """Show how far long work has come from now on, if standard error is a terminal."""
     if sys.stderr and sys.stderr.isatty():
-        from robo_memory.cli.progress import Progress
-        from robo_memory.model.progress import listener
-
-        listener.set(Progress())
+        listener.set(_ProgressLine())
 
 
 class Console:
@@ -83,7 +84,7 @@ class Console:
             render(self, value)
 
     def raw(self, text: str) -> None:
-        """For formats that do their own escaping."""
+        """Print a format that does its own escaping."""
         print(text, file=self._stream)
 
     def line(self, *parts: object) -> None:
@@ -92,7 +93,7 @@ class Console:
         self.raw(text.replace("::", ": :", 1) if text.lstrip().startswith("::") else text)
 
     def table(self, rows: Sequence[Sequence[object]], indent: str = "") -> None:
-        """Aligned columns. The last may be of any width."""
+        """Print aligned columns. The last may be of any width."""
         widths = [
             max(_width(cell) for cell in column) for column in list(zip(*rows, strict=True))[:-1]
         ]
@@ -146,3 +147,21 @@ def as_failure(error: Exception) -> RoboCortexError:
         f"internal error: {type(error).__name__}: {error}",
         "this is a bug in roco; ROBO_CORTEX_DEBUG=1 shows where",
     )
+
+
+class _ProgressLine:
+    def __init__(self) -> None:
+        self._next_draw = time.monotonic() + _QUIET_SECONDS
+        self._is_drawn = False
+
+    def __call__(self, activity: str, done: int, total: int) -> None:
+        if done >= total:
+            self.clear()
+        elif time.monotonic() >= self._next_draw:
+            self._next_draw, self._is_drawn = time.monotonic() + _REDRAW_SECONDS, True
+            print(f"\r{activity}: {done} of {total}\x1b[K", end="", file=sys.stderr, flush=True)
+
+    def clear(self) -> None:
+        if self._is_drawn:
+            self._is_drawn = False
+            print("\r\x1b[K", end="", file=sys.stderr, flush=True)

@@ -1,15 +1,16 @@
-"""Questions for a person at a terminal."""
+"""These functions put questions to a person at a terminal."""
 
 import os
 import sys
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
+from typing import TypeVar
 
 from robo_memory.cli.console import Console
 from robo_memory.errors import ValidationError
-from robo_memory.model.types import Json
 from robo_memory.text.escaping import inert
 
+_Item = TypeVar("_Item")
 _CTRL_D = "\x04"
 
 
@@ -18,7 +19,7 @@ def is_interactive() -> bool:
 
 
 def key(prompt: str, keys: Collection[str]) -> str:
-    """One of `keys`, with no Enter needed. The end of input raises EOFError."""
+    """Read one of `keys`, with no Enter needed. The end of input raises EOFError."""
     while True:
         pressed = _read_key(prompt).lower()
         if pressed in ("", _CTRL_D):
@@ -47,7 +48,7 @@ def _read_key(prompt: str) -> str:
 
 
 def text(prompt: str, starting_with: str = "") -> str:
-    """A line, which can be edited where Python has readline."""
+    """Read a line, which can be edited where Python has readline."""
     with suppress(ImportError):
         import readline
 
@@ -59,7 +60,7 @@ def agrees(question: str) -> bool:
     return key(f"{question} [y/n] ", "yn") == "y"
 
 
-def walk(console: Console, items: Sequence[Json], settle: Callable[[Json, str], bool]) -> None:
+def walk(console: Console, items: Sequence[_Item], settle: Callable[[_Item, str], bool]) -> None:
     """`settle` shows an item after its place in the row, and asks. EOFError ends the walk."""
     settled = 0
     try:

@@ -30,7 +30,7 @@ class DriftIndex:
         self._repository = reader.repository
         self._worktree = self._repository.worktree_name
         self._fresh: dict[int, list[Finding]] = {}
-        self._saved = store.local.mark(self._worktree)
+        self._saved = store.local.index_version(self._worktree)
         self.seq = store.log.last_seq()
         # Following a move takes the commit that the code was verified at.
         depth = "shallow" if self._repository.is_shallow else "full"
@@ -137,8 +137,8 @@ class DriftIndex:
 
     def _save(self, news: list[Observation]) -> None:
         # Another process may have saved its own survey meanwhile; ours builds on the older one.
-        if self.store.local.mark(self._worktree) == self._saved:
-            self.store.local.keep_survey(self._worktree, self._mark, self._fresh)
+        if self.store.local.index_version(self._worktree) == self._saved:
+            self.store.local.save_index(self._worktree, self._mark, self._fresh)
             self.store.local.observe(news)
             self.reader.save()
 

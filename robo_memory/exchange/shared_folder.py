@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from robo_memory import __version__
 from robo_memory.config import FOLDER, SHARED_FOLDER
 from robo_memory.errors import BusyError, ValidationError
-from robo_memory.git.branches import default_branch_refs
 from robo_memory.git.repository import Repository
+from robo_memory.git.settings import default_branch_refs
 from robo_memory.git.snapshots import Snapshot, Tree
 from robo_memory.model.events import Event
 from robo_memory.model.progress import counting

@@ -1,1 +1,1 @@
-"""All that roco asks of git. No other package starts it."""
+"""This package is all that roco asks of git. No other package starts it."""

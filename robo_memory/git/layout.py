@@ -1,4 +1,4 @@
-"""Which folders belong to a clone, read from git's own files so that no process is started."""
+"""This module finds a clone's folders in git's own files, so that no process is started."""
 
 import os
 from contextlib import suppress
@@ -12,7 +12,7 @@ def common_dir_of(top: str) -> str:
 
 
 def linked_worktrees(common_dir: str) -> list[str]:
-    """Also those that were deleted, until git prunes them."""
+    """Return their folders. Deleted ones are included until git prunes them."""
     with suppress(OSError), os.scandir(os.path.join(common_dir, "worktrees")) as entries:
         links = [_pointed_to(os.path.join(entry.path, "gitdir")) for entry in entries]
         return [os.path.dirname(link) for link in links if link]

@@ -1,4 +1,4 @@
-"""The files of a tree with their sizes, so that a huge one need never be read."""
+"""A tree's files are listed with their sizes, so that a huge one need never be read."""
 
 import os
 import sys
@@ -19,22 +19,22 @@ def is_partial(repository: Repository) -> bool:
 
 
 def regular_files(repository: Repository) -> dict[str, SizedFile]:
-    """At HEAD, by path. One that a partial clone lacks counts as too large for any purpose."""
+    """Return HEAD's files by path. One that a partial clone lacks counts as too large."""
     if repository.head_commit is None:
         return {}
-    at_hand = _sizes_at_hand(repository) if is_partial(repository) else None
-    options = ("-r", "-z", "-l") if at_hand is None else ("-r", "-z")
+    local_sizes = _local_sizes(repository) if is_partial(repository) else None
+    options = ("-r", "-z", "-l") if local_sizes is None else ("-r", "-z")
     files = {}
     for row in repository.git.output("ls-tree", *options, repository.head.id).split(b"\0")[:-1]:
         facts, _, path = row.partition(b"\t")
         mode, _, blob, *listed = facts.decode().split()
-        size = listed[0] if at_hand is None else at_hand.get(blob, "")
+        size = listed[0] if local_sizes is None else local_sizes.get(blob, "")
         if mode.startswith("100"):
             files[os.fsdecode(path)] = SizedFile(blob, int(size) if size.isdigit() else sys.maxsize)
     return files
 
 
-def _sizes_at_hand(repository: Repository) -> dict[str, str]:
+def _local_sizes(repository: Repository) -> dict[str, str]:
     options = ("--batch-all-objects", "--unordered", "--batch-check=%(objectname) %(objectsize)")
     words = repository.git.output("cat-file", *options).decode().split()
     return dict(zip(words[0::2], words[1::2], strict=True))

@@ -1,4 +1,4 @@
-"""Git's object database, read through one process however many objects are asked for."""
+"""Git's object database is read through one process, however many objects are asked for."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ class Entry(NamedTuple):
 
 
 class Folder:
-    """A tree's entries. Most are never asked for, so they stay as git wrote them."""
+    """A folder keeps a tree's entries as git wrote them, since most are never asked for."""
 
     def __init__(self, content: bytes, id_length: int) -> None:
         found = re.findall(rb"(?s)([0-7]+) ([^\0]+)\0(.{%d})" % id_length, content)
@@ -61,8 +61,8 @@ class Objects:
         self._git = git
         self._reader: Child | None = None
         self._folders: dict[str, Folder] = {}
-        self._at_hand: dict[str, bytes] = {}
-        self._runs: dict[str, list[str]] = {}  # by their first id
+        self._contents: dict[str, bytes] = {}
+        self._batches: dict[str, list[str]] = {}  # by their first id
         self._unanswered: list[str] = []
 
     def start(self) -> Child:
@@ -74,47 +74,47 @@ class Objects:
             self._reader.finish()
             self._reader, self._unanswered = None, []
 
-    def tidy(self) -> None:
-        """Between the operations of a lasting process, which must not grow."""
-        self._at_hand.clear()
-        self._runs.clear()
+    def trim_caches(self) -> None:
+        """Keep a server from growing. Call it between operations."""
+        self._contents.clear()
+        self._batches.clear()
         if len(self._folders) > _MAX_FOLDERS_KEPT:
             self._folders.clear()
 
     def read(self, object_id: str) -> bytes | None:
-        """The object's content, or None if git does not have it."""
-        if object_id in self._at_hand:
-            return self._at_hand[object_id]
+        """Return the object's content, or None if git does not have it."""
+        if object_id in self._contents:
+            return self._contents[object_id]
         found = self._fetch(object_id) if is_object_id(object_id) else None
         return found.content if found else None
 
     def expect(self, object_ids: Iterable[str]) -> None:
         """These will be read in this order, so git can fetch the next while we work on one."""
-        lacking = (key for key in object_ids if not (key in self._at_hand or key in self._folders))
+        lacking = (key for key in object_ids if not (key in self._contents or key in self._folders))
         ids = list(filter(is_object_id, dict.fromkeys(lacking)))
         starts = range(0, len(ids), _MAX_ASKED_AT_ONCE)
-        self._runs = {ids[start]: ids[start : start + _MAX_ASKED_AT_ONCE] for start in starts}
+        self._batches = {ids[start]: ids[start : start + _MAX_ASKED_AT_ONCE] for start in starts}
 
     def expect_names(self, names: Sequence[str]) -> None:
-        """The same for a few of our own expressions."""
+        """Announce a few of our own expressions, as `expect` does ids."""
         if names:
-            self._runs[names[0]] = list(names)
+            self._batches[names[0]] = list(names)
 
-    def lend(self, blob: str, content: bytes) -> None:
+    def hold_in_memory(self, blob: str, content: bytes) -> None:
         """Make a file on disk readable by its id, without writing it into the repository."""
-        self._at_hand[blob] = content
+        self._contents[blob] = content
 
     def tree_of(self, object_id: str) -> str | None:
-        """The tree that a commit or tree id stands for, or None if git does not have it."""
+        """Return the tree that a commit or tree id stands for, or None if git does not have it."""
         found = self._fetch(f"{object_id}^{{tree}}") if is_object_id(object_id) else None
         return found.id if found else None
 
     def named(self, name: str, kind: str = "commit") -> str | None:
-        """The id of the object of this kind that one of our own expressions names."""
+        """Return the id of the object of this kind that one of our own expressions names."""
         found = self._fetch(name)
         if found is None or found.kind != kind:
             return None
-        self._at_hand[found.id] = found.content
+        self._contents[found.id] = found.content
         return found.id
 
     def folder(self, tree: str | None) -> Folder:
@@ -130,9 +130,9 @@ class Objects:
     def _fetch(self, name: str) -> _Object | None:
         reader = self.start()
         if name not in self._unanswered:
-            run = self._runs.pop(name, [name])
-            reader.send(os.fsencode("\n".join(run)))
-            self._unanswered += run
+            batch = self._batches.pop(name, [name])
+            reader.send(os.fsencode("\n".join(batch)))
+            self._unanswered += batch
         while self._unanswered.pop(0) != name:
             _next_object(reader)
         return _next_object(reader)

@@ -1,4 +1,4 @@
-"""One checkout of a repository, as it stands when a command starts."""
+"""A repository is one checkout, as it stands when a command starts."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ _EMPTY_TREE = {
 
 
 class Repository:
-    """Found from `folder`, or from the current folder. Close it after use."""
+    """The checkout is found from `folder`, or from the current folder. Close it after use."""
 
     def __init__(self, folder: str | None = None) -> None:
         self.start = start_of(folder)
@@ -42,9 +42,9 @@ class Repository:
         self.git_dir = os.path.normpath(git_dir)
         self.common_dir = os.path.realpath(os.path.join(self.start, common_dir))
         self.empty_tree = Tree(self.objects, _EMPTY_TREE[algorithm])
-        self._look(head[0] if head else None, head[1] if head else self.empty_tree.id)
+        self._set_head(head[0] if head else None, head[1] if head else self.empty_tree.id)
 
-    def _look(self, commit: str | None, tree: str, index: Index | None = None) -> None:
+    def _set_head(self, commit: str | None, tree: str, index: Index | None = None) -> None:
         self.head_commit = commit
         self.head = index.head if index else Tree(self.objects, tree)
         self.index = index or Index(self.git, self.head)
@@ -52,28 +52,28 @@ class Repository:
         self.real_folder = cache(os.path.realpath)
         self._trees: dict[str, Tree | None] = {}
 
-    def look_again(self, *, is_same_index: bool) -> bool:
-        """For the next operation of a lasting process. False if it must be opened anew."""
-        self.objects.tidy()
+    def refresh(self, *, is_same_index: bool) -> bool:
+        """Get ready for a server's next operation. Return False if it must be opened anew."""
+        self.objects.trim_caches()
         commit = self.objects.named("HEAD")
         is_same = commit == self.head_commit
         tree = self.head.id if commit and is_same else commit and self.objects.tree_of(commit)
         if tree:
-            self._look(commit, tree, self.index if is_same and is_same_index else None)
+            self._set_head(commit, tree, self.index if is_same and is_same_index else None)
         return bool(tree)
 
-    def rest(self) -> None:
+    def pause(self) -> None:
         """End every git but the one that reads objects."""
         self.index.close()
         self.disk.close()
 
     def close(self) -> None:
-        self.rest()
+        self.pause()
         self.objects.close()
 
     @cached_property
     def home(self) -> str:
-        """The one folder that all worktrees of this clone agree on."""
+        """Return the one folder that all worktrees of this clone agree on."""
         if os.path.basename(self.common_dir) == ".git":
             return os.path.dirname(self.common_dir)
         # A submodule's git directory names its checkout. A bare clone has none.
@@ -83,7 +83,7 @@ class Repository:
 
     @property
     def worktree_name(self) -> str:
-        """Git's name for this linked worktree; empty for the main one."""
+        """Return git's name for this linked worktree, which is empty for the main one."""
         return "" if self.git_dir == self.common_dir else os.path.basename(self.git_dir)
 
     @property
@@ -94,12 +94,12 @@ class Repository:
         return self.git.line("remote", "get-url", "origin")
 
     def tracks(self, location: str) -> bool:
-        """Whether a file, or one whose name begins like it, is in the index of its checkout."""
+        """Tell whether a file, or one whose name begins like it, is in its checkout's index."""
         folder, name = os.path.split(location)
         return bool(Git(folder, inherit_repository=False).line("ls-files", "--", f"{name}*"))
 
     def tree(self, object_id: str | None) -> Tree | None:
-        """The files of a commit or tree, or None if this clone does not have it."""
+        """Return the files of a commit or tree, or None if this clone does not have it."""
         if object_id is None:
             return None
         if object_id not in self._trees:
@@ -123,7 +123,7 @@ class Repository:
         raise self._unknown(revision)
 
     def range_ends(self, revisions: str) -> tuple[Tree, Tree, Tree]:
-        """A, the tree to compare from, and B. `A...B` compares from where the two forked."""
+        """Return A, the tree to compare from, and B. `A...B` compares from where the two forked."""
         if not revisions.strip(". "):
             raise ValidationError("the range is empty", "give it as A..B, or A...B")
         old, dots, new = revisions.partition("..." if "..." in revisions else "..")
@@ -132,7 +132,7 @@ class Repository:
         return start, self.tree_at(self._fork_point(old, new)) if dots == "..." else start, end
 
     def stage(self, path: str, remove: list[str]) -> str:
-        """Add a file, even an ignored one, and remove others, in one step. Returns its blob."""
+        """Add a file, even an ignored one, and remove others, in one step. Return its blob."""
         blob = self.git.output("hash-object", "-w", "--no-filters", "--", path).decode().strip()
         lines = [*(f"0 {'0' * len(blob)}\t{each}\0" for each in remove), f"100644 {blob}\t{path}\0"]
         deadline = time.monotonic() + _INDEX_TIMEOUT_SECONDS
@@ -147,7 +147,7 @@ class Repository:
         return blob
 
     def merging(self) -> list[Tree]:
-        """The other parents of the commit that is being made."""
+        """Return the other parents of the commit that is being made."""
         try:
             with open(os.path.join(self.git_dir, "MERGE_HEAD")) as file:
                 return self._trees_of(file.read().split())

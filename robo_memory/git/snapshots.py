@@ -1,4 +1,4 @@
-"""The three places where code can be looked at: a commit, the index and the disk."""
+"""Code can be looked at in three places: a commit, the index and the disk."""
 
 from __future__ import annotations
 
@@ -20,17 +20,17 @@ _LARGEST_FILE_HASHED_HERE = 1 << 20
 
 
 class Snapshot:
-    """A set of files, by their path from the top of the repository."""
+    """A snapshot is a set of files, by their path from the top of the repository."""
 
     def entry(self, path: str) -> Entry | None:
         raise NotImplementedError
 
     def files(self, folder: str = "") -> dict[str, Entry]:
-        """Every file below `folder`, which is empty or ends in a slash."""
+        """Return every file below `folder`, which is empty or ends in a slash."""
         raise NotImplementedError
 
     def changes_since(self, base: Tree) -> set[str]:
-        """The paths that may differ from `base`. No other path does."""
+        """Return the paths that may differ from `base`. No other path does."""
         raise NotImplementedError
 
 
@@ -52,7 +52,7 @@ class Tree(Snapshot):
         return found.blob if found and found.mode == FOLDER else None
 
     def entries(self, paths: Collection[str]) -> dict[str, Entry | None]:
-        """Quicker than one by one, since git is asked for all their folders at once."""
+        """Look up many paths, asking git for all their folders at once."""
         folders = [self.folder_id(path.rpartition("/")[0]) for path in paths]
         self._objects.expect(filter(None, folders))
         return {path: self.entry(path) for path in paths}
@@ -115,7 +115,7 @@ def _as_file_or_folder(entry: Entry | None) -> tuple[Entry | None, str | None]:
 
 
 class _Overlay(Snapshot):
-    """A snapshot known by how it differs from the one beneath it."""
+    """An overlay is a snapshot that is known by how it differs from the one beneath it."""
 
     _beneath: Snapshot
     _known_changes: dict[str, Entry | None] | None = None
@@ -174,7 +174,7 @@ class Index(_Overlay):
 
 
 class Disk(_Overlay):
-    """The files that git tracks, as `git add` would store them now."""
+    """These are the files that git tracks, as `git add` would store them now."""
 
     def __init__(self, git: Git, objects: Objects, index: Index) -> None:
         self._git = git
@@ -192,7 +192,7 @@ class Disk(_Overlay):
         return self._git.start("diff-files", *RAW_DIFF, "-0", "--")
 
     def touched_among(self, paths: Collection[str]) -> set[str]:
-        """Those of the paths that may differ from HEAD, here or in the index."""
+        """Return those of the paths that may differ from HEAD, here or in the index."""
         head = self._index.head
         staged = self._index.changes_since(head)
         doubtful = [
@@ -227,7 +227,9 @@ class Disk(_Overlay):
                 commit = Git(location, inherit_repository=False).line("rev-parse", "HEAD")
                 return Entry(SUBMODULE, commit) if commit else staged
             if os.path.islink(location):
-                return Entry(SYMLINK, self._lend(os.fsencode(os.readlink(location)), changed))
+                return Entry(
+                    SYMLINK, self._hold_in_memory(os.fsencode(os.readlink(location)), changed)
+                )
             return self._as_git_would_store(path, _read(location), changed)
         except (FileNotFoundError, IsADirectoryError):
             return None
@@ -255,16 +257,16 @@ class Disk(_Overlay):
         blob = self._hasher.ask(_c_quoted(path)).decode()
         stored = Entry(mode, blob)
         for candidate in (content, content.replace(b"\r\n", b"\n")):
-            if self._lend(candidate, stored) == blob:
+            if self._hold_in_memory(candidate, stored) == blob:
                 return stored
         if self._objects.read(blob) is None:
             # Only git can run a clean filter, and it gives the result only by storing it.
             self._git.attempt("hash-object", "-w", "--", path)
         return stored
 
-    def _lend(self, content: bytes, like: Entry) -> str:
+    def _hold_in_memory(self, content: bytes, like: Entry) -> str:
         blob = _blob_id(content, like)
-        self._objects.lend(blob, content)
+        self._objects.hold_in_memory(blob, content)
         return blob
 
 

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from robo_memory.drift.targets import line_target
-from robo_memory.git.patches import Hunk
+from robo_memory.git.history import Hunk
 from robo_memory.model.types import Target
 from robo_memory.syntax.source import Source
 

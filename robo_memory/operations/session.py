@@ -129,7 +129,7 @@ def resume(workspace: Workspace, name: str | None, cursor: str | None, page_size
     size = fields.whole_number("the page size", page_size, 1, _MAX_ON_A_PAGE)
     attendance = attendance_of(workspace)
     ledger = attendance.ledger
-    with ledger.store.unchanging():
+    with ledger.store.read_transaction():
         session = attendance.find(session_name(name))
         if cursor is None:
             seat = attendance.seat(session)

@@ -108,7 +108,7 @@ def listing(
         return {"data": [], "total": 0, "meta": workspace.meta()}
     board = Board(ledger_of(workspace))
     stored = TASK_STATUSES if everything or status else UNFINISHED
-    with board.ledger.store.unchanging():
+    with board.ledger.store.read_transaction():
         tasks = board.ready() if ready else board.ledger.all(Task, status=stored)
         if name:
             within = attendance_of(workspace).find(name).uid

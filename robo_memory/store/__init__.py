@@ -1,1 +1,1 @@
-"""The event log, its projection and its journal. No other package touches SQLite."""
+"""A store is an event log, its projection and its journal. No other package touches SQLite."""

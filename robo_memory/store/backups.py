@@ -32,7 +32,7 @@ def write(database: Database, path: str, scope: Scope) -> None:
 
 
 def read(path: str) -> Database:
-    """A checked copy in memory, in the current schema. The file is left untouched."""
+    """Return a checked copy in memory, in the current schema. The file is left untouched."""
     copy = Database.in_memory(path)
     try:
         with closing(Database.for_reading(path, TIMEOUT_SECONDS)) as backup:
@@ -52,7 +52,7 @@ def read(path: str) -> Database:
 
 
 def faults(database: Database) -> list[str]:
-    with database.unchanging():
+    with database.read_transaction():
         if found := [row for row in database.column("PRAGMA integrity_check") if row != "ok"]:
             return found
         events = Log(database, 1).since(0)

@@ -1,4 +1,4 @@
-"""One SQLite connection, whose failures come out as errors with a remedy."""
+"""A database is one SQLite connection, whose failures come out as errors with a remedy."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ class Database:
     def __init__(self, path: str, address: str, timeout: float = TIMEOUT_SECONDS) -> None:
         self.path = path
         self._timeout = timeout
-        self._is_unsettled = False
+        self._needs_checkpoint = False
         try:
             self._connection = sqlite3.connect(
                 address, timeout=timeout, isolation_level=None, uri=True
@@ -51,13 +51,13 @@ class Database:
         return Database(standing_for, ":memory:")
 
     def close(self) -> None:
-        self.settle()
+        self.checkpoint()
         self._connection.close()
 
-    def settle(self) -> None:
+    def checkpoint(self) -> None:
         """Bring the file itself up to date, as closing does only when nobody else has it open."""
-        if self._is_unsettled:
-            self._is_unsettled = False
+        if self._needs_checkpoint:
+            self._needs_checkpoint = False
             with suppress(StoreError):
                 self.run("PRAGMA wal_checkpoint(PASSIVE)")
 
@@ -127,14 +127,14 @@ class Database:
         try:
             yield
             self.run("COMMIT")
-            self._is_unsettled |= durable
+            self._needs_checkpoint |= durable
         finally:
             if self.in_transaction:
                 self._connection.rollback()
 
     @contextmanager
     def savepoint(self) -> Iterator[None]:
-        """A part of a transaction that can fail by itself."""
+        """Run a part of a transaction that can fail by itself."""
         self.run("SAVEPOINT part")
         try:
             yield
@@ -147,8 +147,8 @@ class Database:
                 self.run("RELEASE part")
 
     @contextmanager
-    def unchanging(self) -> Iterator[None]:
-        """Several reads that see one state, whatever others write meanwhile."""
+    def read_transaction(self) -> Iterator[None]:
+        """Let several reads see one state, whatever others write meanwhile."""
         self.run("BEGIN")
         try:
             yield

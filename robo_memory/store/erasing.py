@@ -1,4 +1,4 @@
-"""The two operations that take events out of a store: forgetting, and restoring a backup."""
+"""Only two operations take events out of a store: forgetting, and restoring a backup."""
 
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
@@ -30,7 +30,7 @@ def erase(database: Database, uids: Collection[str]) -> None:
 
 
 def without(forgotten: set[str], events: Iterable[Event]) -> list[Event]:
-    """What `erase` would leave of events that arrive."""
+    """Return what `erase` would leave of events that arrive."""
     return [
         event._replace(payload=event.payload | {"result": None})
         if (event.kind, event.origin) == (OPERATION, LOCAL)
@@ -42,7 +42,7 @@ def without(forgotten: set[str], events: Iterable[Event]) -> list[Event]:
 
 
 def scrub(database: Database) -> bool:
-    """False if a reader kept the write-ahead log from being emptied."""
+    """Clear the freed pages. Return False if a reader kept the write-ahead log from emptying."""
     database.run("VACUUM")
     return not database.value("PRAGMA wal_checkpoint(TRUNCATE)")
 
@@ -59,7 +59,7 @@ def empty(database: Database) -> None:
 
 @contextmanager
 def _unguarded(database: Database, trigger: str) -> Iterator[None]:
-    """Inside a transaction, so nobody else ever sees the table unguarded."""
+    """Drop a trigger for a while. Call it inside a transaction, so that nobody else sees that."""
     guard = database.value("SELECT sql FROM sqlite_master WHERE name = ?", trigger)
     database.run(f"DROP TRIGGER {trigger}")
     yield

@@ -1,10 +1,11 @@
-"""What the store needs to know of, and do to, the file system."""
+"""This is what the store needs to know of, and do to, the file system."""
 
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from robo_memory.config import FOLDER
+from robo_memory.errors import StoreError
 
 _NETWORK_FILE_SYSTEMS = frozenset(
     {"nfs", "nfs4", "cifs", "smb3", "smbfs", "9p", "afs", "ceph", "lustre", "vboxsf", "virtiofs"}
@@ -14,7 +15,7 @@ _IGNORE_RULES = b"# Local data. Policy and shared memories can be committed.\n*\
 
 
 def can_write(path: str) -> bool:
-    """Whether `path` can be written, or created with the folders above it."""
+    """Tell whether `path` can be written, or created with the folders above it."""
     folder = os.path.dirname(path)
     while folder and not os.path.exists(folder):
         folder = os.path.dirname(folder)
@@ -64,7 +65,7 @@ def replace(path: str, content: bytes) -> None:
 
 @contextmanager
 def atomic_write(path: str) -> Iterator[str]:
-    """A free name beside `path`. What is written there takes its place whole, or not at all.
+    """Yield a free name beside `path`. What is written there takes its place whole, or not at all.
 
     Renaming replaces a symbolic link, where writing would go through it.
     """
@@ -87,7 +88,7 @@ def sync_folder(folder: str) -> None:
 
 
 class FolderLock:
-    """An advisory lock that ends with its process. Where there is none to be had, it is free."""
+    """This advisory lock ends with its process. Where there is none to be had, it is free."""
 
     def __init__(self, folder: str) -> None:
         lockable = os.name == "posix" and os.access(folder, os.R_OK)
@@ -133,3 +134,14 @@ def file_system_of(path: str) -> str | None:
     inside = os.path.realpath(path) + "/"
     nearest = max((point for point in kind_at if inside.startswith(point)), key=len, default="")
     return kind_at.get(nearest)
+
+
+@contextmanager
+def explaining_errors(path: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise StoreError(
+            f"cannot use {error.filename or path}: {error.strerror}",
+            "nothing is lost; check the free space and the folder's permissions",
+        ) from error

@@ -8,8 +8,8 @@ from hashlib import sha256
 
 from robo_memory.model.episodes import Conversation, Episode, Message
 from robo_memory.model.types import Json
-from robo_memory.store.side_file import open_side_file
-from robo_memory.store.store import explaining_file_errors
+from robo_memory.store import files
+from robo_memory.store.schema import open_side_file
 from robo_memory.store.text_index import any_of
 from robo_memory.text import words
 
@@ -87,7 +87,7 @@ class HistoryFile:
 
 
 def delete_history(path: str) -> None:
-    with explaining_file_errors(path):
+    with files.explaining_errors(path):
         for name in (path, f"{path}-journal"):
             with suppress(FileNotFoundError):
                 os.remove(name)

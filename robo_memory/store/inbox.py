@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager
 from robo_memory.model.finds import Candidate, Proposal
 from robo_memory.model.types import Anchor
 from robo_memory.store.database import LIST, Row, listed
-from robo_memory.store.side_file import open_side_file
+from robo_memory.store.schema import open_side_file
 
 # With max(), SQLite takes the other columns from the row that has it.
 _BEST = "SELECT key, source, fields, max(score) FROM find GROUP BY key"

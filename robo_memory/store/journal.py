@@ -1,4 +1,4 @@
-"""A second copy of every event, in a plain file that `git clean` does not reach."""
+"""The journal is a second copy of every event, in a plain file that `git clean` does not reach."""
 
 import json
 import os
@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
+from zlib import crc32
 
 from robo_memory.errors import StoreError
 from robo_memory.model.events import Event
@@ -122,6 +123,4 @@ def _line(event: Event, ends_write: bool) -> bytes:
 
 
 def _checksummed(start: bytes) -> bytes:
-    from zlib import crc32
-
     return start + _CHECKSUM % crc32(start)

@@ -1,5 +1,6 @@
-"""What only this clone knows: use, observations, verified code and caches."""
+"""These tables hold what only this clone knows: use, observations, verified code and caches."""
 
+import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ from robo_memory.store.database import LIST, Database, Row, listed
 
 
 class IndexVersion(NamedTuple):
-    """What a survey was made of: a tree, the events up to `seq`, and a way of fingerprinting."""
+    """A drift index is made of a tree, the events up to `seq`, and a way of fingerprinting."""
 
     tree: str
     seq: int
@@ -16,7 +17,7 @@ class IndexVersion(NamedTuple):
 
 
 class Finding(NamedTuple):
-    """An anchor that does not hold, or holds away from its own path."""
+    """A finding is an anchor that does not hold, or holds away from its own path."""
 
     position: int
     state: str
@@ -54,7 +55,7 @@ class Local:
         )
 
     def adopt_usage(self, by_uid: Mapping[str, tuple[int, str | None]]) -> None:
-        """Counts that memories bring with them, unless they have their own here."""
+        """Take the counts that memories bring with them, unless they have their own here."""
         self._database.run_many(
             "INSERT OR IGNORE INTO usage SELECT id, ?, coalesce(?, created_at) FROM memory"
             " WHERE uid = ?",
@@ -62,7 +63,7 @@ class Local:
         )
 
     def adopt(self, backup: Database) -> None:
-        """What the clone that made a backup had seen, of the memories that are here."""
+        """Take what the clone that made a backup had seen, of the memories that are here."""
         for table in ("usage", "observation", "excerpt"):
             self._database.insert(table, backup.rows(f"SELECT * FROM {table}"), "INSERT OR IGNORE")
         for table in ("usage", "observation"):
@@ -81,28 +82,24 @@ class Local:
         self._database.insert("observation", observations)
 
     def excerpt(self, blob: str) -> str | None:
-        import zlib
-
         code = self._database.value("SELECT code FROM excerpt WHERE blob = ?", blob)
         return None if code is None else zlib.decompress(code).decode()
 
     def keep_excerpts(self, excerpts: Mapping[str, str]) -> None:
-        import zlib
-
         rows = [
             (key, zlib.compress(code.encode(errors="replace"))) for key, code in excerpts.items()
         ]
         self._database.insert("excerpt", rows, "INSERT OR IGNORE")
 
     def fingerprints(self, blob: str, method: str) -> dict[str, Row]:
-        """What is known of a blob, by part."""
+        """Return what is known of a blob, by part."""
         query = "SELECT part, fingerprint, spans, blank FROM fingerprint WHERE (blob, method) ="
         return {row[0]: row[1:] for row in self._database.rows(f"{query} (?, ?)", blob, method)}
 
     def keep_fingerprints(self, rows: Sequence[Row]) -> None:
         self._database.insert("fingerprint", rows, "INSERT OR IGNORE")
 
-    def mark(self, worktree: str) -> IndexVersion | None:
+    def index_version(self, worktree: str) -> IndexVersion | None:
         query = "SELECT tree, seq, method FROM survey WHERE worktree = ?"
         return next(map(IndexVersion._make, self._database.rows(query, worktree)), None)
 
@@ -122,12 +119,12 @@ class Local:
         return self._database.column(query, worktree)
 
     def displaced(self, worktree: str) -> list[Row]:
-        """Memory ids and the paths at which their anchors were last seen."""
+        """Return memory ids and the paths at which their anchors were last seen."""
         query = "SELECT memory_id, path FROM sighting INDEXED BY sighting_displaced"
         return self._database.rows(f"{query} WHERE worktree = ? AND displaced", worktree)
 
-    def keep_survey(
-        self, worktree: str, mark: IndexVersion, findings: Mapping[int, list[Finding]]
+    def save_index(
+        self, worktree: str, version: IndexVersion, findings: Mapping[int, list[Finding]]
     ) -> None:
         self._database.run(
             f"DELETE FROM sighting WHERE worktree = ? AND memory_id IN {LIST}",
@@ -137,4 +134,40 @@ class Local:
         self._database.insert(
             "sighting", [(worktree, key, *each) for key in findings for each in findings[key]]
         )
-        self._database.insert("survey", [(worktree, *mark)], "REPLACE")
+        self._database.insert("survey", [(worktree, *version)], "REPLACE")
+
+
+class SharedFiles:
+    """The events that each shared file holds are noted, so that a file is read only once."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def is_taken_in(self, tree: str) -> bool:
+        return bool(self._database.value("SELECT 1 FROM shared_tree WHERE id = ?", tree))
+
+    def note_taken_in(self, tree: str) -> None:
+        self._database.insert("shared_tree", [(tree,)], "INSERT OR IGNORE")
+
+    def known(self, blobs: Iterable[str]) -> set[Row]:
+        """Return the blob and name of each file that was read and found sound."""
+        query = f"SELECT blob, name FROM shared_file WHERE blob IN {LIST}"
+        return set(self._database.rows(query, listed(blobs)))
+
+    def note(self, files: Sequence[Row], events: Sequence[Row]) -> None:
+        """Record files as (blob, name), and their events as (blob, id)."""
+        self._database.insert("shared_file", files, "INSERT OR IGNORE")
+        self._database.insert("shared_event", events, "INSERT OR IGNORE")
+
+    def with_news(self, blobs: Iterable[str]) -> set[str]:
+        """Return those of the known files that hold an event which this store does not have."""
+        query = (
+            f"SELECT DISTINCT blob FROM shared_event WHERE blob IN {LIST}"
+            " AND NOT EXISTS (SELECT 1 FROM event WHERE event.id = shared_event.id)"
+        )
+        return set(self._database.column(query, listed(blobs)))
+
+    def holders(self, event_ids: Iterable[str]) -> list[Row]:
+        """Return each event id with the blob of each known file that holds it."""
+        query = f"SELECT id, blob FROM shared_event WHERE id IN {LIST}"
+        return self._database.rows(query, listed(event_ids))

@@ -1,4 +1,4 @@
-"""The event table."""
+"""The log is the table of events, from which all else is derived."""
 
 import json
 from collections.abc import Iterable, Sequence
@@ -60,7 +60,7 @@ class Log:
         for known in self.known(unseen):
             del unseen[known]
         creating = {
-            "recorded": self._first_births(unseen.values()),
+            "recorded": self._first_recordings(unseen.values()),
             "evidence_added": [each for each in unseen.values() if each.kind == "evidence_added"],
         }
         numbered = {
@@ -74,15 +74,15 @@ class Log:
         self._database.run_many(_INSERT, map(_row, added))
         return added
 
-    def _first_births(self, events: Iterable[Event]) -> list[Event]:
+    def _first_recordings(self, events: Iterable[Event]) -> list[Event]:
         """A memory has one number, even if two clones each recorded it from the same file."""
-        births: dict[str, Event] = {}
+        recordings: dict[str, Event] = {}
         for event in events:
             if event.kind == "recorded":
-                births.setdefault(event.uid, event)
+                recordings.setdefault(event.uid, event)
         query = f"SELECT uid FROM memory WHERE uid IN {LIST}"
-        known = set(self._database.column(query, listed(births)))
-        return [birth for uid, birth in births.items() if uid not in known]
+        known = set(self._database.column(query, listed(recordings)))
+        return [event for uid, event in recordings.items() if uid not in known]
 
     def _numbered(self, kind: str, events: list[Event]) -> Iterable[Event]:
         """An event keeps the number that it asks for, if that is free."""

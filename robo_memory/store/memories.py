@@ -1,4 +1,4 @@
-"""Reads the projection."""
+"""This module reads the projection."""
 
 import json
 from collections.abc import Iterable, Sequence
@@ -24,7 +24,7 @@ class Filter(NamedTuple):
 
 
 class Relation(NamedTuple):
-    """A link, seen from one of its ends."""
+    """A relation is a link, seen from one of its ends."""
 
     memory_id: int
     link_type: str
@@ -55,7 +55,7 @@ class Memories:
         return self._select("uid >= ? AND uid < ? LIMIT ?", prefix, prefix + "\U0010ffff", limit)
 
     def ids(self, wanted: Filter) -> list[int]:
-        """In order."""
+        """Return the ids that pass the filter, in order."""
         conditions: list[tuple[str, object]] = [
             ("type = ?", wanted.type),
             ("standing = ?", wanted.standing),
@@ -84,7 +84,7 @@ class Memories:
         )
 
     def overdue(self, time: str) -> list[str]:
-        """The uids of scratch memories that have run out and are still live."""
+        """Return the uids of scratch memories that have run out and are still live."""
         query = "SELECT uid FROM memory INDEXED BY memory_expiring WHERE expires_at <= ?"
         return self._database.column(f"{query} AND {_IS_LIVE}", time)
 
@@ -111,7 +111,7 @@ class Memories:
         return found
 
     def targets(self, ids: Iterable[int]) -> dict[int, list[Target]]:
-        """Where their anchors point, without the cost of decoding what was verified."""
+        """Return where their anchors point, without the cost of decoding what was verified."""
         found: dict[int, list[Target]] = {}
         query = f"SELECT memory_id, kind, path, selector FROM anchor WHERE memory_id IN {LIST}"
         for row in self._database.rows(f"{query} ORDER BY memory_id, position", listed(ids)):
@@ -138,7 +138,7 @@ class Memories:
         return found
 
     def evidence_of_kinds(self, kinds: Iterable[str]) -> list[tuple[int, Evidence]]:
-        """Of live memories, each item after the id of its memory."""
+        """Return the items of live memories, each after the id of its memory."""
         rows = self._database.rows(
             "SELECT evidence.* FROM evidence JOIN memory ON memory.id = memory_id"
             f" WHERE kind IN {LIST} AND +{_IS_LIVE} ORDER BY evidence.id",
@@ -147,7 +147,7 @@ class Memories:
         return [(row[0], _evidence(row)) for row in rows]
 
     def evidence_numbered(self, number: int) -> tuple[int, Evidence] | None:
-        """The item, after the id of its memory."""
+        """Return the item, after the id of its memory."""
         rows = self._database.rows("SELECT * FROM evidence WHERE id = ?", number)
         return (rows[0][0], _evidence(rows[0])) if rows else None
 
@@ -167,7 +167,7 @@ class Memories:
         return [Relation._make(row) for row in rows]
 
     def dependencies(self, ids: Iterable[int]) -> list[Dependency]:
-        """What these memories rest on, but for retired ones that they are known to outlive."""
+        """Return what these memories rest on, except retired ones that they outlive."""
         rows = self._database.rows(
             "SELECT memory_id, link_type, other.id, other.standing"
             f" FROM link JOIN memory other ON other.uid = to_uid WHERE memory_id IN {LIST}"
@@ -178,7 +178,7 @@ class Memories:
         return [Dependency._make(row) for row in rows]
 
     def dependents(self) -> list[int]:
-        """The live memories that rest on another."""
+        """Return the live memories that rest on another."""
         return self._database.column(
             "SELECT DISTINCT memory_id FROM link JOIN memory ON id = memory_id"
             f" WHERE link_type IN {DEPENDENCIES} AND +{_IS_LIVE}"
@@ -187,7 +187,7 @@ class Memories:
     def foremost(
         self, types: Sequence[str], without: Sequence[int], limit: int
     ) -> tuple[list[Memory], int]:
-        """The most important live, unresolved memories of these types, and how many there are."""
+        """Return the most important live, unresolved memories of these types, and their total."""
         condition = (
             f"type IN {LIST} AND +{_IS_LIVE} AND id NOT IN {LIST} AND id NOT IN ("
             " SELECT resolved.id FROM link JOIN memory resolved ON resolved.uid = to_uid"

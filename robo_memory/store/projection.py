@@ -1,4 +1,4 @@
-"""Writes the readable tables from the events."""
+"""The projection writes the readable tables from the events."""
 
 import json
 from collections.abc import Iterable, Sequence
@@ -46,7 +46,7 @@ def _replace(database: Database, states: Sequence[State]) -> None:
 
 
 def remove(database: Database, memory_ids: Sequence[int]) -> None:
-    """Each of them is there."""
+    """Delete the rows of these memories, each of which must be there."""
     database.run("UPDATE tally SET memories = memories - ?", len(memory_ids))
     for table, key in _KEY_OF.items():
         database.run(f"DELETE FROM {table} WHERE {key} IN {LIST}", listed(memory_ids))
@@ -58,7 +58,7 @@ def rebuild_index(database: Database) -> None:
 
 
 def is_current(database: Database, events: Iterable[Event]) -> bool:
-    """Whether the tables are just what all of these events give."""
+    """Tell whether the tables are just what all of these events give."""
     histories: dict[str, list[Event]] = {}
     for event in events:
         histories.setdefault(event.uid, []).append(event)

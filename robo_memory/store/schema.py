@@ -1,9 +1,10 @@
-"""Schema versions, and the atomic step from any of them to the current one."""
+"""This module creates databases, and takes a store from any schema to the current in one step."""
 
 import os
 
-from robo_memory.errors import ForeignStoreError, StoreError
-from robo_memory.store.database import Database
+from robo_memory.errors import DamagedStoreError, ForeignStoreError, StoreError
+from robo_memory.store import files
+from robo_memory.store.database import TIMEOUT_SECONDS, Database
 
 APPLICATION_ID = int.from_bytes(b"roco")
 # Version N is reached by running schema_N.sql. robo-cortex has used the numbers below 10.
@@ -17,7 +18,7 @@ def current_version() -> int:
 
 
 def version_of(database: Database) -> int:
-    """0 for an empty database. Anything that this release cannot read is refused."""
+    """Return 0 for an empty database. Anything that this release cannot read is refused."""
     ((version, application, tables),) = database.rows(
         "SELECT user_version, application_id, (SELECT count(*) FROM sqlite_master)"
         " FROM pragma_user_version, pragma_application_id"
@@ -42,7 +43,7 @@ def migrate(database: Database) -> None:
 def upgrade(database: Database, found: int) -> None:
     for version in VERSIONS:
         if version > found:
-            database.run_script(_script(version))
+            database.run_script(_script(f"schema_{version}.sql"))
             database.run(f"PRAGMA user_version = {version}")
             database.run(f"PRAGMA application_id = {APPLICATION_ID}")
     if found == 10:
@@ -58,7 +59,34 @@ def _fold_again(database: Database, condition: str) -> None:
     project(database, list(Log(database, 1).histories(uids).values()))
 
 
-def _script(version: int) -> str:
-    path = os.path.join(os.path.dirname(__file__), f"schema_{version}.sql")
-    with open(path, encoding="utf-8") as file:
+def _script(name: str) -> str:
+    with open(os.path.join(os.path.dirname(__file__), name), encoding="utf-8") as file:
         return file.read()
+
+
+def open_side_file(path: str, schema: str, version: int = 1) -> Database:
+    """Open a database of derived data. `schema` names the script that makes its tables."""
+    with files.explaining_errors(path):
+        if not os.path.exists(path):
+            os.makedirs(os.path.dirname(path), exist_ok=True)
+            os.close(files.open_private(path, os.O_WRONLY | os.O_CREAT))
+    database = Database.for_writing(path, TIMEOUT_SECONDS)
+    try:
+        database.run("PRAGMA secure_delete = ON")
+        if not _side_file_version(database, version):
+            with database.transaction():
+                if not _side_file_version(database, version):
+                    database.run_script(_script(schema))
+                    database.run(f"PRAGMA user_version = {version}")
+    except StoreError as error:
+        database.close()
+        if isinstance(error, DamagedStoreError):
+            error.hint = "delete it and harvest again; it holds no memories"
+        raise
+    return database
+
+
+def _side_file_version(database: Database, newest: int) -> int:
+    if (found := int(database.value("PRAGMA user_version"))) > newest:
+        raise StoreError(f"{database.path} was written by a newer roco", "upgrade roco")
+    return found

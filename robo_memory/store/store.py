@@ -1,4 +1,4 @@
-"""One store: its database and its journal, kept in step."""
+"""A store keeps its database and its journal in step."""
 
 from __future__ import annotations
 
@@ -14,10 +14,9 @@ from robo_memory.model.vocabulary import FIRST_NUMBER, Scope
 from robo_memory.store import files, schema
 from robo_memory.store.database import TIMEOUT_SECONDS, Database, read_only
 from robo_memory.store.journal import Journal
-from robo_memory.store.local import Local
+from robo_memory.store.local import Local, SharedFiles
 from robo_memory.store.log import Log
 from robo_memory.store.memories import Memories
-from robo_memory.store.shared import SharedFiles
 from robo_memory.store.text_index import TextIndex
 from robo_memory.text.plurals import counted
 
@@ -39,7 +38,7 @@ class Place(NamedTuple):
 
 
 class Store:
-    """Opens the store at `place`, creating, migrating or restoring it as needed."""
+    """The store at `place` is created, migrated or restored as needed when it is opened."""
 
     def __init__(
         self,
@@ -56,7 +55,7 @@ class Store:
         self._journal = Journal(place.journal_path)
         self._last_added: list[Event] = []
         self._afterwards: list[Callable[[], object]] = []
-        with explaining_file_errors(self.path):
+        with files.explaining_errors(self.path):
             self._use(database or self._connect(timeout))
             try:
                 self._bring_up_to_date()
@@ -68,15 +67,15 @@ class Store:
 
     @staticmethod
     def scratch(scope: Scope) -> Store:
-        """An empty store that is never saved."""
+        """Return an empty store that is never saved."""
         return Store(Place(scope, "", ""), lambda _: None)
 
     def close(self) -> None:
         self._database.close()
 
-    def hand_over(self) -> Database:
-        """In place of closing: the connection, for the next `Store` at this place."""
-        self._database.settle()
+    def detach(self) -> Database:
+        """Return the connection for the next `Store` at this place, instead of closing it."""
+        self._database.checkpoint()
         return self._database
 
     def work(self) -> Work:
@@ -84,12 +83,12 @@ class Store:
 
         return Work(self._database)
 
-    def unchanging(self) -> AbstractContextManager[None]:
-        return self._database.unchanging()
+    def read_transaction(self) -> AbstractContextManager[None]:
+        return self._database.read_transaction()
 
     @contextmanager
     def writing(self, timeout: float | None = None) -> Iterator[None]:
-        """One transaction. When it ends, its events are on disk in the database and the journal.
+        """Run a transaction. When it ends, its events are on disk in the database and the journal.
 
         Inside another, it is a part of that one.
         """
@@ -104,7 +103,7 @@ class Store:
             self._afterwards.pop(0)()
 
     def afterwards(self, action: Callable[[], object]) -> None:
-        """For what must not happen unless the present transaction commits."""
+        """Run an action only once the present transaction has committed."""
         assert self._database.in_transaction
         self._afterwards.append(action)
 
@@ -112,7 +111,7 @@ class Store:
     def _journaled_transaction(self, timeout: float) -> Iterator[None]:
         if not self.writable:
             raise read_only(self.path)
-        with explaining_file_errors(self.path), self._journal.locked(timeout):
+        with files.explaining_errors(self.path), self._journal.locked(timeout):
             size, self._last_added = None, []
             self._database.run(f"PRAGMA cache_size = -{_MAX_CACHED_KIB}")
             try:
@@ -133,18 +132,20 @@ class Store:
         from robo_memory.store.projection import project
 
         assert self._database.in_transaction
-        graves = {event.uid for event in self.log.tombstones()}
+        forgotten = {event.uid for event in self.log.tombstones()}
         if tombstones := {
-            each.uid: each for each in events if each.kind == FORGOTTEN and each.uid not in graves
+            each.uid: each
+            for each in events
+            if each.kind == FORGOTTEN and each.uid not in forgotten
         }:
             from robo_memory.store.erasing import erase
 
             self.log.add(list(tombstones.values()))
             erase(self._database, tombstones)
-        if graves := graves | tombstones.keys():
+        if forgotten := forgotten | tombstones.keys():
             from robo_memory.store.erasing import without
 
-            events = without(graves, events)
+            events = without(forgotten, events)
         histories = self.log.histories({event.uid for event in events if not is_work(event)})
         added = self._last_added = self.log.add(events)
         if work := list(filter(is_work, added)):
@@ -157,7 +158,7 @@ class Store:
         return added
 
     def forget(self, tombstone: Event) -> bool:
-        """Erase a memory from every byte. False if a reader kept some in the write-ahead log."""
+        """Erase a memory from every byte. Return False if a reader kept some in the WAL file."""
         from robo_memory.store.erasing import scrub
 
         with self.writing():
@@ -168,7 +169,7 @@ class Store:
     def back_up(self, path: str) -> None:
         from robo_memory.store import backups
 
-        with explaining_file_errors(path):
+        with files.explaining_errors(path):
             backups.write(self._database, path, self.scope)
 
     def restore(
@@ -208,7 +209,7 @@ class Store:
                 save()
 
     def problems(self) -> list[str]:
-        """Reads everything. A damaged journal is rewritten on the way, from a sound database."""
+        """Read everything. A damaged journal is rewritten on the way, from a sound database."""
         from robo_memory.store.backups import faults
 
         if found := faults(self._database):
@@ -320,9 +321,9 @@ class Store:
 
     def _events_since(self, seq: int) -> list[Event]:
         """Mostly they were added just now, and need not be read back."""
-        at_hand, self._last_added = self._last_added, []
-        is_all = self.log.ids_since(seq) == [event.id for event in at_hand]
-        return at_hand if is_all else self.log.since(seq)
+        added, self._last_added = self._last_added, []
+        is_all = self.log.ids_since(seq) == [event.id for event in added]
+        return added if is_all else self.log.since(seq)
 
     def _noted(self, key: str) -> Any:
         return self._database.value("SELECT value FROM meta WHERE key = ?", key)
@@ -330,17 +331,6 @@ class Store:
     def _note_journal(self, seq: int) -> None:
         rows = [("journal_seq", seq), ("journal_mark", self._journal.mark())]
         self._database.insert("meta", rows, "REPLACE")
-
-
-@contextmanager
-def explaining_file_errors(path: str) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise StoreError(
-            f"cannot use {error.filename or path}: {error.strerror}",
-            "nothing is lost; check the free space and the folder's permissions",
-        ) from error
 
 
 def refuse_if_tracked(place: Place) -> None:
@@ -352,7 +342,7 @@ def refuse_if_tracked(place: Place) -> None:
 
 
 def repair(place: Place, warn: Callable[[str], None]) -> str:
-    """Set a damaged database aside and rebuild it from the journal. Returns where it went."""
+    """Set a damaged database aside and rebuild it from the journal. Return where it went."""
     if not Journal(place.journal_path).size():
         raise DamagedStoreError(
             f"{place.path} is damaged, and there is no journal to rebuild it from",

@@ -14,7 +14,7 @@ from robo_memory.store.journal import Journal
 from robo_memory.store.local import Local
 from robo_memory.store.log import Log
 from robo_memory.store.projection import project
-from robo_memory.store.store import Place, Store, explaining_file_errors, refuse_if_tracked
+from robo_memory.store.store import Place, Store, refuse_if_tracked
 
 
 class Contents(NamedTuple):
@@ -31,7 +31,7 @@ def take_over(place: Place, convert: Convert, warn: Callable[[str], None], timeo
     if not files.can_write(place.path):
         return Store(place, warn, timeout, database=_in_memory(place, convert, timeout))
     with (
-        explaining_file_errors(place.path),
+        files.explaining_errors(place.path),
         Journal(place.journal_path).locked(timeout),
         closing(Database.for_writing(place.path, timeout)) as database,
     ):

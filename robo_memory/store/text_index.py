@@ -1,4 +1,4 @@
-"""The full-text index. Terms are quoted here and nowhere else, so no text is read as syntax.
+"""Terms of the full-text index are quoted here and nowhere else, so no text is read as syntax.
 
 It says only which memories have a term. FTS5's own ranking would score every match of a common
 word, so `recall` ranks instead.
@@ -23,7 +23,7 @@ def add(database: Database, states: Iterable[State]) -> None:
 
 
 def _row(state: State) -> tuple[int, str, str]:
-    """The statement's terms in order, and once each the other terms that find the memory."""
+    """Return the statement's terms in order, and once each the other terms that find the memory."""
     memory, statement = state.memory, state.memory.statement
     labels = (anchor.target.label for anchor in state.anchors)
     beside = " ".join(filter(None, (memory.why_it_matters, *memory.tags, memory.details, *labels)))
@@ -62,17 +62,17 @@ class TextIndex:
         )
 
     def frequencies(self, terms: Iterable[str]) -> dict[str, int]:
-        """How many memories have each term. Those that none has are left out."""
+        """Return how many memories have each term. Those that none has are left out."""
         query = f"SELECT term, doc FROM memory_term WHERE term IN {LIST}"
         return dict(self._database.rows(query, listed(terms)))
 
     def terms_starting(self, prefix: str, limit: int) -> list[str]:
-        """Without `prefix` itself, whose memories FTS5 would count one by one."""
+        """Leave out `prefix` itself, whose memories FTS5 would count one by one."""
         query = "SELECT term FROM memory_term WHERE term >= ? AND term <= ? LIMIT ?"
         return self._database.column(query, f"{prefix}0", f"{prefix}\U0010ffff", limit)
 
     def entries(self, memory_ids: Iterable[int]) -> list[tuple[int, str, str]]:
-        """Each memory's id, and the terms of its statement and its context, between spaces."""
+        """Return each memory's id, with its statement's and its context's terms between spaces."""
         query = f"SELECT rowid, statement, context FROM memory_text WHERE rowid IN {LIST}"
         return self._database.rows(query, listed(memory_ids))
 

@@ -1,1 +1,1 @@
-"""Pure functions over text: secrets, escaping, decoding, words and durations."""
+"""This package has pure functions over text: secrets, escaping, decoding, words and durations."""

@@ -1,4 +1,4 @@
-"""Lengths of time as people write them: 90s, 15m, 24h, 7d."""
+"""This module reads lengths of time as people write them: 90s, 15m, 24h, 7d."""
 
 from collections.abc import Callable
 

@@ -1,11 +1,11 @@
-"""Makes stored text safe to show on one line, to a terminal, a CI log or an agent."""
+"""Stored text is made safe to show on one line, to a terminal, a CI log or an agent."""
 
 # These shape emoji and some scripts, and can neither move nor hide text.
 _JOINERS = "\u200c\u200d"
 
 
 def inert(text: str) -> str:
-    """One line, in which every control character is spelled out."""
+    """Return one line, in which every control character is spelled out."""
     if not text.isprintable():
         text = "".join(map(_visible, text))
     # Older CI runners obey `##[command]` anywhere in a line.

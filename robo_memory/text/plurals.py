@@ -1,4 +1,4 @@
-"""A number with its noun, for messages."""
+"""Messages give a number with the right form of its noun."""
 
 
 def counted(number: int, one: str, many: str = "") -> str:

@@ -1,4 +1,4 @@
-"""Recognises credentials, to refuse them in what people write and mask them in what is captured."""
+"""Credentials are refused in what people write, and masked in what is captured."""
 
 import re
 from collections.abc import Iterable, Iterator

@@ -1,4 +1,4 @@
-"""Cuts the endings off English words, so that the forms of a word meet in one stem."""
+"""The endings are cut off English words, so that the forms of a word meet in one stem."""
 
 _VOWELS = frozenset("aeiouy")
 _ENDS_IN_S = frozenset(
@@ -66,7 +66,7 @@ def _underived(word: str) -> str:
 
 
 def _levelled(word: str) -> str:
-    """Drops the last letters in which forms still differ. `file` and `fill` stay apart."""
+    """Drop the last letters in which forms still differ. `file` and `fill` stay apart."""
     if word.endswith("e") and len(word) > 3 and not _is_short(word[:-1]):
         word = word[:-1]
     if word.endswith("y") and len(word) > 2 and word[-2] not in _VOWELS:
@@ -75,5 +75,5 @@ def _levelled(word: str) -> str:
 
 
 def _is_short(base: str) -> bool:
-    """One syllable that ends in a vowel and a consonant, to which a silent e would matter."""
+    """Tell whether it is one syllable that ends in a vowel and a consonant, as `hop` does."""
     return base[-1] not in "aeiouywx" and base[-2] in _VOWELS and _VOWELS.isdisjoint(base[:-2])

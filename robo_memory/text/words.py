@@ -1,8 +1,9 @@
-"""Turns prose and code into the terms that are indexed and searched for."""
+"""This module turns prose and code into the terms that are indexed and searched for."""
 
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import groupby
 
 from robo_memory.text.stemming import stem
 
@@ -22,7 +23,7 @@ _UNSPACED = (("\u0e00", "\u0e7f"), ("\u3040", "\u9fff"), ("\uac00", "\ud7af"), (
 
 
 def tokens(text: str) -> list[str]:
-    """The words and identifiers, as they are written."""
+    """Return the words and identifiers, as they are written."""
     if not text.isascii():
         from unicodedata import normalize
 
@@ -31,7 +32,7 @@ def tokens(text: str) -> list[str]:
 
 
 def terms(text: str) -> list[str]:
-    """Stems, in order and without stop words. An identifier gives its parts and then itself."""
+    """Return stems, in order and without stop words. An identifier gives its parts, then itself."""
     return [term for token in tokens(text) for term in _terms_of(token)]
 
 
@@ -40,7 +41,7 @@ def stems(text: str) -> set[str]:
 
 
 def indexed(text: str) -> tuple[list[str], list[str], list[str]]:
-    """Its `terms`, `joined_names` and `stop_words`, the last with repeats and in no order.
+    """Return its `terms`, `joined_names` and `stop_words`, the last with repeats and in no order.
 
     None of them reaches across white space, and most of what stands between spaces recurs.
     """
@@ -58,7 +59,7 @@ def stop_words(text: str) -> list[str]:
 
 
 def joined_names(text: str) -> Iterator[str]:
-    """`src/a.py`, `std::map` and `BUG-71` as one term each. A path also gives its file's name."""
+    """Yield `src/a.py`, `std::map` and `BUG-71` as one term each, and a path's file name too."""
     for chunk in text.split():
         for name in () if chunk.isalnum() else re.findall(_JOINED, chunk):
             for whole in dict.fromkeys((name, name.replace("\\", "/").rpartition("/")[2])):
@@ -71,7 +72,7 @@ def is_unspaced(character: str) -> bool:
 
 
 def parts_of(token: str) -> list[str]:
-    """The words that a token is made of, in lower case and without accents."""
+    """Return the words that a token is made of, in lower case and without accents."""
     if token.endswith(("+", "#")):
         return ["".join(parts_of(token.rstrip("+#"))) + ("sharp" if "#" in token else "plusplus")]
     if not token.isascii():
@@ -82,7 +83,7 @@ def parts_of(token: str) -> list[str]:
 
 
 def whole_of(parts: list[str]) -> str | None:
-    """An identifier without its separators, so that `get_user` and `getUser` are one."""
+    """Return an identifier without its separators, so that `get_user` and `getUser` are one."""
     return whole if len(parts) > 1 and (whole := "".join(parts)).isascii() else None
 
 
@@ -100,8 +101,6 @@ def _terms_of(token: str) -> tuple[str, ...]:
 
 
 def _international_parts(token: str) -> list[str]:
-    from itertools import groupby
-
     found: list[str] = []
     for unspaced, characters in groupby(token, is_unspaced):
         run = "".join(characters)

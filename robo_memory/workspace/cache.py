@@ -46,7 +46,7 @@ class ConnectionCache(Opener):
             repository, layout, index = self._kept
             index_now = _index_of(repository)
             with suppress(GitError):
-                if layout == _layout_of(repository) and repository.look_again(
+                if layout == _layout_of(repository) and repository.refresh(
                     is_same_index=index == index_now
                 ):
                     self._kept = _KeptRepository(repository, layout, index_now)
@@ -57,7 +57,7 @@ class ConnectionCache(Opener):
         return repository
 
     def close_repository(self, repository: Repository, *, is_sound: bool) -> None:
-        repository.rest()
+        repository.pause()
         if not is_sound:
             self.release()
 
@@ -71,7 +71,7 @@ class ConnectionCache(Opener):
 
     def close_store(self, store: Store, *, is_sound: bool) -> None:
         if is_sound and store.writable and self._opened.get(store.path) == _inode(store.path):
-            self._databases[store.path] = store.hand_over(), _files_of(store.path)
+            self._databases[store.path] = store.detach(), _files_of(store.path)
         else:
             store.close()
 

@@ -36,14 +36,14 @@ def grow(store, size):
     with store.writing():
         lacking = range(size - store.memories.count())
         store.append([next_event(new_uid(), [], "recorded", "me", None, payload) for _ in lacking])
-    store.hand_over()
+    store.detach()
     before, stored = os.path.getsize(store.path), Vectors(store, "all-MiniLM-L6-v2")
     missing = stored.missing(size)
     for start in range(0, len(missing), AT_ONCE):
         passages = stored.passages(missing[start : start + AT_ONCE])
         with store.writing():
             stored.save({key: random_vector() for key in passages}, passages)
-    store.hand_over()
+    store.detach()
     return (os.path.getsize(store.path) - before) // len(missing)
 
 

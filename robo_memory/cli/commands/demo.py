@@ -20,7 +20,7 @@ def batches(rows):
 _GIT_CONFIG = "[user]\nname = Demo\nemail = demo@example.com\n[init]\ndefaultBranch = main\n"
 _LAUNCH = (
     "import sys; sys.path.insert(0, sys.argv.pop(1)); "
-    "from robo_memory.cli.main import main; sys.exit(main())"
+    "from robo_memory.cli.main import script; script()"
 )
 
 

@@ -1,1 +1,1 @@
-"""Completion scripts, written from the parsers. A script never starts Python."""
+"""Completion scripts are written from the parsers. A script never starts Python."""

@@ -1,4 +1,4 @@
-"""Completion for bash. It keeps to what 3.2, the version in macOS, has."""
+"""The script for bash keeps to what 3.2, the version in macOS, has."""
 
 from collections.abc import Iterator
 from shlex import quote

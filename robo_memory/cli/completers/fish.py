@@ -1,4 +1,4 @@
-"""Completion for fish."""
+"""This module writes the script for fish."""
 
 from collections.abc import Iterator
 

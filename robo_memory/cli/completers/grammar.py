@@ -1,4 +1,4 @@
-"""What can be typed where, read from the parsers for every shell's use."""
+"""What can be typed where is read from the parsers, once for all shells."""
 
 import argparse
 from collections.abc import Iterator
@@ -13,7 +13,7 @@ NOTICE = "# Written by `roco completion`, from the parsers. Do not edit."
 
 
 class Values(NamedTuple):
-    """What is offered for one word. For free text, nothing is."""
+    """Values are what is offered for one word. For free text, nothing is."""
 
     words: tuple[str, ...] = ()
     files: bool = False
@@ -56,7 +56,7 @@ _HELP = Option(("--help",), "show the help")
 
 
 def commands() -> list[Command]:
-    """The program itself, then each command before those within it."""
+    """Return the program itself, then each command before those within it."""
     options = [_HELP, Option(("--version",), "show the version")]
     found = [Command(PROGRAMS[0], options, SUMMARIES, [])]
     for name in SUMMARIES:

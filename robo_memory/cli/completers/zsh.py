@@ -1,4 +1,4 @@
-"""Completion for zsh. The script works from a folder of $fpath, and when it is evaluated."""
+"""The script for zsh works from a folder of $fpath, and when it is evaluated."""
 
 import re
 from shlex import quote

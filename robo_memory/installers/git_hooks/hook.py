@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 
-from robo_memory.git.hooks import own_hooks_folder
 from robo_memory.git.repository import Repository
+from robo_memory.git.settings import own_hooks_folder
 from robo_memory.installers.git_hooks import files
 from robo_memory.installers.git_hooks.script import OURS, Script, split
 

@@ -6,7 +6,7 @@ import os
 import re
 from typing import NamedTuple
 
-from robo_memory.git.hooks import active_hooks_folder, hooks_path_scope
+from robo_memory.git.settings import active_hooks_folder, hooks_path_scope
 from robo_memory.installers.git_hooks import files
 from robo_memory.installers.git_hooks.hook import Hook, our_script
 from robo_memory.installers.git_hooks.script import reachable_part

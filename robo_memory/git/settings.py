@@ -1,4 +1,4 @@
-"""The default branch, here and upstream. Git's files are read directly, which saves a process."""
+"""This module finds what git is set up with: the default branch, and the folder of the hooks."""
 
 import os
 
@@ -9,7 +9,7 @@ _ORIGIN = "refs/remotes/origin/"
 
 
 def default_branch_refs(repository: Repository) -> list[str]:
-    """The refs, which need not all exist, of the branch that `origin/HEAD` names."""
+    """Return the default branch's refs, here and upstream, which need not both exist."""
     name = _origin_head(repository) or _usual_name(repository)
     if name is None:
         return []
@@ -42,8 +42,26 @@ def _upstream(repository: Repository, name: str) -> str | None:
 
 
 def _read(repository: Repository, name: str) -> str:
+    """Read one of git's files directly, which saves a process."""
     try:
         with open(os.path.join(repository.common_dir, name), "rb") as file:
             return os.fsdecode(file.read())
     except OSError:
         return ""
+
+
+def own_hooks_folder(repository: Repository) -> str:
+    """Return the folder that belongs to this clone alone, and that all of its worktrees share."""
+    return os.path.join(repository.common_dir, "hooks")
+
+
+def active_hooks_folder(repository: Repository) -> str:
+    """Return the folder whose hooks a commit in this worktree runs, with links resolved."""
+    answer = os.fsdecode(repository.git.output("rev-parse", "--git-path", "hooks"))
+    return os.path.realpath(os.path.join(repository.top, answer.removesuffix("\n")))
+
+
+def hooks_path_scope(repository: Repository) -> str | None:
+    """Return which configuration sets core.hooksPath (`local`, `global`, ...), if any does."""
+    setting = repository.git.line("config", "--show-scope", "--get", "core.hooksPath")
+    return setting.partition("\t")[0] if setting else None
