@@ -123,13 +123,14 @@ def test_a_store_from_a_newer_version_is_refused_untouched(repo, database, journ
 def test_migrations_are_one_atomic_step(repo, database, monkeypatch):
     repo.record("kept")
     current = schema.current_version()
-    scripts = {current + 1: "CREATE TABLE added (x);\n", current + 2: "SELECT nonsense;\n"}
-    monkeypatch.setattr(schema, "VERSIONS", (*schema.VERSIONS, *scripts))
+    first, second = f"schema_{current + 1}.sql", f"schema_{current + 2}.sql"
+    scripts = {first: "CREATE TABLE added (x);\n", second: "SELECT nonsense;\n"}
+    monkeypatch.setattr(schema, "VERSIONS", (*schema.VERSIONS, current + 1, current + 2))
     monkeypatch.setattr(schema, "_script", scripts.get)
     with pytest.raises(StoreError):
         RoboCortex(repo.root).list_memories()
     assert query(database, "PRAGMA user_version") == [(current,)]
-    scripts[current + 2] = "INSERT INTO added VALUES (1);\n"
+    scripts[second] = "INSERT INTO added VALUES (1);\n"
     assert RoboCortex(repo.root).list_memories()[0]["statement"] == "kept"
     assert query(database, "SELECT * FROM added") == [(1,)]
 
