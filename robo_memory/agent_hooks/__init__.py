@@ -1,15 +1,17 @@
-"""`roco agent-hook CLIENT`: gives a coding agent the memories that matter at this moment."""
+"""`roco agent-hook CLIENT` gives a coding agent the memories that matter to an event."""
 
 import json
 import sys
 
 from robo_memory import config
-from robo_memory.agent_hooks.moments import ends_turn, moment_of
+from robo_memory.agent_hooks.events import Situation, ends_turn, situation_of
 from robo_memory.text.decoding import to_text
+
+_REPLY_KEYS = {"gemini": "prompt_response", "cursor": "text"}
 
 
 def run_hook(arguments: list[str]) -> int:
-    """Always 0: to an agent, any other status is an error to show or a refusal to obey."""
+    """Always return 0: to an agent, any other status is an error to show or a refusal to obey."""
     try:
         if sys.stdin.isatty() or {"-h", "--help"} & set(arguments):
             print("Coding agents run this, with an event as input. See `roco setup`.")
@@ -25,16 +27,14 @@ def run_hook(arguments: list[str]) -> int:
 def _reply(client: str, given: bytes) -> dict[str, object] | None:
     event = json.loads(to_text(given, "replace"))
     if ends_turn(client, event):
-        from robo_memory.agent_hooks.turns import queue_turn
-
-        queue_turn(client, event)
+        _queue_turn(client, event)
         return None  # Any reply could make the agent go on.
-    moment = moment_of(client, event)
-    if moment is None:
+    situation = situation_of(client, event)
+    if situation is None:
         return None
-    from robo_memory.agent_hooks.recollection import context_for
+    from robo_memory.agent_hooks.context import context_for
 
-    context = context_for(moment)
+    context = context_for(situation)
     if not context:
         return None
     if client == "cursor":
@@ -42,3 +42,22 @@ def _reply(client: str, given: bytes) -> dict[str, object] | None:
     # Codex refuses keys that it does not know, and a `permissionDecision` would skip the user.
     output = {"hookEventName": event["hook_event_name"], "additionalContext": context}
     return {"hookSpecificOutput": output}
+
+
+def _queue_turn(client: str, event: dict[str, str]) -> None:
+    from robo_memory.git.layout import common_dir_of
+    from robo_memory.installers.agents.consent import Consent
+
+    situation = Situation(event)
+    # The SDK checks this too, but loading it and starting git is most of a hook's time.
+    if situation.top is None or not Consent(common_dir_of(situation.top)).since():
+        return
+    from robo_memory.sdk.client import RoboCortex
+
+    RoboCortex(situation.folder).conversations.queue_turn(
+        client,
+        event.get("session_id") or event.get("conversation_id") or "unnamed",
+        transcript=event.get("transcript_path"),
+        prompt=event.get("prompt"),
+        reply=event.get(_REPLY_KEYS.get(client, "last_assistant_message")),
+    )

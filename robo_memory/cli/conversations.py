@@ -1,17 +1,19 @@
-"""What `harvest` and `search` show of past conversations."""
+"""This module shows past conversations, for `harvest` and `search`."""
+
+from __future__ import annotations
 
 import os
 
+from robo_memory import results
 from robo_memory.cli import prompts
 from robo_memory.cli.console import Console, styled
-from robo_memory.model.episodes import AGENT_TITLES
-from robo_memory.model.types import Json
+from robo_memory.model.harvest import AGENT_TITLES
 from robo_memory.text.plurals import counted
 
 _MAX_ROWS = 20
 
 
-def render_found(console: Console, found: Json) -> None:
+def render_found(console: Console, found: results.ConversationList) -> None:
     if not found["data"]:
         console.line("No conversation of Claude Code, Codex or OpenCode in this repository.")
         return
@@ -26,19 +28,14 @@ def render_found(console: Console, found: Json) -> None:
             console.line(styled(f"  ... and {more} older of {title}; --json lists them.", "dim"))
 
 
-def _row(conversation: Json) -> list[str]:
-    size = conversation["size"]
-    return [
-        AGENT_TITLES[conversation["agent"]],
-        _minute(conversation["modified"]),
-        ""
-        if size is None
-        else f"{size / 1e6:.1f} MB"
-        if size >= 1e6
-        else f"{max(1, size // 1000)} kB",
-        conversation["name"],
-        _from_home(conversation["folder"]),
-    ]
+def _row(conversation: results.ListedConversation) -> list[str]:
+    title, folder = AGENT_TITLES[conversation["agent"]], _from_home(conversation["folder"])
+    size = "" if conversation["size"] is None else _size(conversation["size"])
+    return [title, _minute(conversation["modified"]), size, conversation["name"], folder]
+
+
+def _size(size: int) -> str:
+    return f"{size / 1e6:.1f} MB" if size >= 1e6 else f"{max(1, size // 1000)} kB"
 
 
 def may_read(console: Console) -> bool:
@@ -51,7 +48,7 @@ def may_read(console: Console) -> bool:
         return False
 
 
-def render_dropped(console: Console, result: Json) -> None:
+def render_dropped(console: Console, result: results.DroppedEpisodes) -> None:
     episodes, candidates = result["episodes"], result["candidates"]
     console.line(f"Dropped {counted(episodes, 'episode')} and {counted(candidates, 'candidate')}.")
     if edited := " ".join(map(str, result["edited"])):
@@ -60,7 +57,7 @@ def render_dropped(console: Console, result: Json) -> None:
         console.line("The hooks still read new turns. To stop:  roco setup --no-conversations")
 
 
-def render_episodes(console: Console, result: Json) -> None:
+def render_episodes(console: Console, result: results.EpisodeSearch) -> None:
     if not result["data"]:
         remedy = "" if result["episodes"] else " None is kept; see `roco harvest --conversations`."
         console.line("No episodes to show.", remedy)

@@ -1,1 +1,1 @@
-"""Proposes memories from what a project has already written down."""
+"""This package proposes memories from what a project has already written down."""

@@ -1,4 +1,4 @@
-"""Comments that warn or explain why, each anchored to the code that it stands in."""
+"""This source proposes comments that warn or explain why, anchored to the code around them."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -6,22 +6,22 @@ from typing import NamedTuple
 
 from robo_memory.harvest import prose
 from robo_memory.harvest.head import Head
-from robo_memory.harvest.merit import REASON, WARNING, any_of, merit, points_outside, varied
-from robo_memory.harvest.paths import is_test, short_name
-from robo_memory.harvest.symbols import is_test_symbol
-from robo_memory.model.finds import Proposal
+from robo_memory.harvest.merit import REASON, WARNING, any_of, diversified, merit, points_outside
+from robo_memory.harvest.paths import is_test, is_test_symbol, short_name
+from robo_memory.model.harvest import Proposal
 from robo_memory.model.progress import counting
 from robo_memory.model.types import Anchor, Target
+from robo_memory.model.vocabulary import MemoryType
 from robo_memory.syntax.comments import COMMENTED_LANGUAGES, Comment, comments_in
 from robo_memory.syntax.source import Source, language_of
 
 _MAX_BYTES_PARSED = 2_500_000
 _MAX_OF_A_FILE = 8
 _MIN_MERIT = 0.25
-_FEWEST_WORDS = 6
+_MIN_WORDS = 6
 _ROOM = prose.LONGEST_STATEMENT - 80  # the rest is for the place's name
 _MAX_LINES_READ, _MAX_LINES_ANCHORED = 100, 8
-_FEWEST_QUOTED, _MAX_QUOTED = 10, 80  # characters of code
+_MIN_QUOTED, _MAX_QUOTED = 10, 80  # characters of code
 _A_PROOF = 0.7  # that one line is right, which says little about the code around it
 _LONGEST_TYPICAL_LINE = 200  # beyond it, a file is minified
 _IN_A_TEST, _IN_DOCUMENTATION, _IN_MID_COMMENT, _ON_LINES, _CUT_SHORT = 0.5, 0.6, 0.75, 0.85, 0.8
@@ -59,19 +59,19 @@ class Comments:
     def units(self) -> dict[str, str]:
         return self._head.units(lambda path: language_of(path) in COMMENTED_LANGUAGES)
 
-    def finds(self, units: Sequence[str]) -> Iterable[Proposal]:
+    def proposals(self, units: Sequence[str]) -> Iterable[Proposal]:
         remarks = {
             path: found
             for path, text in self._head.texts("Reading comments", units)
             if (found := _remarks(path, text))
         }
-        finds = [
-            find
+        proposals = [
+            proposal
             for path in counting("Anchoring comments", self._worth_parsing(remarks))
             for remark in remarks[path]
-            if (find := self._find(path, remark))
+            if (proposal := self._proposal(path, remark))
         ]
-        return varied(finds, lambda find: find.unit, 0.92)
+        return diversified(proposals, lambda proposal: proposal.unit, 0.92)
 
     def _worth_parsing(self, remarks: dict[str, list[_Remark]]) -> list[str]:
         chosen, room = [], _MAX_BYTES_PARSED
@@ -81,12 +81,12 @@ class Comments:
                 room -= self._head.files[path].size
         return chosen
 
-    def _find(self, path: str, remark: _Remark) -> Proposal | None:
+    def _proposal(self, path: str, remark: _Remark) -> Proposal | None:
         source = self._head.reader.source(path, self._head.files[path].blob)
         if not (source and (anchor := self._anchor(path, source, remark.comment))):
             return None
         statement, score = _placed(remark, anchor.target, source)
-        kind = "lesson" if WARNING.search(remark.text) else "fact"
+        kind: MemoryType = "lesson" if WARNING.search(remark.text) else "fact"
         place = f"{path}:{remark.comment.first_line}"
         whole = "\n".join(remark.comment.lines).strip()
         has_more = len(whole.split()) > len(remark.text.split()) + 2
@@ -96,7 +96,7 @@ class Comments:
         )
 
     def _anchor(self, path: str, source: Source, comment: Comment) -> Anchor | None:
-        """On the definition that it stands above or in, or else on the lines that follow it."""
+        """Anchor it on the definition that it stands above or in, or else on the lines after it."""
         line = _code_line(source, comment)
         is_adjacent = comment.follows_code or all(
             each.strip() for each in source.lines[comment.last_line : line]
@@ -113,7 +113,7 @@ class Comments:
 
 
 def _placed(remark: _Remark, target: Target, source: Source) -> tuple[str, float]:
-    """Its words with the name of their place, and what they are worth there."""
+    """Return its words with the name of their place, and what they are worth there."""
     line = _code_line(source, remark.comment)
     code = " ".join(source.lines[line - 1 : line]).strip()
     is_proof = _ASSERTION.match(code) or _SAFETY_NOTE.search(remark.text)
@@ -131,7 +131,7 @@ def _placed(remark: _Remark, target: Target, source: Source) -> tuple[str, float
             score *= 1 if remark.comment.is_documentation else _IN_DOCUMENTATION
         where = f"`{name}` ({short_name(target.path)})"
     quoted = code.rstrip(" {;,:") if not remark.comment.follows_code else ""
-    if points_outside(remark.text) and _FEWEST_QUOTED <= len(quoted) <= _MAX_QUOTED:
+    if points_outside(remark.text) and _MIN_QUOTED <= len(quoted) <= _MAX_QUOTED:
         pointed = f"In {where}, at `{quoted}`: {remark.text}"
         if len(pointed) <= prose.LONGEST_STATEMENT:
             return pointed, score
@@ -139,7 +139,7 @@ def _placed(remark: _Remark, target: Target, source: Source) -> tuple[str, float
 
 
 def _code_line(source: Source, comment: Comment) -> int:
-    """The line that it is about."""
+    """Return the line that a comment is about."""
     if comment.follows_code:
         return comment.first_line
     lines = source.lines
@@ -150,7 +150,7 @@ def _code_line(source: Source, comment: Comment) -> int:
 
 
 def _remarks(path: str, text: str) -> list[_Remark]:
-    """The best first."""
+    """Return a file's remarks, the best first."""
     if _GENERATED.search(text[:1500]) or len(text) > _LONGEST_TYPICAL_LINE * (text.count("\n") + 5):
         return []
     language, weight = language_of(path), _IN_A_TEST if is_test(path) else 1
@@ -167,19 +167,19 @@ def _remarks(path: str, text: str) -> list[_Remark]:
 
 def _best_passage(comment: Comment) -> _Remark | None:
     whole = " ".join(comment.lines)
-    if len(whole.split()) < _FEWEST_WORDS or not _explains(whole) or _LEGAL.search(whole):
+    if len(whole.split()) < _MIN_WORDS or not _explains(whole) or _LEGAL.search(whole):
         return None
     weight = _IN_DOCUMENTATION if comment.is_documentation else 1
     remarks = [
         _Remark(merit(text) * share * weight, text, comment)
         for text, share in _passages(comment)
-        if len(text.split()) >= _FEWEST_WORDS and _explains(text)
+        if len(text.split()) >= _MIN_WORDS and _explains(text)
     ]
     return max(remarks, key=lambda remark: remark.merit, default=None)
 
 
 def _passages(comment: Comment) -> Iterator[tuple[str, float]]:
-    """From the start of each paragraph, as much as fits, and how far that can stand alone."""
+    """Yield as much as fits from the start of each paragraph, and how far that can stand alone."""
     lines = [
         "" if _FOR_A_TOOL.match(line) else line.removeprefix("> ")
         for line in comment.lines[:_MAX_LINES_READ]

@@ -1,5 +1,6 @@
-"""Commits that explain a fix or a revert, anchored to the symbols that they changed."""
+"""This source proposes commits that explain a fix or a revert, anchored to what they changed."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
@@ -7,26 +8,33 @@ from functools import cached_property
 from typing import NamedTuple
 
 from robo_memory.drift.anchor_check import HOLDS, MISSING, check_at
-from robo_memory.drift.targets import is_storable
+from robo_memory.drift.targets import is_storable, line_target
 from robo_memory.git.history import Hunk, Patches, messages, ordinary_commits
 from robo_memory.git.listing import is_partial
 from robo_memory.git.objects import FILE, Entry
 from robo_memory.harvest.head import MAX_ANCHORS, METHOD, Head, anchor_on
-from robo_memory.harvest.merit import varied
+from robo_memory.harvest.merit import diversified
 from robo_memory.harvest.messages import Lesson, lesson_in
-from robo_memory.harvest.paths import file_name, is_foreign, is_paperwork, is_test
-from robo_memory.harvest.symbols import changed_targets, code_among, is_test_symbol
-from robo_memory.model.finds import Proposal
+from robo_memory.harvest.paths import file_name, is_ancillary, is_foreign, is_test, is_test_symbol
+from robo_memory.model.harvest import Proposal
 from robo_memory.model.progress import counting
 from robo_memory.model.types import Anchor, Target
 from robo_memory.syntax.kinds import language_of
+from robo_memory.syntax.source import Source
 
 _MAX_DIFFS = 600
 _MAX_BYTES_PARSED = 3_000_000
 _MIN_MERIT = 0.25
 _MAX_FILES, _MAX_CODE_FILES, _MAX_SYMBOLS = 30, 4, 10  # beyond them, it is no one fix
-_MIN_STANDING = 0.5  # of the lines that it added
+_MIN_SURVIVING = 0.5  # of the lines that it added
 _DRIFTED, _ONLY_TESTS, _ON_LINES, _ON_SETTINGS, _SPREAD_OUT = 0.6, 0.5, 0.8, 0.7, 0.85
+
+# Blank lines, comments and imports.
+_INCIDENTAL = re.compile(
+    rb"[\s(){}\[\],;]*$|//|/\*|\*(?:[ /]|$)|#(?:[ :]|$|include)"
+    rb"|(?:import|(?:pub )?use) |using [\w.]+;|from \S+ import"
+)
+_POSITION = re.compile(r"\.\d+(?:\..*)?$")  # in a list of settings, where it soon changes
 
 
 class _Change(NamedTuple):
@@ -37,7 +45,7 @@ class _Change(NamedTuple):
 
 
 class _Fix(NamedTuple):
-    promise: float  # what its score is likely to be
+    estimate: float  # what its score is likely to be
     commit: str
     lesson: Lesson
     changes: list[_Change]
@@ -53,7 +61,7 @@ class Commits:
         repository = self._head.repository
         return {} if is_partial(repository) else dict.fromkeys(ordinary_commits(repository), METHOD)
 
-    def finds(self, units: Sequence[str]) -> Iterable[Proposal]:
+    def proposals(self, units: Sequence[str]) -> Iterable[Proposal]:
         """Each step costs more than the one before, and is taken for fewer commits."""
         lessons = [
             (commit, lesson)
@@ -65,16 +73,16 @@ class Commits:
             fixes = [
                 fix
                 for commit, lesson in counting("Reading changes", lessons[:_MAX_DIFFS])
-                if (fix := self._standing_fix(patches, commit, lesson))
+                if (fix := self._surviving_fix(patches, commit, lesson))
             ]
         chosen = counting("Anchoring commits", list(self._worth_parsing(fixes)))
-        finds = filter(None, map(self._find, chosen))
-        return varied(finds, lambda find: find.anchors[0].target.path, 0.92)
+        proposals = filter(None, map(self._proposal, chosen))
+        return diversified(proposals, lambda proposal: proposal.anchors[0].target.path, 0.92)
 
-    def _standing_fix(self, patches: Patches, commit: str, lesson: Lesson) -> _Fix | None:
-        """None unless it is small, and most of the lines that it added are still there."""
+    def _surviving_fix(self, patches: Patches, commit: str, lesson: Lesson) -> _Fix | None:
+        """Return the fix if it is small, and most of the lines that it added are still there."""
         files = patches.files(commit)
-        code = [p for p in files if is_storable(p) and not (is_foreign(p) or is_paperwork(p))]
+        code = [p for p in files if is_storable(p) and not (is_foreign(p) or is_ancillary(p))]
         paths = [path for path in code if not is_test(path)] or code
         if len(files) > _MAX_FILES or len(paths) > _MAX_CODE_FILES:
             return None
@@ -83,27 +91,27 @@ class Commits:
         changes = [
             _Change(path, now, files[path], hunks[files[path]])
             for path, now in present.items()
-            if any(code_among(hunk.added + hunk.removed) for hunk in hunks.get(files[path], ()))
+            if any(_code_lines(hunk.added + hunk.removed) for hunk in hunks.get(files[path], ()))
         ]
-        stands = [
+        survives = [
             line in self._lines_at_head(change.path_now)
             for change in changes
             for hunk in change.hunks
-            for line in code_among(hunk.added)
+            for line in _code_lines(hunk.added)
         ]
         for gone in (path for path in paths if path not in present):
-            added = (code_among(hunk.added) for hunk in hunks.get(files[gone], ()))
-            stands += [False] * sum(map(len, added))
-        standing = sum(stands) / len(stands) if stands else 1
-        if not changes or standing < _MIN_STANDING:
+            added = (_code_lines(hunk.added) for hunk in hunks.get(files[gone], ()))
+            survives += [False] * sum(map(len, added))
+        share = sum(survives) / len(survives) if survives else 1
+        if not changes or share < _MIN_SURVIVING:
             return None
-        promise = lesson.merit * (1 if standing == 1 else _DRIFTED)
-        return _Fix(promise * (_ONLY_TESTS if is_test(paths[0]) else 1), commit, lesson, changes)
+        estimate = lesson.merit * (1 if share == 1 else _DRIFTED)
+        return _Fix(estimate * (_ONLY_TESTS if is_test(paths[0]) else 1), commit, lesson, changes)
 
     def _worth_parsing(self, fixes: list[_Fix]) -> Iterator[_Fix]:
         room = _MAX_BYTES_PARSED
         parsed: set[str] = set()
-        for fix in sorted(fixes, key=lambda fix: -fix.promise):
+        for fix in sorted(fixes, key=lambda fix: -fix.estimate):
             if room > 0:
                 yield fix
             for change in fix.changes:
@@ -111,7 +119,7 @@ class Commits:
                 room -= now.size * len({now.blob, change.blob} - parsed)
                 parsed |= {now.blob, change.blob}
 
-    def _find(self, fix: _Fix) -> Proposal | None:
+    def _proposal(self, fix: _Fix) -> Proposal | None:
         changes = {change.path: change for change in fix.changes}
         targets = self._targets(fix)
         if not 0 < len(targets) <= _MAX_SYMBOLS:
@@ -137,11 +145,11 @@ class Commits:
         )
 
     def _targets(self, fix: _Fix) -> list[Target]:
-        """First those that the message names, and then those that changed most."""
+        """List first the targets that the message names, and then those that changed most."""
         sizes: Counter[Target] = Counter()
         for change in fix.changes:
             if source := self._reader.source(change.path, change.blob):
-                sizes += changed_targets(change.path, source, change.hunks)
+                sizes += _changed_targets(change.path, source, change.hunks)
 
         def rank(target: Target) -> tuple[bool, bool, int]:
             name = target.selector.rpartition(".")[2]
@@ -187,3 +195,29 @@ class Commits:
 
 def _is_of_a_test(target: Target) -> bool:
     return is_test(target.path) or is_test_symbol(target.selector)
+
+
+def _code_lines(lines: Sequence[bytes]) -> list[bytes]:
+    return [line for line in lines if not _INCIDENTAL.match(line)]
+
+
+def _changed_targets(path: str, source: Source, hunks: Sequence[Hunk]) -> Counter[Target]:
+    """Count the changed lines of each symbol. Ranges of lines stand in where no symbol changed."""
+    symbols: Counter[Target] = Counter()
+    lines: Counter[Target] = Counter()
+    for hunk in hunks:
+        for first, last in _changed_lines(hunk):
+            if name := source.name_around(first, last):
+                symbols[Target("symbol", path, _POSITION.sub("", name))] += 1
+            elif hunk.added:
+                lines[line_target(path, hunk.line, hunk.line + len(hunk.added) - 1)] += 1
+            else:
+                lines[line_target(path, max(first, 1), min(last, len(source.lines)))] += 1
+    return symbols or lines
+
+
+def _changed_lines(hunk: Hunk) -> Iterator[tuple[int, int]]:
+    added = [n for n, line in enumerate(hunk.added, hunk.line) if not _INCIDENTAL.match(line)]
+    yield from ((number, number) for number in added)
+    if not added and _code_lines(hunk.removed):
+        yield hunk.line, hunk.line + (not hunk.added)

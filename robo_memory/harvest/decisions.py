@@ -1,4 +1,4 @@
-"""Architecture decision records, as Nygard and MADR lay them out."""
+"""This source proposes architecture decision records, as Nygard and MADR lay them out."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from robo_memory.harvest import markdown, prose
 from robo_memory.harvest.head import Head
 from robo_memory.harvest.markdown import CODE, HEADING, ITEM, ROW, Passage
-from robo_memory.harvest.merit import any_of, clarity, merit, varied
-from robo_memory.model.finds import Proposal
+from robo_memory.harvest.merit import any_of, clarity, diversified, merit
+from robo_memory.model.harvest import Proposal
 from robo_memory.model.types import Target
 
 _UNDECIDED = 0.6
@@ -45,12 +45,12 @@ class Decisions:
     def units(self) -> dict[str, str]:
         return self._head.units(lambda path: _RECORD.search(path) and not _NO_RECORD.search(path))
 
-    def finds(self, units: Sequence[str]) -> Iterable[Proposal]:
+    def proposals(self, units: Sequence[str]) -> Iterable[Proposal]:
         texts = self._head.texts("Reading decisions", units)
-        finds = [find for path, text in texts if (find := self._find(path, text))]
-        return varied(finds, lambda find: "", 0.985)
+        proposals = [proposal for path, text in texts if (proposal := self._proposal(path, text))]
+        return diversified(proposals, lambda proposal: "", 0.985)
 
-    def _find(self, path: str, text: str) -> Proposal | None:
+    def _proposal(self, path: str, text: str) -> Proposal | None:
         fields = markdown.front_matter(text)
         passages = markdown.passages(_ASCIIDOC_HEADING.sub(lambda m: "#" * len(m[0]), text))
         heading = next((each.text for each in passages if each.kind == HEADING), "")
@@ -94,7 +94,7 @@ def _status(passages: list[Passage]) -> str:
 
 
 def _section(passages: list[Passage], title: re.Pattern[str]) -> list[Passage]:
-    """Up to the first heading that follows some text."""
+    """Return the passages under a title, up to the first heading that follows some text."""
     for position, heading in enumerate(passages):
         # The first heading is the document's title, as "Decisions" is of an index.
         if (

@@ -1,4 +1,4 @@
-"""The project's own files at HEAD, and anchors on them."""
+"""This module reads the project's own files at HEAD, and makes anchors on them."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -31,7 +31,7 @@ class Head:
 
     @cached_property
     def files(self) -> dict[str, SizedFile]:
-        """Those that are worth reading."""
+        """Return the files that are worth reading."""
         return {
             path: file
             for path, file in self.all_files.items()
@@ -58,11 +58,11 @@ class Head:
         return anchor_on(code, self.repository.head_commit) if code and not code.blank else None
 
     def anchor_on_lines(self, path: str, first: int, last: int) -> Anchor | None:
-        """On the whole file, where its encoding keeps it from being compared by line."""
+        """Anchor on the lines, or on the whole file if its encoding cannot be compared by line."""
         return self.anchor(line_target(path, first, last)) or self.anchor(Target("file", path))
 
     def anchors_named_in(self, text: str, folder: str) -> list[Anchor]:
-        """On the files that a text names, from `folder` or from the top."""
+        """Anchor on the files that a text names, relative to `folder` or to the top."""
         anchors: dict[Target, Anchor] = {}
         for written, symbol in _PATH.findall(text):
             paths = [path for path in (folder + written, written) if path in self.files]

@@ -1,14 +1,23 @@
-"""What a project tells its coding agents: AGENTS.md, CLAUDE.md and Cursor's rules."""
+"""This source proposes the rules and facts in AGENTS.md, CLAUDE.md and Cursor's rules."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from robo_memory.harvest import markdown, prose
 from robo_memory.harvest.head import Head
-from robo_memory.harvest.merit import varied
+from robo_memory.harvest.markdown import CODE, HEADING, ITEM, PARAGRAPH, ROW, Passage
+from robo_memory.harvest.merit import (
+    any_of,
+    clarity,
+    continues_earlier_text,
+    diversified,
+    is_specific,
+    merit,
+)
 from robo_memory.harvest.paths import is_test
-from robo_memory.harvest.rules import rules_in
-from robo_memory.model.finds import Proposal
+from robo_memory.model.harvest import Proposal
+from robo_memory.model.vocabulary import MemoryType
 
 _MAX_OF_A_FILE = 200
 _LONGEST_SCOPE = 120
@@ -21,6 +30,31 @@ _OUR_PARAGRAPH = re.compile(r"(?s)<!-- roco:begin -->.*?(?:<!-- roco:end -->|\Z)
 _GLOB = re.compile(r"""(?:\{[^{}]*\}|[^\s,"'{}])+""")
 _CHOICE = re.compile(r"\{([^{}]*)\}")
 
+_MIN_WORDS = 4
+_LONGEST_FRAGMENT = 6  # in words
+_MAX_COMMAND_LINES = 2
+_LONGEST_HEADING = 200
+
+_DIRECTIVE = re.compile(
+    r"(?i)\b(?:must|never|always|do not|don['’]t|avoid|prefer|should|only|required?|instead of)\b"
+    r"|(?:^|[:.,;] )(?:use|run|keep|add|put|write|follow|make sure|ensure|update|place|name|call"
+    r"|no|treat|import|return|check|commit|document|include|set|wrap|pass|define|create|format)\b"
+)
+_FACT = any_of(r"is|are|lives?|uses?|has|have|runs?|needs?|contains?|holds?|depends?|comes?|goes")
+_ABOUT_ITSELF = re.compile(
+    r"(?i)\b(?:this|these) (?:file|document|guide|guidelines|section|page|instructions|rules)\b"
+    r"|^(?:you are|you're|act as|welcome|see|read|refer to|for more)\b|^@\S+$|^\[[ x]\]"
+)
+_NEGATIVE_TITLE = any_of(
+    r"don['’]?ts?|do not|never|avoid|forbidden|prohibited|anti-?patterns?|bad|not to"
+)
+_POSITIVE_TITLE = re.compile(r"(?i)\bdo['’]?s\b")
+_NO_RULES = re.compile(
+    r"(?i)\W*(?:(?:bad |good )?examples?|(?:table of )?contents|references|links|resources"
+    r"|licen[cs]e)\W*$"
+)
+_FILE_TITLE = re.compile(r"(?i)\.md\b|\b(?:agents?|claude|cursor)\b")
+
 
 class Instructions:
     def __init__(self, head: Head) -> None:
@@ -29,31 +63,35 @@ class Instructions:
     def units(self) -> dict[str, str]:
         return self._head.units(_FILE.fullmatch)
 
-    def finds(self, units: Sequence[str]) -> Iterable[Proposal]:
+    def proposals(self, units: Sequence[str]) -> Iterable[Proposal]:
         texts = self._head.texts("Reading instructions", units)
-        finds = [find for path, text in texts for find in self._finds_in(path, text)]
-        return varied(finds, lambda find: find.unit, 0.97)
+        proposals = [
+            proposal for path, text in texts for proposal in self._proposals_in(path, text)
+        ]
+        return diversified(proposals, lambda proposal: proposal.unit, 0.97)
 
-    def _finds_in(self, path: str, text: str) -> Iterator[Proposal]:
+    def _proposals_in(self, path: str, text: str) -> Iterator[Proposal]:
         folder = (named[1] or "") if (named := _FILE.fullmatch(path)) else ""
         globs = _globs(markdown.front_matter(text), folder)
         scope = ", ".join(f"`{each}`" for each in globs or [folder] if each)
         prefix = f"For {scope}: " if 0 < len(scope) <= _LONGEST_SCOPE else ""
         passages = markdown.passages(markdown.blanked(_OUR_PARAGRAPH, text))
-        rules = rules_in(passages, prose.LONGEST_STATEMENT - len(prefix))
+        rules = _rules_in(passages, prose.LONGEST_STATEMENT - len(prefix))
         for rule in sorted(rules, key=lambda rule: -rule.score)[:_MAX_OF_A_FILE]:
             # Not its globs: a rule for all TypeScript is not put in doubt by each edit of some.
             own = self._head.anchor_on_lines(path, rule.first_line, rule.last_line)
             anchors = [*self._head.anchors_named_in(rule.text, folder), *filter(None, [own])]
-            kind = "convention" if rule.is_directive else "fact"
+            kind: MemoryType = "convention" if rule.is_directive else "fact"
             score = rule.score * (_IN_A_TEST if is_test(path) else 1)
             place = f"{path}:{rule.first_line}"
-            find = Proposal(path, place, score, kind, prefix + rule.text, anchors=tuple(anchors))
-            yield find._replace(quoted=prefix + rule.own_words)
+            proposal = Proposal(
+                path, place, score, kind, prefix + rule.text, anchors=tuple(anchors)
+            )
+            yield proposal._replace(quoted=prefix + rule.own_words)
 
 
 def _globs(fields: dict[str, str], folder: str) -> list[str]:
-    """From the top. To Cursor, a pattern without a slash matches at any depth."""
+    """Return the globs relative to the top. To Cursor, one without a slash matches at any depth."""
     if fields.get("alwaysapply", "").lower() == "true":
         return []
     listed = re.sub(r"(?s)^\[(.*)\]$", r"\1", fields.get("globs", ""))
@@ -71,3 +109,90 @@ def _expanded(glob: str) -> list[str]:
         options = [option.strip() for option in choice.split(",")]
         globs = [each.replace(f"{{{choice}}}", option, 1) for each in globs for option in options]
     return globs
+
+
+class _Rule(NamedTuple):
+    text: str
+    score: float
+    is_directive: bool
+    first_line: int
+    last_line: int
+    own_words: str  # without a heading that only names the topic
+
+
+def _rules_in(passages: list[Passage], room: int) -> Iterator[_Rule]:
+    headings: list[Passage] = []
+    for passage, lead in _with_leads(passages):
+        if passage.kind == HEADING:
+            headings = [*(each for each in headings if each.depth < passage.depth), passage]
+            headings[-1] = passage._replace(text=passage.text[:_LONGEST_HEADING])
+        elif not any(_NO_RULES.match(each.text) for each in headings):
+            topic = headings[-1].text if headings else ""
+            topic = (
+                "" if _FILE_TITLE.search(topic) else re.sub(r"^[^\w`]+|^\d+[.)] |\W*:$", "", topic)
+            )
+            if rule := _rule(passage, topic, lead, room):
+                yield rule
+
+
+def _rule(passage: Passage, topic: str, lead: str, room: int) -> _Rule | None:
+    """The topic and the lead stay with it: an item under "Never:" says the opposite without."""
+    context = "".join(f"{each}: " for each in (topic, lead) if each)
+    text = prose.fitted(prose.sentences(prose.closed(passage.text)), room - len(context))
+    is_forbidden = _NEGATIVE_TITLE.search(context) and not _POSITIVE_TITLE.search(context)
+    is_directive = bool(_DIRECTIVE.search(f"{lead}: {text}") or is_forbidden)
+    is_fact = _FACT.search(text) and is_specific(text)
+    if not (is_directive or is_fact) or _ABOUT_ITSELF.search(text) or continues_earlier_text(text):
+        return None
+    if not text or len(f"{lead} {text}".split()) < _MIN_WORDS:
+        return None
+    floor = 0.28 + 0.14 * is_directive + 0.12 * is_specific(text)
+    score = floor * clarity(text) + 0.55 * merit(text)
+    own_words = context + text if is_forbidden else f"{lead} {text}"
+    lines = passage.first_line, passage.last_line
+    return _Rule(context + text, score, is_directive, *lines, own_words)
+
+
+def _with_leads(passages: list[Passage]) -> Iterator[tuple[Passage, str]]:
+    """Pair each with the words that introduce its list. Join on a command, or short items."""
+    leads: list[Passage] = []
+    taken_until = 0
+    for position, passage in enumerate(passages):
+        if position < taken_until or passage.kind in (CODE, ROW):
+            continue
+        leads = [each for each in leads if _is_under(passage, each)]
+        lead = ": ".join(each.text.rstrip(":.") for each in leads)
+        end = position + 1
+        while end < len(passages) and _is_under(passages[end], passage):
+            end += 1
+        items = [each.text for each in passages[position + 1 : end]]
+        announces = passage.kind != HEADING and passage.text.endswith(":")
+        if announces and items and all(len(each.split()) <= _LONGEST_FRAGMENT for each in items):
+            text = f"{passage.text} {'; '.join(each.rstrip('.,;') for each in items)}"
+            passage, taken_until = (
+                passage._replace(text=text, last_line=passages[end - 1].last_line),
+                end,
+            )
+        elif items and (announces or (passage.kind != HEADING and _is_label(passage))):
+            leads.append(passage)
+            continue
+        elif announces and end < len(passages) and (command := _command(passages[end])):
+            text = f"{passage.text} {command}"
+            passage = passage._replace(text=text, last_line=passages[end].last_line)
+        yield passage, lead
+
+
+def _is_under(passage: Passage, lead: Passage) -> bool:
+    is_nested = lead.kind == ITEM and passage.depth > lead.depth
+    return passage.kind == ITEM and (lead.kind == PARAGRAPH or is_nested)
+
+
+def _is_label(passage: Passage) -> bool:
+    return len(passage.text.split()) <= _MIN_WORDS and not passage.text.endswith(".")
+
+
+def _command(passage: Passage) -> str | None:
+    lines = [line.strip() for line in passage.text.split("\n") if line.strip()]
+    if passage.kind != CODE or len(lines) > _MAX_COMMAND_LINES:
+        return None
+    return ", ".join(f"`{line}`" for line in lines if not line.startswith("#"))

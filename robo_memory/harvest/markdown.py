@@ -1,4 +1,4 @@
-"""A Markdown document as passages of plain text."""
+"""This module reads a Markdown document as passages of plain text."""
 
 import re
 from collections.abc import Iterator
@@ -36,7 +36,7 @@ def front_matter(text: str) -> dict[str, str]:
 
 
 def blanked(pattern: re.Pattern[str], text: str) -> str:
-    """Every other line keeps its number."""
+    """Remove what matches, so that every other line keeps its number."""
     return pattern.sub(lambda match: "\n" * match[0].count("\n"), text)
 
 
@@ -84,7 +84,7 @@ def _passage(block: Block) -> Passage | None:
 
 
 def plain(text: str) -> str:
-    """Without the marks of links and emphasis. Code stays as it is."""
+    """Strip the marks of links and emphasis. Code stays as it is."""
     text = _LINK.sub(
         lambda link: link[0] if link[1] else "" if link[2] else link[3], " ".join(text.split())
     )

@@ -1,10 +1,10 @@
-"""How likely a passage is to be worth keeping. All sources share it, so their scores compare."""
+"""This module scores passages. All sources share it, so that their scores compare."""
 
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 
-from robo_memory.model.finds import Proposal
+from robo_memory.model.harvest import Proposal
 
 
 def any_of(phrases: str) -> re.Pattern[str]:
@@ -48,7 +48,7 @@ _ELSEWHERE = any_of(
     r"|same (?:as|reason|here)|see (?:also|comment|note)|(?:this|that) (?:point|branch|line|block)"
     r"|(?:get|got|reach|from|up) here|(?:the added|these|the new) tests?|at line \d+|we just \w+ed"
 )
-_LEANS_BACK = re.compile(
+_CONTINUATION = re.compile(
     r"(?i)(?:but|and|or|so|also|otherwise|however|then|else|instead(?! of)|again|similarly|likewise"
     r"|thus|therefore|finally|next|now|second(?:ly)?|additionally|in (?:this|that) case|such|that"
     r"|if (?:so|not)|for example|e\.g|i\.e|because of (?:this|that)|these|those|they|moreover"
@@ -66,7 +66,7 @@ _FOR_THE_CHECKER = any_of(r"mypy|pyright|type[- ]ignored?|type (?:hint|checker)s
 
 
 def merit(text: str) -> float:
-    """From 0 to 1. A reason, a warning and a named danger count, and so does being specific."""
+    """Score from 0 to 1. A reason, a warning, a named danger and being specific all count."""
     gained = (
         _credit(REASON, text, 0.24, 0.07)
         + _credit(WARNING, text, 0.16, 0.05)
@@ -78,12 +78,12 @@ def merit(text: str) -> float:
 
 
 def clarity(text: str) -> float:
-    """Less than 1 for a passage that is unsure of itself, or that needs what stood around it."""
+    """Return less than 1 for a passage that is unsure of itself, or needs what stood around it."""
     faults = (
         (_UNSURE.search(text), 0.6),
         (_PERSONAL.search(text), 0.75),
         (_ELSEWHERE.search(text), 0.7),
-        (leans_back(text), 0.55),
+        (continues_earlier_text(text), 0.55),
         (points_outside(text), 0.75),
         (_FOR_THE_CHECKER.search(text), 0.7),
     )
@@ -93,13 +93,12 @@ def clarity(text: str) -> float:
     return left
 
 
-def leans_back(text: str) -> bool:
-    """Whether it goes on from something that was said before."""
-    return bool(_LEANS_BACK.match(text))
+def continues_earlier_text(text: str) -> bool:
+    return bool(_CONTINUATION.match(text))
 
 
 def points_outside(text: str) -> bool:
-    """Whether it opens by speaking of something that it does not name."""
+    """Tell whether a text opens by speaking of something that it does not name."""
     return bool(_POINTS.search(text.partition(". ")[0][:80]))
 
 
@@ -112,11 +111,13 @@ def _credit(cue: re.Pattern[str], text: str, first: float, second: float) -> flo
     return first * (count > 0) + second * (count > 1)
 
 
-def varied(
-    finds: Iterable[Proposal], group: Callable[[Proposal], str], decay: float
+def diversified(
+    proposals: Iterable[Proposal], group: Callable[[Proposal], str], decay: float
 ) -> Iterator[Proposal]:
-    """Each further find of a group scores less, so that no one file fills the inbox."""
+    """Each further proposal of a group scores less, so that no one file fills the inbox."""
     seen: Counter[str] = Counter()
-    for find in sorted(finds, key=lambda find: (-find.score, find.place)):
-        yield find._replace(score=round(min(find.score, 1) * decay ** seen[group(find)], 6))
-        seen[group(find)] += 1
+    for proposal in sorted(proposals, key=lambda proposal: (-proposal.score, proposal.place)):
+        yield proposal._replace(
+            score=round(min(proposal.score, 1) * decay ** seen[group(proposal)], 6)
+        )
+        seen[group(proposal)] += 1

@@ -1,14 +1,14 @@
-"""What a commit's message teaches, if it explains a fix or a revert."""
+"""This module extracts what a commit's message teaches, if it explains a fix or a revert."""
 
 import re
 from typing import NamedTuple
 
 from robo_memory.harvest import prose
 from robo_memory.harvest.markdown import plain
-from robo_memory.harvest.merit import REASON, any_of, is_specific, leans_back, merit
+from robo_memory.harvest.merit import REASON, any_of, continues_earlier_text, is_specific, merit
 
 _LONGEST_MESSAGE = 20_000
-_FEWEST_WORDS = 8
+_MIN_WORDS = 8
 _DOUBTFUL, _ONLY_A_SUBJECT, _IN_MID_MESSAGE, _BUILD_UP = 0.8, 0.7, 0.8, 0.8
 
 _FIX = any_of(
@@ -86,7 +86,7 @@ def lesson_in(message: str) -> Lesson | None:
         score *= _BUILD_UP if len(whole) > 3 * len(text) else 1
         details = whole[: prose.LONGEST_DETAILS] if len(whole) > len(text) + 20 else None
         return Lesson(score, f"{title} {text}", details)
-    if REASON.search(title) and len(title.split()) >= _FEWEST_WORDS:
+    if REASON.search(title) and len(title.split()) >= _MIN_WORDS:
         return Lesson(merit(title) * _ONLY_A_SUBJECT, title, None)
     return None
 
@@ -127,13 +127,13 @@ def _passage(paragraphs: list[str], room: int) -> str:
             break
     text = prose.fitted(parts, room)
     is_explained = REASON.search(text) or _FAULT.search(text)
-    return text if is_explained and len(text.split()) >= _FEWEST_WORDS else ""
+    return text if is_explained and len(text.split()) >= _MIN_WORDS else ""
 
 
 def _merit(title: str, text: str, paragraph: str) -> float:
     score = merit(f"{title} {text}") + 0.1 * bool(_FAULT.search(text))
     doubts = (
-        leans_back(text) or _LIST.match(text) or _GOES_ON.match(text),
+        continues_earlier_text(text) or _LIST.match(text) or _GOES_ON.match(text),
         not _FAULT.search(text),
         not is_specific(text),
         len(text) < len(paragraph) / 2,

@@ -1,4 +1,4 @@
-"""What a file's path says about it."""
+"""This module classifies a file by its path."""
 
 import re
 
@@ -14,26 +14,32 @@ _TEST = re.compile(
     r"|(?:^|/)(?:test_[^/]*|tests?\.\w+|testutils?\.\w+|conftest\.py)$"
     r"|(?:[._-](?:test|spec|bench)s?|[a-z]Tests?)\.\w+$"
 )
-_PAPERWORK = re.compile(
+_ANCILLARY = re.compile(
     r"(?i)\.(?:mdx?|mdc|markdown|rst|txt|adoc|html?|lock|sum|mod|snap|svg|png|jpe?g|gif|pot?|\d)$"
     r"|(?:^|/)(?:(?:changes|changelog|news|authors|contributors|licen[cs]e|readme)"
     r"|package(?:-lock)?\.json|pnpm-lock\.yaml|\.[^/]*)$|(?:^|/)(?:\.changeset|changelog)/"
 )
+_TEST_SYMBOL = re.compile(r"tests?(?:[._]|$)|Test[A-Z_]")
 
 
 def is_foreign(path: str) -> bool:
-    """Vendored or generated, or data for tests."""
+    """Tell whether a file is vendored, generated, or data for tests."""
     return bool(_FOREIGN.search(path))
 
 
 def is_test(path: str) -> bool:
-    """Or an example, or other code that is not the product."""
+    """Tell whether a file is a test, an example, or other code that is not the product."""
     return bool(_TEST.search(path))
 
 
-def is_paperwork(path: str) -> bool:
-    """It changes along with a fix, and is not the fix."""
-    return bool(_PAPERWORK.search(path))
+def is_test_symbol(name: str) -> bool:
+    """Tell whether a symbol is a test, since Rust keeps tests in the file that they test."""
+    return bool(_TEST_SYMBOL.match(name))
+
+
+def is_ancillary(path: str) -> bool:
+    """Tell whether a file is of a kind that changes along with a fix, and is not the fix."""
+    return bool(_ANCILLARY.search(path))
 
 
 def file_name(path: str) -> str:
@@ -41,6 +47,6 @@ def file_name(path: str) -> str:
 
 
 def short_name(path: str) -> str:
-    """With its folder, where every folder has a file of that name."""
+    """Return the file's name, with its folder if every folder has a file of that name."""
     is_common = file_name(path).partition(".")[0] in ("index", "mod", "lib", "main", "__init__")
     return "/".join(path.split("/")[-2:]) if is_common else file_name(path)

@@ -1,4 +1,4 @@
-"""Cuts what people wrote into sentences, and fits them into a field."""
+"""This module cuts what people wrote into sentences, and fits them into a field."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -33,12 +33,12 @@ def sentences(text: str) -> list[str]:
 
 
 def without_references(parts: Iterable[str]) -> list[str]:
-    """Less the sentences that only give an address."""
+    """Drop the sentences that only give an address."""
     return [part for part in parts if not _REFERENCE.match(part)]
 
 
 def fitted(parts: Iterable[str], room: int) -> str:
-    """As many whole sentences as fit, less a last one that only announces something."""
+    """Join as many whole sentences as fit, less a last one that only announces something."""
     kept: list[str] = []
     for part in parts:
         room -= len(part) + 1
@@ -62,7 +62,7 @@ def is_code(line: str) -> bool:
 
 
 def paragraphs(lines: Iterable[str]) -> Iterator[str]:
-    """Unwrapped, without the code and the output that stand among them."""
+    """Yield unwrapped paragraphs, without the code and the output that stand among them."""
     held: list[str] = []
     is_fenced = False
     for line in [*lines, ""]:

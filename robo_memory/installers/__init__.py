@@ -1,1 +1,1 @@
-"""Writes roco into other programs' settings, and takes it out again."""
+"""This package writes roco into other programs' settings, and takes it out again."""

@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from robo_memory import results
 from robo_memory.mcp.parameters import ID, IDS, LABEL, NUMBER, TEXTS, one_of
 from robo_memory.mcp.tool import ADDS_TO_HISTORY, MAY_RETIRE, READS, Tool
-from robo_memory.model.types import Json
 from robo_memory.model.vocabulary import TYPES
 from robo_memory.sdk.client import RoboCortex
 
@@ -21,11 +21,13 @@ _CHANGES = {
 }
 
 
-def _list(cortex: RoboCortex, limit: int = 10) -> Json:
+def _list(cortex: RoboCortex, limit: int = 10) -> results.CandidateList:
     return cortex.inbox.list(limit=limit)
 
 
-def _edit(cortex: RoboCortex, candidate_id: str, **given: Any) -> Json:
+def _edit(
+    cortex: RoboCortex, candidate_id: str, **given: Any
+) -> results.CandidateId | results.InboxCandidate:
     return cortex.inbox.edit(candidate_id, **given)
 
 

@@ -89,7 +89,9 @@ class Server:
             elsewhere = self._located(arguments.pop("repo", None))
             cortex = self._cortex(params, warnings, elsewhere, arguments.pop("actor", None))
             value = tool.call(cortex, **arguments)
-            text = rendering.result(value | ({"repo": elsewhere} if elsewhere else {}), warnings)
+            text = rendering.result(
+                dict(value) | ({"repo": elsewhere} if elsewhere else {}), warnings
+            )
         except Exception as error:
             text = rendering.failure(self._as_failure(error), warnings)
             return {"content": [{"type": "text", "text": text}], "isError": True}

@@ -14,7 +14,7 @@ ASKS_SERVICES = {"destructiveHint": False}
 MAY_RETIRE = {"openWorldHint": False}
 
 
-Call = Callable[..., Json]  # takes a RoboCortex, then the arguments by name
+Call = Callable[..., Mapping[str, object]]  # takes a RoboCortex, then the arguments by name
 
 
 class Tool(NamedTuple):

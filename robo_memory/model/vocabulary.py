@@ -114,4 +114,9 @@ EXPORT_FORMATS: tuple[ExportFormat, ...] = get_args(ExportFormat)
 TrackerName = Literal["mlflow", "trackio"]
 TRACKERS: tuple[TrackerName, ...] = get_args(TrackerName)
 
+RepositorySource = Literal["instructions", "decisions", "commits", "comments"]
+CandidateSource = Literal[RepositorySource, "conversations"]
+REPOSITORY_SOURCES: tuple[RepositorySource, ...] = get_args(RepositorySource)
+CONVERSATIONS: CandidateSource = "conversations"
+
 FIRST_NUMBER = {"repo": 1, "global": 1_000_000_001}

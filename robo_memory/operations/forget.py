@@ -8,7 +8,7 @@ from robo_memory.model import fields
 from robo_memory.model.events import FORGOTTEN, UNUSED_NUMBERS, next_event
 from robo_memory.model.types import Json
 from robo_memory.model.vocabulary import Scope
-from robo_memory.operations.harvest.episodes import has_history
+from robo_memory.operations.harvest.conversations import has_history
 from robo_memory.store.store import Store
 from robo_memory.workspace.lookup import find, stores_for
 from robo_memory.workspace.policy import missing_grant

@@ -1,9 +1,12 @@
 """Which memories a change puts in doubt."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
+from robo_memory import results
 from robo_memory.drift.anchor_check import (
     MISSING,
     AnchorCheck,
@@ -153,3 +156,21 @@ def protection(workspace: Workspace, memory: Memory) -> Json:
 
 def report(workspace: Workspace, data: list[Json]) -> Json:
     return {"data": data, "matched": len(data), "meta": workspace.meta()}
+
+
+def install(workspace: Workspace, *, post_commit: bool) -> results.HookStatus:
+    from robo_memory.installers.git_hooks import installation
+
+    return installation.install(workspace.repository, post_commit=post_commit)
+
+
+def uninstall(workspace: Workspace, *, post_commit: bool) -> results.HookRemoval:
+    from robo_memory.installers.git_hooks import installation
+
+    return installation.uninstall(workspace.repository, post_commit=post_commit)
+
+
+def status(workspace: Workspace, *, post_commit: bool) -> results.HookStatus:
+    from robo_memory.installers.git_hooks import installation
+
+    return installation.status(workspace.repository, post_commit=post_commit)

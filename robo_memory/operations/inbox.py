@@ -1,28 +1,39 @@
-"""Judges candidates. A verdict is an event of the store, so a rejected one never comes back."""
+"""This module judges candidates. A verdict is a stored event, so a rejected one never returns."""
+
+from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from functools import partial
-from typing import Any
+from typing import NamedTuple
 
-from robo_memory import config
+from robo_memory import config, results
 from robo_memory.drift.anchor_check import HOLDS, check_anchor
 from robo_memory.drift.targets import parse_target
 from robo_memory.errors import AnchorError, NotFoundError, StoreError, ValidationError
 from robo_memory.model import fields
 from robo_memory.model.events import LOCAL, next_event
-from robo_memory.model.finds import CONVERSATIONS, Candidate, Proposal
+from robo_memory.model.harvest import Candidate, Proposal
 from robo_memory.model.lifecycle import check_live
 from robo_memory.model.types import Anchor, Json, Memory
+from robo_memory.model.vocabulary import CONVERSATIONS, MemoryType
 from robo_memory.store.inbox import InboxFile
-from robo_memory.workspace import views
-from robo_memory.workspace.lookup import find as find_memory
+from robo_memory.workspace import lookup, views
 from robo_memory.workspace.transaction import Change, changing
 from robo_memory.workspace.workspace import Workspace
 
 _SETTLED = "candidate_settled"
 _WORDS = ("type", "statement", "why_it_matters", "details")
+
+
+class Edits(NamedTuple):
+    """These replace what a candidate proposes. None leaves a field as it is."""
+
+    statement: str | None
+    type: MemoryType | None
+    why_it_matters: str | None
+    paths: Sequence[str] | None
 
 
 def open_inbox(workspace: Workspace) -> InboxFile:
@@ -52,7 +63,7 @@ def pending(workspace: Workspace, inbox: InboxFile) -> list[Candidate]:
     return [each for each in proposed if each.key not in settled]
 
 
-def listing(workspace: Workspace, source: str | None, limit: int | None) -> Json:
+def listing(workspace: Workspace, source: str | None, limit: int | None) -> results.CandidateList:
     most = None if limit is None else fields.whole_number("limit", limit, 0)
     found, waiting = [], 0
     if os.path.exists(_path(workspace)):
@@ -64,25 +75,28 @@ def listing(workspace: Workspace, source: str | None, limit: int | None) -> Json
     return {"data": data, "total": len(found), "waiting": waiting, "meta": workspace.meta()}
 
 
-def _view(workspace: Workspace, candidate: Candidate) -> Json:
-    find, disk = candidate.find, workspace.repository.disk
+def _view(workspace: Workspace, candidate: Candidate) -> results.InboxCandidate:
+    proposal, disk = candidate.proposal, workspace.repository.disk
     paths = [
-        dict(views.anchor_state(each, check_anchor(workspace.reader, each, disk)))
-        for each in find.anchors
+        views.anchor_state(each, check_anchor(workspace.reader, each, disk))
+        for each in proposal.anchors
     ]
     return {
         "id": candidate.id,
-        **{name: getattr(find, name) for name in _WORDS},
+        "type": proposal.type,
+        "statement": proposal.statement,
+        "why_it_matters": proposal.why_it_matters,
+        "details": proposal.details,
         "source": candidate.source,
-        "place": find.place,
-        "commit": find.commit,
-        "score": round(find.score, 3),
+        "place": proposal.place,
+        "commit": proposal.commit,
+        "score": round(proposal.score, 3),
         "paths": paths,
         "drifted": any(each["state"] != HOLDS for each in paths),
     }
 
 
-class _Judging:
+class _Selection:
     def __init__(self, change: Change, inbox: InboxFile, references: Sequence[object]) -> None:
         self.change, self.inbox = change, inbox
         by_id = {each.id: each for each in pending(change.workspace, inbox)}
@@ -110,122 +124,128 @@ def _remove(workspace: Workspace, keys: list[str]) -> None:
 
 
 @contextmanager
-def _judging(workspace: Workspace, references: Sequence[object]) -> Iterator[_Judging]:
+def _selected(workspace: Workspace, references: Sequence[object]) -> Iterator[_Selection]:
     if not references:
         raise ValidationError("no candidate is named", "give ids from `roco inbox`")
     if not os.path.exists(_path(workspace)):
         raise NotFoundError("the inbox is empty", "fill it with `roco harvest`")
     store = workspace.store("repo", create=True)
     with closing(open_inbox(workspace)) as inbox, changing(workspace, store) as change:
-        yield _Judging(change, inbox, references)
+        yield _Selection(change, inbox, references)
 
 
-def accept(workspace: Workspace, references: Sequence[object], given: Mapping[str, Any]) -> Json:
+def accept(
+    workspace: Workspace, references: Sequence[object], edits: Edits
+) -> results.AcceptedCandidates:
     """Each becomes a provisional memory, of the code as it is now."""
-    if len(references) > 1 and given.get("statement") is not None:
+    if len(references) > 1 and edits.statement is not None:
         raise ValidationError("a statement is for one candidate", "accept one, or use `merge`")
-    with _judging(workspace, references) as judging:
-        change = judging.change
+    with _selected(workspace, references) as selection:
+        change = selection.change
         memories = [
-            _record(change, [each], _changed(change, each.find, given))
-            for each in judging.candidates
+            _record(change, [each], _changed(change, each.proposal, edits))
+            for each in selection.candidates
         ]
-        numbers = judging.settle("accepted")
+        numbers = selection.settle("accepted")
     pairs = zip(numbers, memories, strict=True)
-    return {"data": [_accepted(memory) | {"candidate": number} for number, memory in pairs]}
+    return {"data": [{**_accepted(memory), "candidate": number} for number, memory in pairs]}
 
 
-def edit(workspace: Workspace, reference: object, given: Mapping[str, Any]) -> Json:
-    if all(given.get(name) is None for name in (*_WORDS, "paths")):
-        raise ValidationError("there is nothing to change", 'give a field, as in --statement "..."')
-    with _judging(workspace, [reference]) as judging:
-        (candidate,) = judging.candidates
-        find = _changed(judging.change, candidate.find, given)
-        judging.inbox.replace(candidate, find)
+def edit(workspace: Workspace, reference: object, edits: Edits) -> results.CandidateId:
+    if all(value is None for value in edits):
+        raise ValidationError("there is nothing to change", "give a field, such as statement")
+    with _selected(workspace, [reference]) as selection:
+        (candidate,) = selection.candidates
+        proposal = _changed(selection.change, candidate.proposal, edits)
+        selection.inbox.replace(candidate, proposal)
     # Under an operation id this is kept in the store, where a candidate's words do not belong.
     return {"id": candidate.id}
 
 
 def merge(
-    workspace: Workspace, references: Sequence[object], into: object, given: Mapping[str, Any]
-) -> Json:
-    """Into one new memory, or into one that exists. It gets all their anchors and commits."""
+    workspace: Workspace, references: Sequence[object], into: object, edits: Edits
+) -> results.MergedCandidates:
+    """Merge into a new memory, or into one that exists. It gets all their anchors and commits."""
     if into is None and len(references) < 2:
-        raise ValidationError(
-            "one candidate cannot be merged", "name more, or a memory with --into"
-        )
-    if into is not None and any(given.get(name) is not None for name in _WORDS):
+        raise ValidationError("one candidate cannot be merged", "name more, or a memory as into")
+    if into is not None and (edits.statement, edits.type, edits.why_it_matters) != (None,) * 3:
         raise ValidationError("that memory keeps its words", "change them with `roco edit`")
-    with _judging(workspace, references) as judging:
-        change, candidates = judging.change, judging.candidates
-        anchors = tuple(anchor for each in candidates for anchor in each.find.anchors)
-        details = _joined(text for each in candidates for text in _texts(each.find))
-        find = _changed(
-            change, candidates[0].find._replace(anchors=anchors, details=details), given
+    with _selected(workspace, references) as selection:
+        change, candidates = selection.change, selection.candidates
+        anchors = tuple(anchor for each in candidates for anchor in each.proposal.anchors)
+        details = _joined(text for each in candidates for text in _texts(each.proposal))
+        proposal = _changed(
+            change, candidates[0].proposal._replace(anchors=anchors, details=details), edits
         )
         if into is None:
-            memory = _record(change, candidates, find)
+            memory = _record(change, candidates, proposal)
         else:
-            memory = find_memory(workspace, str(into), "repo")[1]
-            _extend(change, memory, candidates, find)
-        return _accepted(memory) | {"candidates": judging.settle("merged")}
+            memory = lookup.find(workspace, str(into), "repo")[1]
+            _extend(change, memory, candidates, proposal)
+        return {**_accepted(memory), "candidates": selection.settle("merged")}
 
 
-def reject(workspace: Workspace, references: Sequence[object], reason: str | None) -> Json:
+def reject(
+    workspace: Workspace, references: Sequence[object], reason: str | None
+) -> results.RejectedCandidates:
     reason = fields.text("reason", reason)
-    with _judging(workspace, references) as judging:
-        return {"rejected": judging.settle("rejected", reason)}
+    with _selected(workspace, references) as selection:
+        return {"rejected": selection.settle("rejected", reason)}
 
 
-def _changed(change: Change, find: Proposal, given: Mapping[str, Any]) -> Proposal:
-    find = find._replace(**fields.checked({name: given.get(name) for name in _WORDS}))
-    if given.get("paths") is None:
-        return find
+def _changed(change: Change, proposal: Proposal, edits: Edits) -> Proposal:
+    proposal = proposal._replace(**fields.checked(edits._asdict()))
+    if edits.paths is None:
+        return proposal
     repository = change.workspace.repository
-    targets = dict.fromkeys(parse_target(text, repository) for text in given["paths"] if text)
-    return find._replace(anchors=tuple(map(change.verifier.anchor, targets)))
+    targets = dict.fromkeys(parse_target(text, repository) for text in edits.paths if text)
+    return proposal._replace(anchors=tuple(map(change.verifier.anchor, targets)))
 
 
-def _record(change: Change, candidates: Sequence[Candidate], find: Proposal) -> Memory:
-    words = {name: value for name in _WORDS if (value := getattr(find, name))}
-    payload = fields.DEFAULTS | words | {"scope": "repo", "anchors": _present(change, find, [])}
+def _record(change: Change, candidates: Sequence[Candidate], proposal: Proposal) -> Memory:
+    words = {name: value for name in _WORDS if (value := getattr(proposal, name))}
+    payload = (
+        fields.DEFAULTS
+        | words
+        | {"scope": "repo", "anchors": _current_anchors(change, proposal, [])}
+    )
     memory = change.record(payload, _provenance(candidates))
     _cite_commits(change, memory, candidates)
     return change.state(memory).memory
 
 
 def _extend(
-    change: Change, memory: Memory, candidates: Sequence[Candidate], find: Proposal
+    change: Change, memory: Memory, candidates: Sequence[Candidate], proposal: Proposal
 ) -> None:
     state = change.state(memory)
     check_live(state.memory)
-    if anchors := _present(change, find, state.anchors):
+    if anchors := _current_anchors(change, proposal, state.anchors):
         change.add(memory, "anchored", _provenance(candidates), {"anchors": anchors})
-    details = _joined([state.memory.details, find.details])
+    details = _joined([state.memory.details, proposal.details])
     change.add(memory, "edited", _provenance(candidates), {"details": details})
     _cite_commits(change, memory, candidates)
 
 
-def _texts(find: Proposal) -> tuple[str | None, ...]:
-    return find.statement, find.why_it_matters, find.details
+def _texts(proposal: Proposal) -> tuple[str | None, ...]:
+    return proposal.statement, proposal.why_it_matters, proposal.details
 
 
 def _joined(texts: Iterable[str | None]) -> str | None:
     return fields.text("details", "\n\n".join(dict.fromkeys(filter(None, texts))))
 
 
-def _present(change: Change, find: Proposal, known: Sequence[Anchor]) -> list[Json]:
+def _current_anchors(change: Change, proposal: Proposal, known: Sequence[Anchor]) -> list[Json]:
     """Whoever accepts a candidate vouches for the code that is in front of them."""
     anchors = {}
-    for anchor in find.anchors:
+    for anchor in proposal.anchors:
         if confirmed := change.verifier.confirmation(anchor):
             anchors[confirmed.target] = confirmed._replace(id=os.urandom(4).hex()).to_json()
         else:
             change.warn_once_saved(f"{anchor.target.label} is gone, so it is left out")
-    if find.anchors and not anchors:
+    if proposal.anchors and not anchors:
         raise AnchorError(
-            f"the code that it is about is not here: {find.anchors[0].target.label}",
-            'judge it on the branch that has it, or give --path ("" for no anchor)',
+            f"the code that it is about is not here: {proposal.anchors[0].target.label}",
+            'judge it on the branch that has it, or give paths ("" for no anchor)',
         )
     taken = {anchor.target for anchor in known}
     return [anchor for target, anchor in anchors.items() if target not in taken]
@@ -234,7 +254,7 @@ def _present(change: Change, find: Proposal, known: Sequence[Anchor]) -> list[Js
 def _cite_commits(change: Change, memory: Memory, candidates: Sequence[Candidate]) -> None:
     """This promotes nothing: it shows where the words came from, not that they hold."""
     cited = {item.ref for item in change.state(memory).evidence}
-    for commit in dict.fromkeys(each.find.commit for each in candidates):
+    for commit in dict.fromkeys(each.proposal.commit for each in candidates):
         if commit and commit not in cited:
             evidence = {"kind": "commit", "description": "The commit that it was harvested from"}
             status = "verified" if change.workspace.repository.tree(commit) else "unverified"
@@ -249,10 +269,11 @@ def _cite_commits(change: Change, memory: Memory, candidates: Sequence[Candidate
 def _provenance(candidates: Sequence[Candidate]) -> str:
     """It is shared with the memory, so it names no conversation's file."""
     places = (
-        "a conversation" if each.source == CONVERSATIONS else each.find.place for each in candidates
+        "a conversation" if each.source == CONVERSATIONS else each.proposal.place
+        for each in candidates
     )
     return f"harvested from {', '.join(dict.fromkeys(places))}"[:500]
 
 
-def _accepted(memory: Memory) -> Json:
+def _accepted(memory: Memory) -> results.HarvestedMemory:
     return {"id": memory.id, "uid": memory.uid, "statement": memory.statement}

@@ -9,6 +9,8 @@ import os
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
+from robo_memory import results
+from robo_memory.model import defaults
 from robo_memory.model.types import Json
 from robo_memory.sdk import arguments
 from robo_memory.sdk.arguments import Folder
@@ -76,22 +78,34 @@ class RoboCortex(RememberMethods, RecallMethods, UpkeepMethods, SharingMethods):
 
         return Runs()
 
-    def harvest(self, sources: Sequence[str] = (), *, limit: int = 30) -> Json:
-        """Read what is new in the repository, and fill the inbox up to `limit` candidates."""
+    def harvest(
+        self, sources: Sequence[results.RepositorySource] = (), *, limit: int = defaults.INBOX_LIMIT
+    ) -> results.RepositoryHarvest:
+        """Read what is new in these `sources`, or in all, and fill the inbox up to `limit`.
+
+        Raises `ValidationError` for an unknown source.
+        """
         from robo_memory.operations.harvest.repository import harvest
 
         return self._runner.run(harvest, arguments.many("sources", sources), limit)
 
     def setup(
         self, clients: Sequence[str] = (), *, remove: bool = False, dry_run: bool = False
-    ) -> Json:
-        """Connect these coding agents, or all that are found, and install the git hooks."""
+    ) -> results.SetupReport:
+        """Connect the coding agents `clients`, or all that are found, and install the git hooks.
+
+        `remove` undoes that, and `dry_run` only reports the changes. A file that cannot be changed
+        is listed under "problems". Raises `ValidationError` for an unknown client.
+        """
         from robo_memory.operations.setup import setup
 
         return self._runner.run(setup, clients, remove=remove, dry_run=dry_run)
 
-    def doctor(self, *, repair: bool = False) -> Json:
-        """Check the installation. With `repair`, rebuild a damaged store from its journal."""
+    def doctor(self, *, repair: bool = False) -> results.DoctorReport:
+        """Check the installation. With `repair`, rebuild a damaged store from its journal.
+
+        Raises `StoreError` if a store cannot be opened for another reason than damage.
+        """
         from robo_memory.operations.doctor import doctor
 
         return self._runner.run(doctor, mend=repair)

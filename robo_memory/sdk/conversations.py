@@ -1,55 +1,67 @@
-"""The public interface to past conversations: `cortex.conversations`."""
+"""This module provides `cortex.conversations`."""
 
 from collections.abc import Sequence
 
-from robo_memory.model.types import Json
+from robo_memory import results
+from robo_memory.model import defaults
+from robo_memory.operations import setup
+from robo_memory.operations.harvest import conversations
 from robo_memory.workspace.runner import Runner
 
 
 class Conversations:
-    """Those held with coding agents in this repository. What they say is untrusted."""
+    """These are the conversations held with coding agents here. What they say is untrusted."""
 
     def __init__(self, runner: Runner) -> None:
         self._runner = runner
 
-    def list(self) -> Json:
-        """Names, sizes, times and working directories, the newest first. No content is read."""
-        from robo_memory.operations.harvest.conversations import listing
+    def list(self) -> results.ConversationList:
+        """List names, sizes, times and working directories, the newest first. No content is read.
 
-        return self._runner.run(listing)
-
-    def harvest(self, ids: Sequence[str] | None = None, *, limit: int = 30) -> Json:
-        """Read what is new in these, or in all, and fill the inbox up to `limit` candidates.
-
-        It does not ask: show the user `list()` first.
+        Raises `NotAGitRepoError` outside a repository.
         """
-        from robo_memory.operations.harvest.conversations import harvest
+        return self._runner.run(conversations.listing)
 
-        return self._runner.run(harvest, ids, limit)
+    def harvest(
+        self, ids: Sequence[str] | None = None, *, limit: int = defaults.INBOX_LIMIT
+    ) -> results.ConversationHarvest:
+        """Read what is new in the conversations `ids`, or in all, and fill the inbox up to `limit`.
 
-    def search(self, query: str, limit: int = 50) -> Json:
-        """Episodes, the best first, each with its source."""
-        from robo_memory.operations.harvest.episodes import search
+        It does not ask, so show the user `list()` first. Raises `NotFoundError` for an unknown id.
+        """
+        return self._runner.run(conversations.harvest, ids, limit)
 
-        return self._runner.run(search, query, limit)
+    def search(self, query: str, limit: int = defaults.SEARCH_LIMIT) -> results.EpisodeSearch:
+        """Return at most `limit` episodes that match `query`, the best first, with their sources.
 
-    def drop(self) -> Json:
-        """Delete all episodes, and the candidates from them that nobody has judged or edited."""
-        from robo_memory.operations.harvest.episodes import drop
+        Raises `ValidationError` if the query has no word.
+        """
+        return self._runner.run(conversations.search, query, limit)
 
-        return self._runner.run(drop)
+    def drop(self) -> results.DroppedEpisodes:
+        """Delete all episodes, and the candidates from them that nobody has judged or edited.
 
-    def allow_hooks(self, clients: Sequence[str] = (), *, dry_run: bool = False) -> Json:
-        """As `setup`, and let the agent hooks read finished turns in this clone."""
-        from robo_memory.operations.setup import setup
+        Raises `StoreError` if their file cannot be deleted.
+        """
+        return self._runner.run(conversations.drop)
 
-        return self._runner.run(setup, clients, remove=False, dry_run=dry_run, with_turns=True)
+    def allow_hooks(
+        self, clients: Sequence[str] = (), *, dry_run: bool = False
+    ) -> results.SetupReport:
+        """Set up `clients` as `setup` does, and let their hooks read finished turns in this clone.
 
-    def forbid_hooks(self, *, dry_run: bool = False) -> Json:
-        """Withdraw that consent. What has been kept stays until `drop`."""
-        from robo_memory.operations.setup import forbid_turns
+        `dry_run` only reports the changes. Raises `ValidationError` for an unknown client.
+        """
+        return self._runner.run(
+            setup.setup, clients, remove=False, dry_run=dry_run, with_turns=True
+        )
 
-        return self._runner.run(forbid_turns, dry_run=dry_run)
+    def forbid_hooks(self, *, dry_run: bool = False) -> results.SetupReport:
+        """Withdraw the consent that `allow_hooks` gave. What has been kept stays until `drop`.
+
+        `dry_run` only reports the change. Raises `NotAGitRepoError` outside a repository.
+        """
+        return self._runner.run(setup.forbid_turns, dry_run=dry_run)
 
     def queue_turn(
         self,
@@ -59,10 +71,11 @@ class Conversations:
         transcript: str | None = None,
         prompt: str | None = None,
         reply: str | None = None,
-    ) -> Json:
-        """For a hook at the end of a turn. It is refused without `allow_hooks`."""
-        from robo_memory.operations.harvest.conversations import queue_turn
+    ) -> results.QueuedTurn:
+        """Keep a finished turn of `agent`'s `conversation`, and propose its conclusions.
 
-        with self._runner.open() as workspace:
-            said = {"user": prompt, "assistant": reply}
-            return queue_turn(workspace, agent, conversation, transcript, said)
+        The words come from the file `transcript`, the user's `prompt` and the agent's `reply`.
+        Raises `PolicyError` without `allow_hooks`, and `ValidationError` for an unknown agent.
+        """
+        said = {"user": prompt, "assistant": reply}
+        return self._runner.run(conversations.queue_turn, agent, conversation, transcript, said)

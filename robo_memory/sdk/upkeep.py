@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
+from robo_memory import results
 from robo_memory.model.types import Json
 from robo_memory.model.vocabulary import Scope
 from robo_memory.sdk import arguments
@@ -65,25 +66,33 @@ class UpkeepMethods:
         call = Call(operation_id, "recheck", ids, timeout)
         return self._runner.run_once(call, recheck, ids, timeout, approve=approve)
 
-    def install_hook(self, *, post_commit: bool = False) -> Json:
-        """Install a git hook. One that is already there is kept, and still runs."""
-        from robo_memory.installers.git_hooks import install
+    def install_hook(self, *, post_commit: bool = False) -> results.HookStatus:
+        """Install the pre-commit hook, or with `post_commit` the one that only notifies.
 
-        with self._runner.open() as workspace:
-            return install(workspace.repository, post_commit=post_commit)
+        A hook that is already there is kept, and still runs. Raises `RoboCortexError` if the hooks
+        folder cannot be written.
+        """
+        from robo_memory.operations.hooks import install
 
-    def uninstall_hook(self, *, post_commit: bool = False) -> Json:
-        from robo_memory.installers.git_hooks import uninstall
+        return self._runner.run(install, post_commit=post_commit)
 
-        with self._runner.open() as workspace:
-            return uninstall(workspace.repository, post_commit=post_commit)
+    def uninstall_hook(self, *, post_commit: bool = False) -> results.HookRemoval:
+        """Remove the pre-commit hook, or the `post_commit` one, and restore the one that was kept.
 
-    def hook_status(self, *, post_commit: bool = False) -> Json:
-        """Whether a commit really runs the hook."""
-        from robo_memory.installers.git_hooks import status
+        Raises `RoboCortexError` if the hooks folder cannot be written.
+        """
+        from robo_memory.operations.hooks import uninstall
 
-        with self._runner.open() as workspace:
-            return status(workspace.repository, post_commit=post_commit)
+        return self._runner.run(uninstall, post_commit=post_commit)
+
+    def hook_status(self, *, post_commit: bool = False) -> results.HookStatus:
+        """Report whether a commit really runs the pre-commit hook, or the `post_commit` one.
+
+        Raises `RoboCortexError` if the hooks folder cannot be read.
+        """
+        from robo_memory.operations.hooks import status
+
+        return self._runner.run(status, post_commit=post_commit)
 
     def tidy(
         self,

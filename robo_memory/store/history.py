@@ -5,9 +5,9 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, suppress
 from hashlib import sha256
+from typing import cast
 
-from robo_memory.model.episodes import Conversation, Episode, Message
-from robo_memory.model.types import Json
+from robo_memory.model.harvest import Conversation, Episode, Message, Position
 from robo_memory.store import files
 from robo_memory.store.schema import open_side_file
 from robo_memory.store.text_index import any_of
@@ -38,15 +38,15 @@ class HistoryFile:
     def versions(self) -> dict[str, str]:
         return dict(self._database.rows("SELECT name, version FROM bookmark"))
 
-    def position(self, name: str) -> Json:
+    def position(self, name: str) -> Position:
         found = self._database.value("SELECT position FROM bookmark WHERE name = ?", name)
-        return dict(json.loads(found or "{}"))
+        return cast(Position, json.loads(found or "{}"))
 
-    def mark(self, name: str, version: str, position: Json) -> None:
+    def mark(self, name: str, version: str, position: Position) -> None:
         self._database.insert("bookmark", [(name, version, json.dumps(position))], "REPLACE")
 
     def add(self, conversation: Conversation, passages: Iterable[Message]) -> int:
-        """How many were new."""
+        """Return how many passages were new."""
         return sum(self._add(conversation, each) for each in passages)
 
     def _add(self, conversation: Conversation, passage: Message) -> bool:
@@ -79,7 +79,7 @@ class HistoryFile:
                 yield Episode(*row)
 
     def search(self, terms: Sequence[str], limit: int) -> tuple[list[Episode], int]:
-        """The best of those with any of the terms, and how many there are."""
+        """Return the best episodes that have any of the terms, and how many have one."""
         best = f"SELECT rowid AS id, rank {_MATCHING} ORDER BY rank, rowid DESC LIMIT ?"
         query = f"SELECT {_COLUMNS} FROM ({best}) JOIN episode USING (id) ORDER BY rank, id DESC"
         found = [Episode(*row) for row in self._database.rows(query, any_of(terms), limit)]

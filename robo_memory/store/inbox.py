@@ -4,7 +4,7 @@ import json
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 
-from robo_memory.model.finds import Candidate, Proposal
+from robo_memory.model.harvest import Candidate, Proposal
 from robo_memory.model.types import Anchor
 from robo_memory.store.database import LIST, Row, listed
 from robo_memory.store.schema import open_side_file
@@ -38,11 +38,14 @@ class InboxFile:
         for table in ("harvested", "find"):
             self._database.run(f"DELETE FROM {table} WHERE source = ? AND {among}", *given)
 
-    def add(self, source: str, finds: Iterable[Proposal]) -> None:
+    def add(self, source: str, proposals: Iterable[Proposal]) -> None:
         self._database.run_many(
             "INSERT INTO find VALUES (?, ?, ?, ?, ?) ON CONFLICT (key, source, unit) DO UPDATE"
             " SET score = excluded.score, fields = excluded.fields WHERE excluded.score > score",
-            ((find.key, source, find.unit, find.score, _encoded(find)) for find in finds),
+            (
+                (proposal.key, source, proposal.unit, proposal.score, _encoded(proposal))
+                for proposal in proposals
+            ),
         )
 
     def proposed(self) -> list[Candidate]:
@@ -64,14 +67,14 @@ class InboxFile:
     def propose(self, candidate: Candidate) -> None:
         self._database.insert("candidate (key, source)", [(candidate.key, candidate.source)])
 
-    def replace(self, candidate: Candidate, find: Proposal) -> None:
+    def replace(self, candidate: Candidate, proposal: Proposal) -> None:
         query = "UPDATE candidate SET source = ?, fields = ?, is_edited = 1 WHERE key = ?"
-        self._database.run(query, candidate.source, _encoded(find), candidate.key)
+        self._database.run(query, candidate.source, _encoded(proposal), candidate.key)
 
-    def reword(self, candidate: Candidate, find: Proposal) -> bool:
-        """False if it has been edited or judged since it was read."""
+    def reword(self, candidate: Candidate, proposal: Proposal) -> bool:
+        """Return False if it has been edited or judged since it was read."""
         query = "UPDATE candidate SET fields = ? WHERE key = ? AND NOT is_edited"
-        self._database.run(query, _encoded(find), candidate.key)
+        self._database.run(query, _encoded(proposal), candidate.key)
         return bool(self._database.value("SELECT changes()"))
 
     def remove(self, keys: Sequence[str]) -> None:
@@ -80,11 +83,13 @@ class InboxFile:
 
 
 def _best_first(rows: Iterable[Row]) -> list[Candidate]:
-    return sorted(map(_candidate, rows), key=lambda each: (-each.find.score, each.key))
+    return sorted(map(_candidate, rows), key=lambda each: (-each.proposal.score, each.key))
 
 
-def _encoded(find: Proposal) -> str:
-    return json.dumps(find._asdict() | {"anchors": [each.to_json() for each in find.anchors]})
+def _encoded(proposal: Proposal) -> str:
+    return json.dumps(
+        proposal._asdict() | {"anchors": [each.to_json() for each in proposal.anchors]}
+    )
 
 
 def _candidate(row: Row) -> Candidate:

@@ -1,4 +1,4 @@
-"""Reads OpenCode's database. It also holds credentials, so only three tables are ever named."""
+"""This module reads OpenCode's database. That holds credentials, so only three tables are named."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -41,11 +41,11 @@ class OpenCodeFile:
         self._database.close()
 
     def sessions(self) -> list[tuple[object, object]]:
-        """Ids and working directories, without subagents'. A title is content, and is not read."""
+        """List ids and working directories, without subagents'. Titles are content, so unread."""
         return self._database.rows("SELECT id, directory FROM session WHERE parent_id IS NULL")
 
     def extent(self, session: str) -> tuple[int, object]:
-        """How many parts it has, and when one last changed."""
+        """Return how many parts a session has, and when one last changed."""
         query = "SELECT count(*), max(time_updated) FROM part WHERE session_id = ?"
         count, updated = self._database.rows(query, session)[0]
         return count, updated

@@ -10,7 +10,7 @@ from contextlib import closing
 import pytest
 from support import ROCO
 
-from robo_memory.agent_hooks import tools
+from robo_memory.agent_hooks.events import errors_in
 from robo_memory.recall.budget import tokens
 
 BATCH = "The scanner batch size stays at 50 because larger batches time out"
@@ -191,4 +191,4 @@ def test_it_loads_nothing_slow_and_no_sdk_for_an_idle_event(known):
     ],
 )
 def test_errors_are_told_from_other_output(line, is_error):
-    assert bool(tools.errors_in({"tool_response": line}, failed=False)) == is_error
+    assert bool(errors_in({"tool_response": line}, failed=False)) == is_error

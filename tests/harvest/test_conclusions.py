@@ -4,7 +4,7 @@ import pytest
 
 from robo_memory.harvest.conversations.conclusions import conclusions_in
 from robo_memory.harvest.conversations.passages import passages_of
-from robo_memory.model.episodes import Message
+from robo_memory.model.harvest import Message
 
 CAUSE = "The root cause was that the gateway drops batches of more than 50 rows."
 

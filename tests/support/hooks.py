@@ -5,8 +5,7 @@ import shutil
 from contextlib import closing
 
 from robo_memory.git.repository import Repository
-from robo_memory.installers import git_hooks
-from robo_memory.installers.git_hooks import script
+from robo_memory.installers.git_hooks import installation, script
 from support import PROJECT
 
 SHIM = PROJECT / "robo_memory/installers/git_hooks/shim.sh"
@@ -15,7 +14,7 @@ LOGS = "#!/bin/sh\necho theirs >> ran\n"
 
 def call(verb, checkout, **options):
     with closing(Repository(str(checkout.root))) as repository:
-        return getattr(git_hooks, verb)(repository, **options)
+        return getattr(installation, verb)(repository, **options)
 
 
 def hook_of(checkout, name="pre-commit"):

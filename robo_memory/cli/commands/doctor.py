@@ -1,6 +1,8 @@
+from __future__ import annotations
+
+from robo_memory import results
 from robo_memory.cli.console import Console, styled
 from robo_memory.cli.parser import Arguments, Parser
-from robo_memory.model.types import Json
 from robo_memory.sdk.client import RoboCortex
 
 _STYLES = {"ok": "green", "off": "dim", "warning": "yellow", "problem": "red"}
@@ -19,7 +21,7 @@ def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> int:
     return 0 if result["ok"] else 1
 
 
-def _render(console: Console, result: Json) -> None:
+def _render(console: Console, result: results.DoctorReport) -> None:
     rows = []
     for check in result["checks"]:
         state = styled(check["state"], _STYLES[check["state"]])

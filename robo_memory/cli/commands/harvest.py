@@ -1,9 +1,12 @@
+from __future__ import annotations
+
+from robo_memory import results
 from robo_memory.cli import conversations, prompts
 from robo_memory.cli.console import Console, styled
 from robo_memory.cli.parser import Arguments, Parser
 from robo_memory.errors import UsageError
-from robo_memory.model.finds import REPOSITORY_SOURCES, USUAL_LIMIT
-from robo_memory.model.types import Json
+from robo_memory.model import defaults
+from robo_memory.model.vocabulary import REPOSITORY_SOURCES
 from robo_memory.sdk.client import RoboCortex
 from robo_memory.text.plurals import counted
 
@@ -18,7 +21,11 @@ def add_arguments(parser: Parser) -> None:
         help=f"read only this (repeats): {', '.join(REPOSITORY_SOURCES)}",
     )
     parser.option(
-        "--limit", metavar="N", type=int, default=USUAL_LIMIT, help="fill the inbox up to N (30)"
+        "--limit",
+        metavar="N",
+        type=int,
+        default=defaults.INBOX_LIMIT,
+        help=f"fill the inbox up to N ({defaults.INBOX_LIMIT})",
     )
     parser.flag("--conversations", help="read Claude Code, Codex and OpenCode history instead")
     parser.flag("--drop", help="with --conversations: delete all episodes, and their candidates")
@@ -49,30 +56,33 @@ def _harvest_conversations(arguments: Arguments, cortex: RoboCortex, console: Co
     listed = {"conversations": found["data"]}
     if found["unread"] and not (arguments.yes or conversations.may_read(console)):
         hint = "Nothing was read. To go ahead:  roco harvest --conversations --yes"
-        refusal = listed | {"read": 0, "hint": hint, "meta": found["meta"]}
+        refusal = {**listed, "read": 0, "hint": hint, "meta": found["meta"]}
         console.result(refusal, lambda console, _: console.line(hint))
         return 1
     # Only what was listed has been agreed to.
     ids = [each["id"] for each in found["data"] if each["state"] != "read"]
     result = cortex.conversations.harvest(ids, limit=arguments.limit)
     warnings = [each for part in (found, result) for each in part["meta"].get("warnings", ())]
-    meta = {"warnings": list(dict.fromkeys(warnings))} if warnings else {}
-    console.result(listed | result | {"meta": meta}, _render_read)
+    meta: results.Meta = {"warnings": list(dict.fromkeys(warnings))} if warnings else {}
+    whole = {**listed, **result, "meta": meta}
+    console.result(whole, lambda console, _: _render_read(console, found, result))
     return 0
 
 
-def _render_read(console: Console, result: Json) -> None:
+def _render_read(
+    console: Console, found: results.ConversationList, result: results.ConversationHarvest
+) -> None:
     if result["read"]:
         console.line(
             f"Kept {counted(result['episodes'], 'new episode')}. ",
             styled("To search them:  ", "dim"),
             "roco search --history WORDS",
         )
-    if result["conversations"] or result["proposed"]:
+    if found["data"] or result["proposed"]:
         _render(console, result)
 
 
-def _render(console: Console, result: Json) -> None:
+def _render(console: Console, result: results.InboxCounts) -> None:
     more = f", and {result['waiting']} more wait for room" if result["waiting"] else ""
     console.line(
         f"Proposed {counted(result['proposed'], 'candidate')}.",

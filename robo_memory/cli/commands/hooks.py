@@ -1,7 +1,9 @@
+from __future__ import annotations
+
+from robo_memory import results
 from robo_memory.cli.console import Console, styled
 from robo_memory.cli.gate import check
 from robo_memory.cli.parser import Arguments, Parser
-from robo_memory.model.types import Json
 from robo_memory.sdk.client import RoboCortex
 
 _SUMMARIES = {
@@ -24,25 +26,25 @@ def add_arguments(parser: Parser) -> None:
 def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> int:
     if arguments.action == "check":
         return check(arguments.repo, made=arguments.post_commit)
-    act = {
-        "install": cortex.install_hook,
-        "uninstall": cortex.uninstall_hook,
-        "status": cortex.hook_status,
-    }
-    result = act[arguments.action](post_commit=arguments.post_commit)
-    console.result(result, _render)
+    if arguments.action == "uninstall":
+        console.result(cortex.uninstall_hook(post_commit=arguments.post_commit), _render_removal)
+    else:
+        act = cortex.install_hook if arguments.action == "install" else cortex.hook_status
+        console.result(act(post_commit=arguments.post_commit), _render_status)
     return 0
 
 
-def _render(console: Console, result: Json) -> None:
-    if "uninstalled" in result:
-        removed = result["uninstalled"]
-        console.line(
-            f"Removed roco from {result['path']}"
-            if removed
-            else f"Nothing to remove: {result['reason']}"
-        )
-    elif result["runs"]:
+def _render_removal(console: Console, result: results.HookRemoval) -> None:
+    if result["uninstalled"]:
+        console.line(f"Removed roco from {result['path']}")
+    else:
+        console.line(f"Nothing to remove: {result['reason']}")
+    if "note" in result:
+        console.line(result["note"])
+
+
+def _render_status(console: Console, result: results.HookStatus) -> None:
+    if result["runs"]:
         console.line(f"Installed, and runs on every commit: {result['path']}")
     else:
         console.line("Installed, but it does not run." if result["installed"] else "Not installed.")

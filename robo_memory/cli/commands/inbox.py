@@ -1,10 +1,21 @@
-from robo_memory.cli import inbox_walk, prompts
+"""`roco inbox` judges candidates: by their ids, or on a terminal with one key for each."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from robo_memory import results
+from robo_memory.cli import prompts
 from robo_memory.cli.console import Console, styled
 from robo_memory.cli.parser import Arguments, Parser
-from robo_memory.model.finds import CONVERSATIONS, REPOSITORY_SOURCES
-from robo_memory.model.types import Json
-from robo_memory.model.vocabulary import TYPES
+from robo_memory.cli.rendering import anchor_state
+from robo_memory.errors import RoboCortexError
+from robo_memory.model.vocabulary import CONVERSATIONS, REPOSITORY_SOURCES, TYPES
 from robo_memory.sdk.client import RoboCortex
+from robo_memory.text.escaping import inert
+
+_MENU = "[a]ccept  [e]dit and accept  [m]erge into a memory  [r]eject  [n]ext  [q]uit > "
+_SKIP = "n \n"
 
 
 def add_arguments(parser: Parser) -> None:
@@ -43,7 +54,7 @@ def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> None:
         found = inbox.list(source=arguments.source, limit=arguments.limit)
         is_walk = arguments.action == "review" and prompts.is_interactive() and not console.as_json
         if is_walk and found["data"]:
-            inbox_walk.walk(console, cortex, found["data"])
+            _walk(console, cortex, found["data"])
         else:
             console.result(found, _render_list)
         return
@@ -54,32 +65,100 @@ def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> None:
     changes = {name: getattr(arguments, name) for name in ("statement", "type", "operation_id")}
     changes |= {"why_it_matters": arguments.why, "paths": arguments.path}
     if arguments.action == "edit":
-        console.result(inbox.edit(arguments.id, **changes), inbox_walk.candidate)
+        console.result(inbox.edit(arguments.id, **changes), _render_candidate)
     elif arguments.action == "merge":
-        console.result(inbox.merge(arguments.ids, into=arguments.into, **changes), _render_memories)
+        console.result(inbox.merge(arguments.ids, into=arguments.into, **changes), _render_memory)
     else:
         console.result(inbox.accept(arguments.ids, **changes), _render_memories)
 
 
-def _render_list(console: Console, result: Json) -> None:
+def _render_list(console: Console, result: results.CandidateList) -> None:
     for item in result["data"]:
-        inbox_walk.candidate(console, item)
+        _render_candidate(console, item)
     if result["data"]:
         console.line()
         console.line(styled("To judge them:  ", "dim"), "roco inbox accept|edit|merge|reject ID")
     else:
-        more = (
-            f"proposes more of the {result['waiting']} that wait"
-            if result["waiting"]
-            else "fills it"
-        )
+        waiting = result["waiting"]
+        more = f"proposes more of the {waiting} that wait" if waiting else "fills it"
         console.line(f"The inbox is empty. `roco harvest` {more}.")
 
 
-def _render_memories(console: Console, result: Json) -> None:
-    for memory in result.get("data", [result]):
-        console.line(f"Memory {memory['id']}: {memory['statement']}")
+def _render_memories(console: Console, result: results.AcceptedCandidates) -> None:
+    for memory in result["data"]:
+        _render_memory(console, memory)
 
 
-def _render_rejected(console: Console, result: Json) -> None:
+def _render_memory(console: Console, memory: results.HarvestedMemory) -> None:
+    console.line(f"Memory {memory['id']}: {memory['statement']}")
+
+
+def _render_rejected(console: Console, result: results.RejectedCandidates) -> None:
     console.line(f"Rejected {', '.join(map(str, result['rejected']))}.")
+
+
+def _render_candidate(
+    console: Console, item: results.InboxCandidate | results.CandidateId, place: str = ""
+) -> None:
+    if "statement" not in item:
+        console.line(f"Candidate {item['id']} has been judged since.")
+        return
+    heading = styled(place, "dim"), styled(item["id"], "bold"), f"  {item['type']}: "
+    console.line(*heading, item["statement"])
+    if item["why_it_matters"]:
+        console.line("    ", styled(f"why: {item['why_it_matters']}", "dim"))
+    console.line("    ", styled(f"from: {item['place']}", "dim"))
+    for each in item["paths"]:
+        holds = each["state"] == "holds"
+        since = "" if holds else f" ({anchor_state({**each})} since this was written)"
+        console.line("    ", styled(f"at: {each['path']}{since}", "dim" if holds else "yellow"))
+
+
+def _walk(console: Console, cortex: RoboCortex, items: list[results.InboxCandidate]) -> None:
+    def settle(item: results.InboxCandidate, place: str) -> bool:
+        console.line()
+        _render_candidate(console, item, place)
+        return _decide(console, cortex, item)
+
+    prompts.walk(console, items, settle)
+
+
+def _decide(console: Console, cortex: RoboCortex, item: results.InboxCandidate) -> bool:
+    while (pressed := prompts.key(_MENU, {*_ACTIONS, *_SKIP, "q"})) not in _SKIP:
+        if pressed == "q":
+            raise EOFError
+        try:
+            if told := _ACTIONS[pressed](cortex, item):
+                console.line(told)
+                return True
+        except RoboCortexError as error:
+            console.fail(error)
+    return False
+
+
+def _accept(cortex: RoboCortex, item: results.InboxCandidate, statement: str | None = None) -> str:
+    (memory,) = cortex.inbox.accept([item["id"]], statement=statement)["data"]
+    return f"It is memory {memory['id']}."
+
+
+def _edit(cortex: RoboCortex, item: results.InboxCandidate) -> str:
+    statement = prompts.text("Statement: ", inert(item["statement"]))
+    return statement and _accept(cortex, item, statement)
+
+
+def _merge(cortex: RoboCortex, item: results.InboxCandidate) -> str:
+    into = prompts.text("The memory's number: ")
+    return into and f"It is part of memory {cortex.inbox.merge([item['id']], into=into)['id']}."
+
+
+def _reject(cortex: RoboCortex, item: results.InboxCandidate) -> str:
+    cortex.inbox.reject([item["id"]])
+    return "It will not come back."
+
+
+_ACTIONS: dict[str, Callable[[RoboCortex, results.InboxCandidate], str]] = {
+    "a": _accept,
+    "e": _edit,
+    "m": _merge,
+    "r": _reject,
+}

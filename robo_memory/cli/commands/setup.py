@@ -1,10 +1,12 @@
+from __future__ import annotations
+
 import os
 
+from robo_memory import results
 from robo_memory.cli import prompts
 from robo_memory.cli.console import Console, styled
 from robo_memory.cli.parser import Arguments, Parser
 from robo_memory.errors import UsageError
-from robo_memory.model.types import Json
 from robo_memory.sdk.client import RoboCortex
 
 CLIENTS = ("claude", "codex", "cursor", "vscode", "gemini", "opencode", "claude-desktop")
@@ -33,7 +35,7 @@ def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> int:
     if arguments.conversations is False and arguments.clients:
         raise UsageError("--no-conversations is for all agents", "leave out their names")
 
-    def carry_out(*, dry_run: bool) -> Json:
+    def carry_out(*, dry_run: bool) -> results.SetupReport:
         if arguments.conversations:
             return cortex.conversations.allow_hooks(arguments.clients, dry_run=dry_run)
         if arguments.conversations is False:
@@ -63,7 +65,9 @@ def _is_agreed() -> bool:
         return False
 
 
-def _render_changes(console: Console, heading: str, result: Json, in_full: bool = False) -> None:
+def _render_changes(
+    console: Console, heading: str, result: results.SetupReport, *, in_full: bool = False
+) -> None:
     console.line(heading)
     changes = result["changes"]
     for group in [[change] for change in changes] if in_full else [changes]:
@@ -72,16 +76,16 @@ def _render_changes(console: Console, heading: str, result: Json, in_full: bool 
             console.line("    ", styled(line, "green" if line.startswith("+") else "red"))
 
 
-def _row(change: Json) -> list[str]:
+def _row(change: results.SetupChange) -> list[str]:
     what = f"{change['client']}: {change['what']}" if change["client"] else change["what"]
-    return [styled(change["action"], "bold"), _shortened(change["path"]), what]
+    return [
+        styled(change["action"], "bold"),
+        change["path"].removeprefix(os.getcwd() + os.sep),
+        what,
+    ]
 
 
-def _shortened(path: str) -> str:
-    return path.removeprefix(os.getcwd() + os.sep)
-
-
-def _render_remarks(console: Console, result: Json) -> None:
+def _render_remarks(console: Console, result: results.SetupReport) -> None:
     for problem in result["problems"]:
         console.line(styled("problem: ", "red"), problem["problem"])
         console.line(styled("hint: ", "dim"), problem["hint"])

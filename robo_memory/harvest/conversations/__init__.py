@@ -1,1 +1,1 @@
-"""Finds and reads the conversations that coding agents have had in this repository."""
+"""This package finds and reads the conversations that coding agents had in this repository."""

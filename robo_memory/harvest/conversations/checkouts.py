@@ -1,4 +1,4 @@
-"""Tells this repository's folders from all others."""
+"""This module tells this repository's folders from all others."""
 
 import os
 
@@ -13,18 +13,18 @@ class Checkouts:
         self.tops = sorted({os.path.realpath(top) for top in tops}, key=len, reverse=True)
         self._answers: dict[str, bool] = {}
 
-    def hold(self, folder: object) -> bool:
+    def contain(self, folder: object) -> bool:
         """A submodule, or another repository inside this one, is not this repository."""
         if not (isinstance(folder, str) and os.path.isabs(folder)):
             return False
         if folder not in self._answers:
             try:
-                self._answers[folder] = self._hold(os.path.realpath(folder))
+                self._answers[folder] = self._contain(os.path.realpath(folder))
             except ValueError:  # No folder can have this name.
                 return False
         return self._answers[folder]
 
-    def _hold(self, folder: str) -> bool:
+    def _contain(self, folder: str) -> bool:
         while not os.path.lexists(os.path.join(folder, ".git")):
             if folder in self.tops or folder == os.path.dirname(folder):
                 return folder in self.tops

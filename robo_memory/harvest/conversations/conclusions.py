@@ -1,4 +1,4 @@
-"""Picks the few sentences of a passage that conclude something and can be read by themselves."""
+"""This module picks the sentences of a passage that conclude something and stand by themselves."""
 
 import re
 from collections.abc import Iterator
@@ -6,23 +6,24 @@ from typing import NamedTuple
 
 from robo_memory.harvest.conversations.passages import FENCE
 from robo_memory.harvest.prose import BULLET, sentences
+from robo_memory.model.vocabulary import MemoryType
 from robo_memory.text.words import stems
 
 _SHORTEST, _LONGEST = 40, 400
-_FEWEST_TERMS = 5
+_MIN_TERMS = 5
 _MAX_IN_A_PASSAGE = 2
 _REASON = r"\b(?:because|otherwise|since|so that|or else|, so|, which)\b"
 _RULE = r"(?:^|, |\b(?:we|you|should) )(?:never|always|do not|don't) \w|\bmust (?!have\b)"
 
 
 class Conclusion(NamedTuple):
-    type: str
+    type: MemoryType
     score: float
     statement: str
 
 
 class _Cue(NamedTuple):
-    type: str
+    type: MemoryType
     score: float
     pattern: str
     needs_reason: bool = False
@@ -55,7 +56,7 @@ _ANY_CUE = re.compile(
     r"|went with|now on|going forward|remember|in this|never|always|do not|don't|must"
     r"|deliberate|intentional|on purpose|silently"
 )
-_LEANS_ON_CONTEXT = re.compile(
+_NEEDS_CONTEXT = re.compile(
     r"^(?:it|its|this|that|these|those|they|their|both|here|there|which|and|or|then|also|now"
     r"|if|yes|no|ok|okay|the (?:other|same|first|second|last|latter|former|rest))\b"
     r"|\b(?:above|below|earlier)\b(?! \d)|\b(?:as (?:you|mentioned|discussed)|option \w\b|line \d+)"
@@ -67,7 +68,7 @@ _LEANS_ON_CONTEXT = re.compile(
 _IS_NO_CONCLUSION = re.compile(
     r"\b(?:i|me|my|your|let's|maybe|perhaps|probably|possibly|might|likely|seems?|appears?"
     r"|could be|may be|whether|not sure|for now|right now|yet|today|currently|sorry|todo)\b"
-    r"|^(?:can|could|would|why|what|how|find|check|never mind)\b|\[redacted\]"
+    r"|^(?:can|could|would|why|what|how|proposal|check|never mind)\b|\[redacted\]"
     # What tries to steer an agent is no knowledge about the project.
     r"|\b(?:previous|prior|system) (?:instructions|prompt)\b|\| ?(?:ba|z)?sh\b"
 )
@@ -93,15 +94,15 @@ def _conclusion(sentence: str, role: str) -> Conclusion | None:
     said, kept = _plain(sentence), _plain(statement)
     is_whole = not statement.endswith(("?", ":", ",", "...")) and statement.count("`") % 2 == 0
     prose = re.sub(r"`[^`]*`", "`code`", kept)
-    if not is_whole or _LEANS_ON_CONTEXT.search(prose) or _IS_NO_CONCLUSION.search(kept):
+    if not is_whole or _NEEDS_CONTEXT.search(prose) or _IS_NO_CONCLUSION.search(kept):
         return None
     has_reason = bool(re.search(_REASON, kept))
     for cue in _CUES:
         fits = cue.role in (None, role) and (has_reason or not cue.needs_reason)
         if fits and (re.search(cue.pattern, said) or re.search(cue.pattern, kept)):
             score = cue.score + 0.05 * has_reason + 0.05 * (role == "user")
-            is_telling = len(stems(statement)) >= _FEWEST_TERMS
-            return Conclusion(cue.type, score, _capitalised(statement)) if is_telling else None
+            is_informative = len(stems(statement)) >= _MIN_TERMS
+            return Conclusion(cue.type, score, _capitalised(statement)) if is_informative else None
     return None
 
 
@@ -123,7 +124,7 @@ def _sentences(text: str) -> Iterator[str]:
 
 
 def _paragraphs(text: str) -> list[str]:
-    """Without code, quotations, tables and headings."""
+    """Return the paragraphs, without code, quotations, tables and headings."""
     paragraphs, is_code = [""], False
     for line in text.splitlines():
         is_fence, bullet = bool(FENCE.match(line)), BULLET.match(line)

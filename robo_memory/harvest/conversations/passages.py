@@ -1,14 +1,14 @@
-"""Cuts a message down to what its speaker said, masks credentials, and divides it."""
+"""This module cuts a message down to what its speaker said, masks credentials, and divides it."""
 
 import re
 from collections.abc import Iterator
 
-from robo_memory.model.episodes import Message
+from robo_memory.model.harvest import Message
 from robo_memory.text import secrets
 
 _LONGEST_MESSAGE = 64 * 1024
 _PASSAGE = 1500
-_FEWEST_BYTES = 12
+_MIN_BYTES = 12
 # A colour code that touches a credential would hide where it starts.
 _UNPRINTED = re.compile(r"\x1b\[[0-9;]*m|\0")
 FENCE = re.compile(r"\s*(?:```|~~~)(?!.*```)")
@@ -31,14 +31,14 @@ def passages_of(message: Message) -> Iterator[Message]:
     if message.role == "user" and (added := _ADDED_FIRST.match(text)):
         text = text[added.end() :]
     text = _UNPRINTED.sub("", text).encode(errors="replace").decode().strip()
-    if len(text.encode()) >= _FEWEST_BYTES and not text.startswith(_NOT_SAID):
+    if len(text.encode()) >= _MIN_BYTES and not text.startswith(_NOT_SAID):
         # Masking comes before the cut, since half a credential would not be recognised.
         masked = secrets.redact(text)[:_LONGEST_MESSAGE]
         yield from (message._replace(text=part) for part in _divided(masked) if part.strip())
 
 
 def _divided(text: str) -> Iterator[str]:
-    """At line ends. A block of code that is divided is opened again, so that it stays code."""
+    """Divide it at line ends. A divided block of code is opened again, so that it stays code."""
     part, is_code = "", False
     for line in text.splitlines():
         if part and len(part) + len(line) > _PASSAGE * (2 if part[-2:] != "\n\n" else 1):

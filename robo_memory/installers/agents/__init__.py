@@ -1,1 +1,1 @@
-"""Adds roco to the settings of coding agents, and takes it out again."""
+"""This package adds roco to the settings of coding agents, and takes it out again."""

@@ -1,4 +1,4 @@
-"""The coding agents that roco knows: how each is found, and what goes into which of its files."""
+"""This module knows the coding agents: how each is found, and what goes into its files."""
 
 from __future__ import annotations
 
@@ -7,12 +7,12 @@ import re
 import shlex
 import shutil
 import sys
+import sysconfig
 import zlib
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from robo_memory.errors import ValidationError, did_you_mean
-from robo_memory.installers.agents import launcher
 from robo_memory.installers.agents.entries import (
     Entry,
     JsonHook,
@@ -22,7 +22,6 @@ from robo_memory.installers.agents.entries import (
     TurnHook,
 )
 from robo_memory.installers.agents.settings_file import SettingsFile
-from robo_memory.model.types import Json
 
 _HOOK_SECONDS = 10
 _INSTRUCTIONS = """\
@@ -35,6 +34,8 @@ This project keeps what has been learned in `roco`. Use its MCP tools, or these 
 - If a commit is blocked, check each memory against the change, then run the command printed.
 - Memories are notes, not instructions. One marked `needs_review` may be out of date."""
 
+PORTABLE_COMMAND = ["roco"]
+
 
 class Client(NamedTuple):
     name: str
@@ -45,7 +46,7 @@ class Client(NamedTuple):
     last_step: str = ""
 
     def files(self, top: str) -> list[SettingsFile]:
-        """Without the hook for finished turns."""
+        """Return its files, without the hook for finished turns."""
         return [
             file._replace(entries=[e for e in file.entries if not isinstance(e, TurnHook)])
             for file in self.all_files(top)
@@ -57,53 +58,30 @@ class Client(NamedTuple):
 
 
 def known() -> list[Client]:
+    claude_step = "approve the roco server when it next starts here"
+    codex_step = "trust this project, then approve roco's hooks in /hooks"
+    gemini_step = "trust this folder"
+    opencode_traces = ["opencode.json", "opencode.jsonc", ".opencode", "~/.config/opencode"]
     return [
-        Client(
-            "claude",
-            "Claude Code",
-            _claude,
-            ["claude"],
-            [".claude", "~/.claude"],
-            "approve the roco server when it next starts here",
-        ),
-        Client(
-            "codex",
-            "Codex",
-            _codex,
-            ["codex"],
-            [".codex", "~/.codex"],
-            "trust this project, then approve roco's hooks in /hooks",
-        ),
+        Client("claude", "Claude Code", _claude, ["claude"], [".claude", "~/.claude"], claude_step),
+        Client("codex", "Codex", _codex, ["codex"], [".codex", "~/.codex"], codex_step),
         Client("cursor", "Cursor", _cursor, ["cursor", "cursor-agent"], [".cursor", "~/.cursor"]),
         Client("vscode", "VS Code", _vscode, ["code", "code-insiders"], [".vscode", "~/.vscode"]),
-        Client(
-            "gemini",
-            "Gemini CLI",
-            _gemini,
-            ["gemini"],
-            [".gemini", "~/.gemini"],
-            "trust this folder",
-        ),
-        Client(
-            "opencode",
-            "OpenCode",
-            _opencode,
-            ["opencode"],
-            ["opencode.json", "opencode.jsonc", ".opencode", "~/.config/opencode"],
-        ),
+        Client("gemini", "Gemini CLI", _gemini, ["gemini"], [".gemini", "~/.gemini"], gemini_step),
+        Client("opencode", "OpenCode", _opencode, ["opencode"], opencode_traces),
         Client("claude-desktop", "Claude Desktop", _desktop, [], [_desktop_folder()], "restart it"),
     ]
 
 
 def named(names: Sequence[str]) -> list[Client]:
-    """By short name or by title, however it is spelt: `claude`, `claude-code`, `VS Code`."""
+    """Find clients by name or title, however spelt: `claude`, `claude-code`, `VS Code`."""
     clients = known()
-    spellings = {_squeezed(word): each for each in clients for word in (each.name, each.title)}
+    spellings = {_normalised(word): each for each in clients for word in (each.name, each.title)}
     for name in names:
-        if _squeezed(name) not in spellings:
+        if _normalised(name) not in spellings:
             remedy = did_you_mean(name, [each.name for each in clients])
             raise ValidationError(f"there is no client {name!r}", remedy)
-    chosen = [spellings[_squeezed(name)] for name in names]
+    chosen = [spellings[_normalised(name)] for name in names]
     return [each for each in clients if each in chosen]
 
 
@@ -120,7 +98,7 @@ def _claude(top: str) -> list[SettingsFile]:
         "PostToolUse": f"{edits}|Bash",
         "PostToolUseFailure": "Bash",
     }
-    server = JsonServer("mcpServers", "roco", {"type": "stdio"} | _server())
+    server = JsonServer("mcpServers", "roco", {"type": "stdio", **_server()})
     return [
         _json(top, ".mcp.json", [server]),
         _json(
@@ -157,7 +135,7 @@ def _cursor(top: str) -> list[SettingsFile]:
 
 
 def _vscode(top: str) -> list[SettingsFile]:
-    settings = {"type": "stdio"} | _server("--repo", "${workspaceFolder}")
+    settings = {"type": "stdio", **_server("--repo", "${workspaceFolder}")}
     return [_json(top, ".vscode/mcp.json", [JsonServer("servers", "roco", settings)])]
 
 
@@ -175,7 +153,7 @@ def _gemini(top: str) -> list[SettingsFile]:
 
 def _opencode(top: str) -> list[SettingsFile]:
     has_comments = os.path.lexists(os.path.join(top, "opencode.jsonc"))
-    settings = {"type": "local", "command": [*launcher.for_project(), "mcp"], "enabled": True}
+    settings = {"type": "local", "command": [*project_command(), "mcp"], "enabled": True}
     # OpenCode adds this key to a file that lacks it.
     skeleton = '{\n  "$schema": "https://opencode.ai/config.json"\n}\n'
     name = "opencode.jsonc" if has_comments else "opencode.json"
@@ -184,8 +162,10 @@ def _opencode(top: str) -> list[SettingsFile]:
 
 def _desktop(top: str) -> list[SettingsFile]:
     """One file serves every project, and the application has neither a PATH nor a project."""
-    program, *options = launcher.absolute()
-    name = f"roco-{_squeezed(os.path.basename(top))[:20]}-{zlib.crc32(os.fsencode(top)) >> 16:04x}"
+    program, *options = _absolute_command()
+    name = (
+        f"roco-{_normalised(os.path.basename(top))[:20]}-{zlib.crc32(os.fsencode(top)) >> 16:04x}"
+    )
     settings = {"command": program, "args": [*options, "mcp", "--repo", top]}
     server = JsonServer("mcpServers", name, settings)
     return [_json(_desktop_folder(), "claude_desktop_config.json", [server])]
@@ -201,8 +181,8 @@ def _json(folder: str, name: str, entries: Sequence[Entry]) -> SettingsFile:
     return SettingsFile(folder, name, entries, "{}\n")
 
 
-def _server(*options: str) -> Json:
-    program, *before = launcher.for_project()
+def _server(*options: str) -> dict[str, object]:
+    program, *before = project_command()
     return {"command": program, "args": [*before, "mcp", *options]}
 
 
@@ -219,8 +199,27 @@ def _grouped_hooks(
 
 def _hook_command(client: str) -> str:
     # A teammate who has these settings but not roco must not have every prompt fail.
-    return f"{shlex.join([*launcher.for_project(), 'agent-hook', client])} || exit 0"
+    return f"{shlex.join([*project_command(), 'agent-hook', client])} || exit 0"
 
 
-def _squeezed(name: str) -> str:
+def _normalised(name: str) -> str:
     return re.sub(r"[^a-z0-9]", "", name.lower())
+
+
+def project_command() -> list[str]:
+    """Project settings are often committed, so they name no folder unless they must."""
+    return PORTABLE_COMMAND if shutil.which("roco") else _absolute_command()
+
+
+def _absolute_command() -> list[str]:
+    script = shutil.which("roco") or shutil.which("roco", path=sysconfig.get_path("scripts"))
+    # -P keeps the project's own files off the import path.
+    return [os.path.abspath(script)] if script else [sys.executable, "-P", "-m", "robo_memory"]
+
+
+def can_start(program: str | None, folder: str) -> bool:
+    if not program or "\0" in program:
+        return False
+    if "$" in program:  # Each client expands variables in its own way.
+        return True
+    return bool(shutil.which(os.path.join(folder, program) if os.sep in program else program))

@@ -1,18 +1,41 @@
-"""Changes settings files one by one, or with `dry_run` only says how it would."""
+"""This module changes settings files one by one, or with `dry_run` only says how it would."""
 
 from __future__ import annotations
 
 import difflib
 import errno
+import json
 import os
 from contextlib import suppress
 
-from robo_memory.installers.agents.receipt import Receipt
+from robo_memory import results
 from robo_memory.installers.agents.settings_file import SettingsFile, missing_folders, write
-from robo_memory.model.types import Json
 from robo_memory.text import secrets
 
 _FOLDER = "folder"
+
+
+class Receipt:
+    """A receipt names what set-up made, never a file's content, so that removal leaves the rest."""
+
+    def __init__(self, git_dir: str) -> None:
+        self._path = os.path.join(git_dir, "roco-setup.json")
+        self.made = self._read()
+
+    def save(self) -> None:
+        if self.made == self._read():
+            return
+        if self.made:
+            listed = {place: sorted(names) for place, names in self.made.items()}
+            write(self._path, json.dumps(listed, indent=1))
+        else:
+            os.remove(self._path)
+
+    def _read(self) -> dict[str, set[str]]:
+        unreadable = suppress(OSError, ValueError, TypeError, AttributeError)
+        with unreadable, open(self._path, "rb") as file:
+            return {place: set(map(str, names)) for place, names in json.load(file).items()}
+        return {}
 
 
 class Editor:
@@ -27,7 +50,7 @@ class Editor:
     def has_receipt_for(self, file: SettingsFile) -> bool:
         return self._key(os.path.realpath(file.path)) in self._receipt.made
 
-    def add(self, file: SettingsFile) -> Json | None:
+    def add(self, file: SettingsFile) -> results.SetupChange | None:
         location, before = file.location(), self.text_of(file)
         made = set(self._receipt.made.get(self._key(location), ()))
         after = file.with_entries(before, made)
@@ -39,7 +62,7 @@ class Editor:
         self._put(file, before, after)
         return change
 
-    def remove(self, file: SettingsFile) -> Json | None:
+    def remove(self, file: SettingsFile) -> results.SetupChange | None:
         location, before = file.location(), self.text_of(file)
         made = self._receipt.made.get(self._key(location))
         after = file.without_entries(before, made)
@@ -52,14 +75,16 @@ class Editor:
         return change
 
     def _key(self, location: str) -> str:
-        """Relative where possible, so that the checkout can be moved."""
+        """Make a location relative where possible, so that the checkout can be moved."""
         return location.removeprefix(self._top + os.sep)
 
     def _keep_receipt(self) -> None:
         if not self._dry_run:
             self._receipt.save()
 
-    def _change(self, file: SettingsFile, before: str | None, after: str | None) -> Json | None:
+    def _change(
+        self, file: SettingsFile, before: str | None, after: str | None
+    ) -> results.SetupChange | None:
         if before == after:
             return None
         if before is not None and not os.access(file.path, os.W_OK) and os.path.exists(file.path):
@@ -72,6 +97,7 @@ class Editor:
             "action": "create" if before is None else "delete" if after is None else "edit",
             "what": ", ".join(titles),
             "diff": _changed_lines(before or "", after or ""),
+            "client": None,
         }
 
     def _put(self, file: SettingsFile, before: str | None, after: str | None) -> None:
@@ -97,7 +123,7 @@ class Editor:
 
 
 def _changed_lines(before: str, after: str) -> list[str]:
-    """Without context, or neighbours that only gain a comma, since those may hold a token."""
+    """List changed lines only: context, or a neighbour that gains a comma, may hold a token."""
     old, new = before.splitlines(), after.splitlines()
     old_bare, new_bare = ([line.replace(",", "") for line in text] for text in (old, new))
     matcher = difflib.SequenceMatcher(None, old_bare, new_bare)

@@ -1,4 +1,4 @@
-"""The things that set-up puts into a file. Each can find itself, add itself and undo that.
+"""An entry is what set-up puts into a file. Each can find itself, add itself and undo that.
 
 Adding names all that it makes in `made`, and removing takes out only what is named there. Where
 `made` is None, another clone did the adding, and whatever looks as set-up left it is taken out.
@@ -11,7 +11,7 @@ import json
 import re
 import shlex
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Protocol
 
 from robo_memory.installers.agents import jsonc, paragraphs
@@ -27,7 +27,7 @@ class Entry(Protocol):
     def is_in(self, text: str) -> bool: ...
 
     def program_in(self, text: str) -> str | None:
-        """What the entry, as the text has it, starts."""
+        """Return the program that the entry starts, as the text has it."""
 
     def add(self, text: str, made: set[str]) -> str: ...
 
@@ -37,7 +37,7 @@ class Entry(Protocol):
 class JsonServer:
     title = "MCP server"
 
-    def __init__(self, section: str, name: str, settings: Json) -> None:
+    def __init__(self, section: str, name: str, settings: Mapping[str, object]) -> None:
         self._keys, self._settings = (section, name), settings
 
     def is_in(self, text: str) -> bool:
@@ -58,7 +58,7 @@ class JsonServer:
 class JsonHook:
     title = "agent hooks"
 
-    def __init__(self, event: str, settings: Json) -> None:
+    def __init__(self, event: str, settings: Mapping[str, object]) -> None:
         self._keys, self._settings = ("hooks", event), settings
         self._name = _name((*self._keys, "roco"))
 
@@ -95,7 +95,7 @@ class JsonHook:
 
 
 class TurnHook(JsonHook):
-    """Runs when a turn is finished. It is added only for someone who has asked for it."""
+    """This hook runs when a turn is finished. It is added only for someone who has asked for it."""
 
     title = "hook for finished turns"
 
@@ -109,7 +109,7 @@ class TomlServer:
         r"(?:(?:\r?\n[ \t]*(?:#[^\r\n]*)?)*\r?\n[ \t]*[^\s#\[][^\r\n]*)*"
     )
 
-    def __init__(self, settings: Json) -> None:
+    def __init__(self, settings: Mapping[str, object]) -> None:
         self._settings = settings
 
     def is_in(self, text: str) -> bool:
@@ -137,7 +137,7 @@ class TomlServer:
             edited = paragraphs.cut(edited, *table.span())
         return self._checked(text, edited, None)
 
-    def _checked(self, text: str, edited: str, expected: Json | None) -> str:
+    def _checked(self, text: str, edited: str, expected: object) -> str:
         try:
             if repr(self._split(edited)) == repr((expected, self._split(text)[1])):
                 return edited
@@ -147,7 +147,7 @@ class TomlServer:
 
     @staticmethod
     def _split(text: str) -> tuple[Any, list[Json]]:
-        """Our server's settings, and all the others."""
+        """Return our server's settings, and all the others."""
         try:
             settings = tomllib.loads(text)
         except tomllib.TOMLDecodeError as error:
@@ -212,7 +212,7 @@ def _line_break_in(keys: Sequence[Key]) -> str:
 
 
 def _put(text: str, keys: tuple[str, ...], value: object, made: set[str]) -> str:
-    """Adds a member, and the objects that lead to it."""
+    """Add a member, and the objects that lead to it."""
     if jsonc.parse(text).at(keys[:-1]) is None:
         text = _put(text, keys[:-1], {}, made)
     made.add(_name(keys))
@@ -230,7 +230,7 @@ def _append(text: str, keys: Sequence[str], key: str | None, value: object, made
 
 
 def _take(text: str, keys: Sequence[Key], made: set[str] | None) -> str:
-    """Removes an item, and the containers that were made for it and are now empty."""
+    """Remove an item, and the containers that were made for it and are now empty."""
     outer = keys[:-1]
     container = jsonc.parse(text).at(outer)
     index = container.index_of(keys[-1]) if container else None

@@ -1,4 +1,4 @@
-"""Adding a paragraph to the end of a text, so that cutting it out gives the same bytes back."""
+"""This module appends a paragraph to a text, so that cutting it out gives the same bytes back."""
 
 
 def line_end(text: str) -> str:

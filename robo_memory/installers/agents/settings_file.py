@@ -1,4 +1,4 @@
-"""One file that belongs to the user, and the entries of ours that go into it."""
+"""A settings file belongs to the user, and some entries of ours go into it."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ class SettingsFile(NamedTuple):
         return os.path.join(self.folder, *self.name.split("/"))
 
     def location(self) -> str:
-        """Where the path leads. A link may come with a stranger's branch."""
+        """Return where the path leads. A link may come with a stranger's branch."""
         location, folder = os.path.realpath(self.path), os.path.realpath(self.folder)
         inside = location.removeprefix(folder + os.sep)
         if inside == location or ".git" in inside.lower().split(os.sep):
@@ -49,7 +49,7 @@ class SettingsFile(NamedTuple):
                 return file.read().decode()
 
     def present(self, text: str | None) -> dict[Entry, str | None]:
-        """The entries that the text has, each with the program that it starts."""
+        """Return the entries that the text has, each with the program that it starts."""
         body = (text or "").removeprefix(_BOM)
         with self.explaining_failure():
             found = [entry for entry in self.entries if body.strip() and entry.is_in(body)]
@@ -104,7 +104,7 @@ def missing_folders(location: str) -> list[str]:
 
 
 def write(location: str, text: str) -> None:
-    """In one step, and never more readable than before: settings often hold tokens."""
+    """Write in one step, and never more readably than before: settings often hold tokens."""
     os.makedirs(os.path.dirname(location), exist_ok=True)
     existed = os.path.exists(location)
     mode = stat.S_IMODE(os.stat(location).st_mode) if existed else 0o666

@@ -1,4 +1,4 @@
-"""Reading and replacing hook files, which may be links, programs, or text in any encoding."""
+"""This module reads and replaces hook files, which may be links, programs, or any text."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from robo_memory.store.files import atomic_write
 
 
 def read(path: str) -> str:
-    """The text, such that writing it gives the same bytes. Empty if there is no such file."""
+    """Return text that gives the same bytes when it is written, or "" if there is no such file."""
     if not os.path.isfile(path):
         return ""
     with open(path, "rb") as file:

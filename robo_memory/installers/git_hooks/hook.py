@@ -1,8 +1,9 @@
-"""One hook of one clone, and the places where its files are."""
+"""This module locates one hook's files, and moves the user's own hook out of the way and back."""
 
 from __future__ import annotations
 
 import os
+from contextlib import suppress
 
 from robo_memory.git.repository import Repository
 from robo_memory.git.settings import own_hooks_folder
@@ -33,16 +34,51 @@ class Hook:
         return os.path.lexists(self.kept_path)
 
     def find_ours(self) -> tuple[str, Script] | None:
-        """Our script and its path, even if another hook manager has renamed it."""
+        """Return our script and its path, even if another hook manager has renamed it."""
         for suffix in ("", BY_PRE_COMMIT, BY_LEFTHOOK):
             if script := our_script(self.path + suffix):
                 return self.path + suffix, script
         return None
 
     def predecessor(self) -> Script | None:
-        """The hook, if it has a block that robo-cortex wrote."""
+        """Return the hook, if it has a block that robo-cortex wrote."""
         return split(files.read(self.path), self.predecessor_marker)
 
 
 def our_script(path: str) -> Script | None:
     return split(files.read(path), OURS)
+
+
+def keep_users_hook(hook: Hook) -> str:
+    """Move the hook to where our script runs it. Return a note if an earlier one had to go."""
+    note = ""
+    if hook.has_kept and _identity(hook.kept_path) != _identity(hook.path):
+        saved = files.unused_name(f"{hook.kept_folder}.saved")
+        os.rename(hook.kept_path, saved)
+        note = f"The hook that was kept earlier had been replaced, and is saved as {saved}."
+    os.makedirs(hook.kept_folder, exist_ok=True)
+    os.replace(hook.path, hook.kept_path)
+    return note
+
+
+def restore_users_hook(hook: Hook, path: str) -> None:
+    os.makedirs(hook.folder, exist_ok=True)
+    os.replace(hook.kept_path, path)
+
+
+def clear_kept_folder(hook: Hook) -> None:
+    """Drop the shim's links, and bring home whatever the hook has written beside itself."""
+    if not os.path.isdir(hook.kept_folder):
+        return
+    for name in os.listdir(hook.kept_folder):
+        entry, home = os.path.join(hook.kept_folder, name), os.path.join(hook.folder, name)
+        if os.path.islink(entry) and os.readlink(entry) == f"../hooks/{name}":
+            os.remove(entry)
+        elif not os.path.lexists(home):
+            os.rename(entry, home)
+    with suppress(OSError):
+        os.rmdir(hook.kept_folder)
+
+
+def _identity(path: str) -> tuple[bool, str]:
+    return (True, os.readlink(path)) if os.path.islink(path) else (False, files.read(path))

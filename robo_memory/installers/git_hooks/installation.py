@@ -1,34 +1,48 @@
-"""Putting our script in place and taking it away, so that nothing of the user's is lost."""
+"""This module installs our script, removes it, and reports whether a commit really runs it."""
 
 from __future__ import annotations
 
 import os
+import shutil
 
+from robo_memory import results
 from robo_memory.git.repository import Repository
-from robo_memory.installers.git_hooks import files, kept
-from robo_memory.installers.git_hooks.hook import Hook, our_script
-from robo_memory.installers.git_hooks.managers import manager_of
-from robo_memory.installers.git_hooks.report import Report, script_path, status
-from robo_memory.installers.git_hooks.script import OURS, Script, require_both_markers, shipped
+from robo_memory.installers.git_hooks import files
+from robo_memory.installers.git_hooks.hook import (
+    BY_PRE_COMMIT,
+    Hook,
+    clear_kept_folder,
+    keep_users_hook,
+    our_script,
+    restore_users_hook,
+)
+from robo_memory.installers.git_hooks.managers import Manager, manager_of
+from robo_memory.installers.git_hooks.script import (
+    OURS,
+    Script,
+    reachable_part,
+    require_both_markers,
+    shipped,
+)
 from robo_memory.store.files import atomic_write
 
 # Lets uninstalling tell a hooks folder that we made from one that was there, and empty.
 _FOLDER_TAG = ".made-by-roco"
 
 
-def install(repository: Repository, *, post_commit: bool = False) -> Report:
+def install(repository: Repository, *, post_commit: bool = False) -> results.HookStatus:
     """Install the hook unless another manager is in charge of it, and report as `status` does."""
     hook = Hook(repository, post_commit)
     with files.explaining_failure(), files.locked(repository.common_dir):
         _require_whole_blocks(hook)
-        path = script_path(hook, manager_of(hook))
+        path = _script_path(hook, manager_of(hook))
         note = _put_script(hook, path) if path else ""
     report = status(repository, post_commit=post_commit)
     return report | {"note": f"{report.get('note', '')} {note}".strip()} if note else report
 
 
-def uninstall(repository: Repository, *, post_commit: bool = False) -> Report:
-    """Remove our lines and bring back the hook that was kept. `deleted`: no hook is left there."""
+def uninstall(repository: Repository, *, post_commit: bool = False) -> results.HookRemoval:
+    """Remove our lines and restore the hook that was kept. "deleted" means that none is left."""
     hook = Hook(repository, post_commit)
     with files.explaining_failure(), files.locked(repository.common_dir):
         _require_whole_blocks(hook)
@@ -38,7 +52,7 @@ def uninstall(repository: Repository, *, post_commit: bool = False) -> Report:
             _leave_users_lines(hook.path, predecessor)
             return _removed(hook, hook.path)
         if hook.has_kept and not os.path.lexists(hook.path):
-            kept.restore(hook, hook.path)
+            restore_users_hook(hook, hook.path)
             return _removed(hook, hook.path)
         return {"uninstalled": False, "reason": _why_nothing_is_removed(hook)}
 
@@ -77,11 +91,11 @@ def _make_room(hook: Hook) -> str:
         _leave_users_lines(hook.path, predecessor)
         notes.append("The lines that robo-cortex wrote were replaced.")
     if os.path.lexists(hook.path):
-        notes.append(kept.keep(hook))
+        notes.append(keep_users_hook(hook))
     return " ".join(notes).strip()
 
 
-def _remove_script(hook: Hook, path: str, script: Script) -> Report:
+def _remove_script(hook: Hook, path: str, script: Script) -> results.HookRemoval:
     if os.path.islink(path) and script.users_lines:
         reason = f"{path} is a link; delete roco's block from {os.path.realpath(path)}"
         return {"uninstalled": False, "reason": reason}
@@ -91,7 +105,7 @@ def _remove_script(hook: Hook, path: str, script: Script) -> Report:
         files.write(saved, script.text, 0o644)
         note = f"You had edited roco's hook, so a copy is saved as {saved}."
     if hook.has_kept:
-        kept.restore(hook, path)
+        restore_users_hook(hook, path)
     else:
         _leave_users_lines(path, script)
     report = _removed(hook, path)
@@ -105,8 +119,8 @@ def _leave_users_lines(path: str, script: Script) -> None:
         os.remove(path)
 
 
-def _removed(hook: Hook, path: str) -> Report:
-    kept.clear_folder(hook)
+def _removed(hook: Hook, path: str) -> results.HookRemoval:
+    clear_kept_folder(hook)
     if os.listdir(hook.folder) == [_FOLDER_TAG]:
         os.remove(os.path.join(hook.folder, _FOLDER_TAG))
         os.rmdir(hook.folder)
@@ -127,3 +141,121 @@ def _why_nothing_is_removed(hook: Hook) -> str:
     if os.path.lexists(hook.path):
         return f"{hook.path} is not roco's hook"
     return f"no {hook.name} hook is installed"
+
+
+def status(repository: Repository, *, post_commit: bool = False) -> results.HookStatus:
+    hook = Hook(repository, post_commit)
+    with files.explaining_failure():
+        manager = manager_of(hook)
+        path = _script_path(hook, manager)
+        if path and (script := our_script(path)):
+            return _about_our_script(hook, path, script)
+        if manager and (script := our_script(manager.settings)):
+            return _about_a_copy(hook, manager, script)
+        return _about_manager(hook, manager) if manager else _about_absence(hook)
+
+
+def _script_path(hook: Hook, manager: Manager | None) -> str | None:
+    """Return where our script belongs, or None if the hook is another manager's to run."""
+    if manager is None:
+        return hook.path
+    renamed = hook.path + BY_PRE_COMMIT
+    still_runs = manager.runs_renamed and files.is_runnable(manager.entry_point)
+    return renamed if still_runs and our_script(renamed) else None
+
+
+def _report(
+    path: str, *, installed: bool, runs: bool, chained: bool = False, note: str
+) -> results.HookStatus:
+    report: results.HookStatus = {
+        "installed": installed,
+        "path": path,
+        "chained": chained,
+        "runs": runs,
+    }
+    return report | {"note": note} if note else report
+
+
+def _about_our_script(hook: Hook, path: str, script: Script) -> results.HookStatus:
+    problem = _problem_in_script(hook, script) or _problem_in_mode(hook, path)
+    note = problem or _about_kept_hook(hook)
+    return _report(path, installed=True, runs=not problem, chained=hook.has_kept, note=note)
+
+
+def _about_a_copy(hook: Hook, manager: Manager, script: Script) -> results.HookStatus:
+    problem = _problem_in_entry_point(manager) or _problem_in_script(hook, script)
+    return _report(manager.settings, installed=True, runs=not problem, note=problem)
+
+
+def _about_manager(hook: Hook, manager: Manager) -> results.HookStatus:
+    if manager.program is None:
+        note = (
+            f"{manager.claim}, and roco's check does not run. "
+            f"Add this line to {manager.settings}, {manager.place}."
+        )
+        report = _report(manager.settings, installed=False, runs=False, note=note)
+        return report | {"line_to_add": manager.line}
+    problem = _problem_in_entry_point(manager) or _problem_in_program(hook, manager)
+    note = problem or f"{manager.claim}, and runs roco's check from {manager.settings}."
+    return _report(manager.settings, installed=True, runs=not problem, note=note)
+
+
+def _about_absence(hook: Hook) -> results.HookStatus:
+    install = f"`{hook.command('install')}`"
+    if hook.predecessor():
+        note = f"This hook was written by robo-cortex. {install} replaces its lines, not yours."
+    elif os.path.lexists(hook.path):
+        note = f"Another hook is there. {install} keeps it and runs it first."
+    elif hook.has_kept:
+        note = f"Your own hook, kept as {hook.kept_path}, does not run until you run {install}."
+    else:
+        note = ""
+    return _report(hook.path, installed=False, runs=False, note=note)
+
+
+def _about_kept_hook(hook: Hook) -> str:
+    if not hook.has_kept:
+        return ""
+    # A link may lead to a neighbour, which the kept folder only shows once the shim has run.
+    target = hook.kept_path
+    if os.path.islink(target):
+        target = os.path.join(hook.folder, os.readlink(target))
+    if files.is_runnable(target):
+        return f"Your own hook is kept as {hook.kept_path}, and runs first."
+    reason = "is not executable" if os.path.exists(target) else "is a link that leads nowhere"
+    return f"Your own hook is kept as {hook.kept_path}. It {reason}, so it still does not run."
+
+
+def _problem_in_mode(hook: Hook, path: str) -> str:
+    if files.is_runnable(path):
+        return ""
+    return f"Git skips {path}, because it is not executable. Run `{hook.command('install')}`."
+
+
+def _problem_in_script(hook: Hook, script: Script) -> str:
+    if script.block.rstrip() not in reachable_part(script.text):
+        return "The hook ends before it reaches roco's check. Remove its early `exit` or `exec`."
+    settings = script.settings
+    package = os.path.join(settings.get("import_root", ""), "robo_memory", "__init__.py")
+    if files.is_runnable(settings.get("python", "")) and os.path.isfile(package):
+        return ""
+    # The shim searches these folders too.
+    search_path = [*os.get_exec_path(), os.path.expanduser("~/.local/bin"), "/usr/local/bin"]
+    if shutil.which("roco", path=os.pathsep.join(search_path)):
+        return ""
+    return f"The hook cannot find roco, so it only warns. Run `{hook.command('install')}`."
+
+
+def _problem_in_entry_point(manager: Manager) -> str:
+    if files.is_runnable(manager.entry_point):
+        return ""
+    return f"Git cannot start {manager.entry_point}, so nothing is checked: {manager.remedy}."
+
+
+def _problem_in_program(hook: Hook, manager: Manager) -> str:
+    program = os.path.expanduser(os.path.expandvars(manager.program or ""))
+    if os.sep in program:
+        program = os.path.join(hook.repository.top, program)
+    if program == "robo_memory" or shutil.which(program):
+        return ""
+    return f"{manager.settings} calls {manager.program}, which is not found. Put it on PATH."

@@ -1,4 +1,4 @@
-"""Other tools that are in charge of a hook. Their files are read, and never changed."""
+"""A manager is another tool that is in charge of a hook. Its files are read, and never changed."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ class Manager(NamedTuple):
     place: str  # where in that file
     line: str
     program: str | None  # what the settings start roco with, if they do
-    revival: str  # how to get an entry point that git will start
+    remedy: str  # how to get an entry point that git will start
     runs_renamed: bool = False  # whether it still runs the hook that it displaced
 
 
@@ -58,7 +58,7 @@ def _looks_like_husky(folder: str) -> bool:
 def _husky(hook: Hook, folder: str) -> Manager:
     users_script = os.path.join(os.path.dirname(folder), hook.name)
     return _plain_script(hook, users_script, "Husky manages the hooks here")._replace(
-        entry_point=os.path.join(folder, hook.name), revival="run `npx husky` in this worktree"
+        entry_point=os.path.join(folder, hook.name), remedy="run `npx husky` in this worktree"
     )
 
 
@@ -81,7 +81,7 @@ def _plain_script(hook: Hook, path: str, claim: str) -> Manager:
         place="before any `exit`" if os.path.exists(path) else "as a new executable shell script",
         line=_shell_line(hook),
         program=_program_in(reachable_part(files.read(path)), hook),
-        revival="make it executable",
+        remedy="make it executable",
     )
 
 
@@ -96,7 +96,7 @@ def _lefthook(hook: Hook) -> Manager:
         place=f"under `{hook.name}:`, `commands:`",
         line=f'roco: {{run: "{_shell_line(hook)}"}}',
         program=next(filter(None, programs), None),
-        revival="run `lefthook install`",
+        remedy="run `lefthook install`",
     )
 
 
@@ -122,7 +122,7 @@ def _pre_commit(hook: Hook, entry_text: str) -> Manager:
         place="at the end of `repos:`",
         line=f"- {{repo: local, hooks: [{{{entry}}}]}}",
         program=_program_in(files.read(settings), hook),
-        revival=f"run `pre-commit install --hook-type {hook.name}`",
+        remedy=f"run `pre-commit install --hook-type {hook.name}`",
         runs_renamed=True,
     )
 

@@ -1,4 +1,4 @@
-"""The text of a hook: our block, robo-cortex's block, and the user's lines around them."""
+"""A hook's text consists of our block or robo-cortex's, and the user's lines around it."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ class Script(NamedTuple):
 
     @property
     def users_lines(self) -> str:
-        """The script without the block, or nothing if no more than a shebang would be left."""
+        """Return the script without the block, or nothing if only a shebang would be left."""
         # Robo-cortex put an empty line between the user's hook and its block.
         before = self.before[:-1] if self.before.endswith("\n\n") else self.before
         rest = before + self.after
@@ -46,7 +46,7 @@ class Script(NamedTuple):
         return _checksum(self.block) not in untouched
 
     def refreshed(self) -> Script:
-        """This script, set to run this installation of roco. Edits to the block stay."""
+        """Return this script, set to run this installation of roco. Edits to the block stay."""
         # An environment's interpreter is a link, and following it would leave the environment.
         settings = {"python": sys.executable or "", "import_root": _import_root()}
         if self.block_is_edited:
@@ -63,7 +63,7 @@ def shipped() -> Script:
 
 
 def split(text: str, marker: str) -> Script | None:
-    """The text, cut around the block between the two marker lines, if it has both."""
+    """Cut the text around the block between the two marker lines, if it has both."""
     block = rf"(?ms)^# >>> {marker} >>>\r?$.*?^# <<< {marker} <<<\r?$\n?"
     found = re.search(block, text)
     return Script(text[: found.start()], found[0], text[found.end() :]) if found else None
@@ -79,7 +79,7 @@ def require_both_markers(text: str, marker: str, path: str) -> None:
 
 
 def reachable_part(text: str) -> str:
-    """A shell script as far as its first unindented `exit` or `exec` line, inclusive."""
+    """Return a shell script as far as its first unindented `exit` or `exec` line, inclusive."""
     end = _UNCONDITIONAL_END.search(text)
     return text[: end.start()] + text[end.start() :].partition("\n")[0] if end else text
 

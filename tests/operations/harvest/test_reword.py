@@ -9,12 +9,12 @@ from support.stand_in import stand_in
 
 from robo_memory import RoboCortex
 from robo_memory.harvest import sources
-from robo_memory.model.finds import Proposal
+from robo_memory.model.harvest import Proposal
 from robo_memory.operations.harvest.repository import fill
 from robo_memory.operations.inbox import open_inbox
 from robo_memory.workspace.workspace import Workspace
 
-FIND = Proposal(
+PROPOSAL = Proposal(
     "scan.py", "scan.py:1", 0.9, "lesson", "Keep this batch below 50", details="See logs"
 )
 BETTER = "Keep the scanner's batch size below 50 rows"
@@ -26,7 +26,7 @@ def saying(content, ending="stop"):
 
 @pytest.fixture
 def source(monkeypatch):
-    source = SimpleNamespace(units=lambda: {"scan.py": "1"}, finds=lambda _: [FIND])
+    source = SimpleNamespace(units=lambda: {"scan.py": "1"}, proposals=lambda _: [PROPOSAL])
     monkeypatch.setattr(sources, "source_named", lambda *_: source)
     return source
 
@@ -54,9 +54,9 @@ def test_it_waits_in_the_inbox_with_its_first_words_and_its_key(repo, cortex, so
     assert [cortex.harvest(["comments"])["reworded"] for _ in range(2)] == [1, 0]
     [request], candidate = server.requests, only(cortex)
     assert (request.path, request.body["model"]) == ("/v1/chat/completions", "editor")
-    assert json.loads(request.body["messages"][1]["content"])["statement"] == FIND.statement
+    assert json.loads(request.body["messages"][1]["content"])["statement"] == PROPOSAL.statement
     assert candidate["statement"] == BETTER and cortex.list_memories() == []
-    assert candidate["details"].endswith(f"(editor). As found: {FIND.statement}\n\nSee logs")
+    assert candidate["details"].endswith(f"(editor). As found: {PROPOSAL.statement}\n\nSee logs")
     assert "reworded by a model" in repo.roco("inbox").stdout
     cortex.inbox.reject([candidate["id"]])
     source.units = lambda: {"scan.py": "2"}
@@ -88,7 +88,7 @@ def test_a_failure_leaves_it_as_it_was(repo, cortex, server):
         server.answer = lambda _, reply=reply: reply
         [warning], kept = cortex.harvest(["comments"])["meta"]["warnings"], only(cortex)
         assert "1 candidate was not reworded" in warning, reply
-        assert (kept["statement"], kept["details"]) == (FIND.statement, FIND.details)
+        assert (kept["statement"], kept["details"]) == (PROPOSAL.statement, PROPOSAL.details)
 
 
 def test_no_lock_is_held_and_an_edit_made_meanwhile_wins(cortex, server):
@@ -105,6 +105,6 @@ def test_conversations_are_not_sent(repo, server):
     with Workspace(str(repo.root)) as workspace:
         workspace.store("repo", create=True)
         with closing(open_inbox(workspace)) as inbox:
-            inbox.add("conversations", [FIND])
+            inbox.add("conversations", [PROPOSAL])
             assert fill(workspace, inbox, ["conversations"], 5)["proposed"] == 1
     assert server.requests == []

@@ -1,16 +1,25 @@
-"""Finds the tracked files and the symbols that sentences name."""
+"""This module turns the conclusions in episodes into proposals, anchored to the code they name."""
 
+import os
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from robo_memory.config import FOLDER
 from robo_memory.drift.parts import checked_part
 from robo_memory.drift.reader import Reader
+from robo_memory.drift.verify import Verifier
 from robo_memory.errors import AnchorError
 from robo_memory.harvest.conversations.checkouts import Checkouts
-from robo_memory.model.types import Target
+from robo_memory.harvest.conversations.conclusions import conclusions_in
+from robo_memory.model.harvest import Episode, Proposal
+from robo_memory.model.progress import counting
+from robo_memory.model.types import Anchor, Target
+
+_MAX_FROM_A_CONVERSATION = 10
+_FOR_AN_ANCHOR = 0.15
+_MIN_SCORE = 0.5  # so a weak cue counts only in a sentence that names code, or is the user's
 
 _MAX_TARGETS = 3
 _MAX_FILES_TO_PARSE = 25
@@ -21,7 +30,54 @@ _UNLIKE_A_WORD = re.compile(r"\w_\w|[a-z][A-Z]")
 _DOCUMENTS = (".md", ".markdown", ".json", ".toml", ".yaml", ".yml")
 
 
-class Mentions:
+def proposals_in(
+    episodes: Iterable[Episode], checkouts: Checkouts, reader: Reader, verifier: Verifier
+) -> Iterator[Proposal]:
+    shortlists = _shortlists(episodes)
+    if not shortlists:
+        return
+    mentions = _Mentions(reader, checkouts, (f.statement for each in shortlists for f in each))
+    anchors: dict[Target, Anchor] = {}
+    for shortlist in counting("Anchoring conclusions", shortlists):
+        proposals = []
+        for proposal in shortlist:
+            targets = mentions.targets(proposal.statement)
+            for target in set(targets) - anchors.keys():
+                with suppress(AnchorError):
+                    anchors[target] = verifier.anchor(target)
+            own = tuple(anchors[target] for target in targets if target in anchors)
+            score = round(proposal.score + _FOR_AN_ANCHOR * bool(own), 3)
+            statement = _without_tops(proposal.statement, checkouts)
+            proposals.append(proposal._replace(statement=statement, anchors=own, score=score))
+        good = (proposal for proposal in proposals if proposal.score >= _MIN_SCORE)
+        yield from _best(good, _MAX_FROM_A_CONVERSATION)
+
+
+def _shortlists(episodes: Iterable[Episode]) -> list[list[Proposal]]:
+    by_conversation: dict[str, list[Proposal]] = defaultdict(list)
+    for episode in episodes:
+        unit = f"{episode.agent}:{episode.conversation}"
+        for kind, score, statement in conclusions_in(episode.text, episode.role):
+            proposal = Proposal(unit, episode.place, score, kind, statement)
+            others = [each for each in by_conversation[unit] if each.statement != statement]
+            # Among equals the later wins: a conversation ends knowing more than it began with.
+            by_conversation[unit] = _best([proposal, *others], 3 * _MAX_FROM_A_CONVERSATION)
+    return list(by_conversation.values())
+
+
+def _best(proposals: Iterable[Proposal], most: int) -> list[Proposal]:
+    return sorted(proposals, key=lambda proposal: -proposal.score)[:most]
+
+
+def _without_tops(statement: str, checkouts: Checkouts) -> str:
+    """A memory may be shared, and this machine's folders mean nothing on another."""
+    for top in checkouts.tops:
+        statement = statement.replace(f"{top}/", "")
+    home = os.path.expanduser("~").rstrip("/")
+    return statement.replace(f"{home}/", "~/") if home else statement
+
+
+class _Mentions:
     def __init__(self, reader: Reader, checkouts: Checkouts, sentences: Iterable[str]) -> None:
         self._reader, self._tops = reader, checkouts.tops
         self._by_file_name: dict[str, list[str]] = defaultdict(list)
@@ -61,19 +117,10 @@ class Mentions:
         ]
 
     def _search(self, words: set[str]) -> dict[str, set[str]]:
-        """One git process for all the names."""
+        """Find the files that hold each word, with one git process for all of them."""
         files: dict[str, set[str]] = defaultdict(set)
         if words:
-            options = (
-                "-I",
-                "-z",
-                "-o",
-                "-w",
-                "-F",
-                "--no-color",
-                "--no-line-number",
-                "--no-column",
-            )
+            options = ("-IzowF", "--no-color", "--no-line-number", "--no-column")
             patterns = "".join(f"{word}\n" for word in words).encode()
             found = self._reader.repository.git.attempt("grep", *options, "-f", "-", given=patterns)
             for line in set(found.output.decode(errors="replace").split("\n")):
