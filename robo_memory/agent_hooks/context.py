@@ -95,14 +95,14 @@ def _notes(cortex: RoboCortex, situation: Situation, told: set[str]) -> Iterator
 def _mentioning(cortex: RoboCortex, code: str, known: list[int]) -> list[Json]:
     """One word in common is no plain match, unless it is an error's code."""
     found = cortex.retrieve(code, exclude=known)["data"]
-    return [item for item in found if code in item["statement"]]
+    return [dict(item) for item in found if code in item["statement"]]
 
 
 def _matching(cortex: RoboCortex, task: str, paths: Sequence[str], known: list[int]) -> list[Json]:
     if task or paths:
         with suppress(ValidationError):  # such as a prompt that has no word
             found = cortex.retrieve(task, paths, compact=True, strict=True, exclude=known)
-            return list(found["data"])
+            return list(map(dict, found["data"]))
     return []
 
 

@@ -1,4 +1,4 @@
-"""How memories look, for the commands that show the same things."""
+"""Commands that show the same things share these renderers."""
 
 from __future__ import annotations
 
@@ -12,13 +12,13 @@ from robo_memory.text.plurals import counted
 _OUTPUT_LINES = 15
 
 
-def memory_table(console: Console, memories: Sequence[Json]) -> None:
+def memory_table(console: Console, memories: Sequence[results.MemorySummary]) -> None:
     if not memories:
         console.line("No memories found.")
     console.table(list(map(memory_row, memories)))
 
 
-def memory_row(memory: Json) -> tuple[object, ...]:
+def memory_row(memory: results.MemorySummary) -> tuple[object, ...]:
     return styled(memory["id"], "bold"), status(memory["status"]), memory["type"], labelled(memory)
 
 
@@ -42,16 +42,18 @@ def time(stamp: str) -> str:
     return f"{stamp[:10]} {stamp[11:16]}Z"
 
 
-def labelled(memory: Json) -> str:
-    return "".join(f"[{label}] " for label in memory.get("labels", ())) + str(memory["statement"])
+def labelled(
+    memory: results.MemorySummary | results.MemoryDetails | results.RetrievedMemory,
+) -> str:
+    return "".join(f"[{label}] " for label in memory.get("labels", ())) + memory["statement"]
 
 
-def anchor_state(anchor: Json) -> str:
+def anchor_state(anchor: Json | results.AnchorState) -> str:
     moved = f", found at {anchor['moved_to']}" if "moved_to" in anchor else ""
     return f"{anchor['state']}{moved}"
 
 
-def updated(console: Console, memory: Json) -> None:
+def updated(console: Console, memory: Json | results.MemoryDetails) -> None:
     console.line(f"Memory {memory['id']} is ", status(memory["status"]), f": {memory['statement']}")
     console.table(
         [(each["path"], styled(anchor_state(each), "dim")) for each in memory["paths"]], "  "
@@ -59,14 +61,14 @@ def updated(console: Console, memory: Json) -> None:
 
 
 def batch_outcome(console: Console, result: Json, done: str, key: str) -> int:
-    """Says what was kept and what was rejected, and returns the exit status."""
+    """Say what was kept and what was rejected, and return the exit status."""
     summary = f"{done} {counted(result[key], 'memory', 'memories')}."
     console.result(result, lambda out, _: out.line(summary))
     return rejections(result["failed"])
 
 
 def rejections(failed: Sequence[results.RejectedLine], unit: str = "line") -> int:
-    """Names each rejected line or row, and returns the exit status."""
+    """Name each rejected line or row, and return the exit status."""
     errors = Console.for_errors()
     for failure in failed:
         file = f"{failure.get('file')}, " if "file" in failure else ""
@@ -75,7 +77,9 @@ def rejections(failed: Sequence[results.RejectedLine], unit: str = "line") -> in
     return 1 if failed else 0
 
 
-def score_parts(breakdown: Json) -> str:
+def score_parts(breakdown: results.ScoreBreakdown | None) -> str:
+    if breakdown is None:
+        return ""
     parts = [f"{name} {value:.2f}" for name, value in breakdown.items() if isinstance(value, float)]
     if gate := breakdown.get("assumptions_gate"):
         parts.append(f"assumptions {gate['fraction_matched']:.2f}")

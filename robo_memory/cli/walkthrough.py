@@ -111,7 +111,7 @@ def _successor(cortex: RoboCortex, item: Json, statement: str) -> str:
     paths = [
         each.get("moved_to", path) for path, each in places.items() if each["state"] != "missing"
     ]
-    kept = {
+    kept: Json = {
         name: old[name]
         for name in ("scope", "confidence", "assumptions", "tags", "importance", "private")
     }

@@ -1,1 +1,1 @@
-"""Draws the memories that the SDK has gathered: as a page, JSON, DOT or Mermaid."""
+"""This package draws the map of memories: as a page, JSON, DOT or Mermaid."""

@@ -1,32 +1,59 @@
-"""The formats of a map, and the file endings that name them."""
+"""A map is a page that works offline, JSON or a diagram."""
+
+from __future__ import annotations
 
 import json
 import os
+import re
+from base64 import b64encode
 from collections.abc import Callable
+from hashlib import sha256
 
-from robo_memory.errors import ValidationError
-from robo_memory.graph import dot, html, mermaid
-from robo_memory.model.types import Json
+from robo_memory import results
+from robo_memory.graph import diagrams
+from robo_memory.model.vocabulary import GraphFormat
 
-RENDERERS: dict[str, Callable[[Json], str]] = {
-    "html": html.render,
+# Joined into one module, so each may use the names of the others. The last one starts the page.
+_SCRIPTS = (
+    "elements.js",
+    "memories.js",
+    "treemap.js",
+    "overview.js",
+    "cards.js",
+    "links.js",
+    "table.js",
+    "panel.js",
+    "keyboard.js",
+    "app.js",
+)
+
+
+def _html(graph: results.GraphData) -> str:
+    style, script = _read("map.css"), "\n".join(map(_read, _SCRIPTS))
+    parts = {
+        "style": style,
+        "script": script,
+        "style_hash": _hash(style),
+        "script_hash": _hash(script),
+        # Without a "<", nothing can end the element that holds the data.
+        "data": json.dumps(graph, separators=(",", ":")).replace("<", "\\u003c"),
+    }
+    # One pass, so that a placeholder in stored text stays as it is.
+    return re.sub(r"\{\{(\w+)\}\}", lambda found: parts[found[1]], _read("map.html"))
+
+
+def _read(name: str) -> str:
+    with open(os.path.join(os.path.dirname(__file__), "page", name), encoding="utf-8") as file:
+        return file.read()
+
+
+def _hash(text: str) -> str:
+    return f"sha256-{b64encode(sha256(text.encode()).digest()).decode()}"
+
+
+RENDERERS: dict[GraphFormat, Callable[[results.GraphData], str]] = {
+    "html": _html,
     "json": lambda graph: json.dumps(graph) + "\n",
-    "dot": dot.render,
-    "mermaid": mermaid.render,
+    "dot": diagrams.dot,
+    "mermaid": diagrams.mermaid,
 }
-_BY_ENDING = {f".{name}": name for name in RENDERERS} | {
-    "": "html",
-    ".htm": "html",
-    ".gv": "dot",
-    ".mmd": "mermaid",
-}
-
-
-def format_of(path: str) -> str:
-    ending = os.path.splitext(path)[1].lower()
-    if ending not in _BY_ENDING:
-        raise ValidationError(
-            f"cannot tell a format from the ending of {path}",
-            "end it in .html, .json, .dot or .mmd, or give --format",
-        )
-    return _BY_ENDING[ending]

@@ -38,13 +38,13 @@ def _brief(cortex: RoboCortex, **options: Any) -> Json:
 
 
 def _retrieve(cortex: RoboCortex, compact: bool = False, **options: Any) -> Json:
-    return cortex.retrieve(explain=not compact, compact=compact, **options)
+    return dict(cortex.retrieve(explain=not compact, compact=compact, **options))
 
 
 def _show(
     cortex: RoboCortex, memory_id: str, explain_against_task: str | None = None, **options: Any
 ) -> Json:
-    return cortex.get_memory(memory_id, explain_against=explain_against_task, **options)
+    return dict(cortex.get_memory(memory_id, explain_against=explain_against_task, **options))
 
 
 def _review(cortex: RoboCortex, memory_id: str | None = None, limit: int = 5) -> Json:

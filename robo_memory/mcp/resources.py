@@ -32,7 +32,7 @@ def read(cortex: RoboCortex, uri: str, warnings: Sequence[str]) -> Json:
         kind, text = "text/plain", rendering.page(cortex.brief()["text"], warnings)
     elif uri.startswith(_MEMORY):
         memory = cortex.get_memory(uri.removeprefix(_MEMORY))
-        kind, text = "application/json", rendering.result(memory, warnings)
+        kind, text = "application/json", rendering.result(dict(memory), warnings)
     else:
         raise NotFoundError(
             f"there is no resource {rendering.quoted(uri)}", f"use {_BRIEF} or {_MEMORY}ID"

@@ -1,4 +1,4 @@
-"""The arithmetic of embeddings, and the words of a memory that one stands for."""
+"""This module does the arithmetic of embeddings, and picks the words that one stands for."""
 
 import struct
 from collections.abc import Sequence
@@ -53,7 +53,7 @@ def signs(vector: Vector) -> bytes:
 
 
 def most_alike(own: bytes, others: bytes, count: int) -> list[int]:
-    """The positions, among signs laid end to end, of those that differ least from these.
+    """Return the positions, among signs laid end to end, of those that differ least from `own`.
 
     The share of signs that differ estimates the angle. No loop over all of them runs in Python.
     """

@@ -1,10 +1,13 @@
-"""The project on one page, for an agent that is starting work."""
+"""`brief` puts the project on one page, for an agent that is starting work."""
+
+from __future__ import annotations
 
 from itertools import zip_longest
 from typing import NamedTuple
 
+from robo_memory import results
 from robo_memory.model import fields
-from robo_memory.model.types import Json, Memory
+from robo_memory.model.types import Memory
 from robo_memory.model.vocabulary import LIVE
 from robo_memory.model.work import UNFINISHED, Task
 from robo_memory.recall.budget import tokens
@@ -31,10 +34,10 @@ class _Section(NamedTuple):
     title: str
     lines: dict[int, str]  # by memory, the most important first
     total: int
-    key: str = "ids"
+    of_tasks: bool = False
 
 
-def brief(workspace: Workspace, budget_tokens: int) -> Json:
+def brief(workspace: Workspace, budget_tokens: int) -> results.Brief:
     """The sections take turns, so that a crowded one cannot push out the others."""
     budget = fields.whole_number("budget_tokens", budget_tokens, 0)
     sections = [
@@ -66,8 +69,8 @@ def _sections(workspace: Workspace, store: Store) -> list[_Section]:
     if store.scope == "global":
         return [trusted("Global preferences", ("convention",))]
     urgent = store.memories.most_important(flagged, _MAX_IN_A_SECTION)
-    verdicts = resolver.statuses(urgent)
-    lines = {memory.id: _line(memory, verdicts[memory.id].reason) for memory in urgent}
+    statuses = resolver.statuses(urgent)
+    lines = {memory.id: _line(memory, statuses[memory.id].reason) for memory in urgent}
     summaries = store.memories.newest("session_summary", _MAX_SUMMARIES)
     return [
         _Section("Earlier sessions", {each.id: _line(each) for each in summaries}, len(summaries)),
@@ -86,7 +89,7 @@ def _open_tasks(store: Store) -> _Section:
         task.number: inert(f"- task {task.number}: {task.title} ({_state(task, waiting)})")
         for task in tasks[:_MAX_IN_A_SECTION]
     }
-    return _Section("Open tasks", lines, len(tasks), "task_ids")
+    return _Section("Open tasks", lines, len(tasks), of_tasks=True)
 
 
 def _state(task: Task, waiting: dict[int, list[int]]) -> str:
@@ -108,14 +111,21 @@ def _line(memory: Memory, doubt: str | None = None) -> str:
     )
 
 
-def _page(workspace: Workspace, sections: list[_Section], chosen: set[tuple[str, int]]) -> Json:
-    lines, shown = [], []
-    for title, candidates, total, name in sections:
+def _page(
+    workspace: Workspace, sections: list[_Section], chosen: set[tuple[str, int]]
+) -> results.Brief:
+    lines: list[str] = []
+    shown: list[results.BriefSection] = []
+    for title, candidates, total, of_tasks in sections:
         if ids := [key for key in candidates if (title, key) in chosen]:
-            shown.append({"title": title, "ids": [], name: ids, "omitted": total - len(ids)})
+            left = total - len(ids)
+            if of_tasks:
+                shown.append({"title": title, "ids": [], "task_ids": ids, "omitted": left})
+            else:
+                shown.append({"title": title, "ids": ids, "omitted": left})
             lines += [f"{title}:", *(candidates[key] for key in ids)]
     omitted = sum(section.total for section in sections) - len(chosen)
     if lines and omitted:
         lines.append(f"({omitted} more are left out; retrieve by task to see them.)")
-    meta = {"returned": len(chosen), "omitted": omitted} | dict(workspace.meta())
+    meta: results.BriefMeta = {"returned": len(chosen), "omitted": omitted, **workspace.meta()}
     return {"text": "\n".join(lines), "sections": shown, "meta": meta}

@@ -58,7 +58,7 @@ def edit(
             change.add(memory, "edited", reason, changed)
         else:
             workspace.warn(f"memory {memory.id} already says that; nothing was changed")
-    return describe(workspace, store, memory.id)
+    return dict(describe(workspace, store, memory.id))
 
 
 def reanchor(
@@ -98,7 +98,7 @@ def reanchor(
             change.add(
                 memory, "anchored", reason, {"anchors": [each.to_json() for each in arriving]}
             )
-    return describe(workspace, store, memory.id)
+    return dict(describe(workspace, store, memory.id))
 
 
 def _has_left(workspace: Workspace, anchor: Anchor) -> bool:

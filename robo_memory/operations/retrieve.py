@@ -1,26 +1,29 @@
-"""The memories that matter for a task, best first and within a budget."""
+"""`retrieve` returns the memories that matter for a task, best first and within a budget."""
+
+from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
-from robo_memory import config
+from robo_memory import config, results
 from robo_memory.errors import ValidationError
 from robo_memory.model import fields
-from robo_memory.model.types import Json, Memory
-from robo_memory.model.vocabulary import LIVE, Status
-from robo_memory.operations import packing
-from robo_memory.recall import budget, score
-from robo_memory.recall.matches import Candidate, StoreMatches
+from robo_memory.model.types import Evidence, Target
+from robo_memory.recall import budget
+from robo_memory.recall.matches import Match, StoreMatches
+from robo_memory.recall.ranking import MIN_MATCHES, rank
 from robo_memory.recall.search import Search
 from robo_memory.store.store import Store
 from robo_memory.text.words import tokens
+from robo_memory.workspace import views
 from robo_memory.workspace.lookup import about_paths
 from robo_memory.workspace.workspace import Workspace
 
-# Trust moves a score by less than a third, so the best of all are among the best by text.
-_MIN_CANDIDATES = 30
+_MAX_ANCHORS = 8
 _MAX_POINTERS = 5
 _POINTER_TOKENS = 200
+_POINTER_WIDTHS = (600, 400, 300, 220, 160, 130, 110, 95, 80, 70, 60)
 
 
 class Request(NamedTuple):
@@ -28,69 +31,54 @@ class Request(NamedTuple):
     paths: Sequence[str]
     budget_items: int
     budget_tokens: int
-    explain: bool
-    compact: bool
-    strict: bool
-    exclude: Sequence[int]
+    explain: bool = False
+    compact: bool = False
+    strict: bool = False
+    exclude: Sequence[int] = ()
     may_wait: bool = True  # for an embedding server
 
 
-class _Best(NamedTuple):
-    """Of all candidates. Each one's match is a share of these."""
-
-    text_score: float
-    closeness: float = 0.0
-    semantic_share: float = 0.0
-
-
-def retrieve(workspace: Workspace, request: Request) -> Json:
+def retrieve(workspace: Workspace, request: Request) -> results.Retrieval:
     request = _checked(request)
-    gatherings = _gather(workspace, request)
-    ranked = _ranked(workspace, gatherings, request.budget_items)
-    gated = [each for each in _found(gatherings) if not each.applies]
-    matched = sum(gathering.total() for gathering in gatherings) - len(gated)
+    stores = _gather(workspace, request)
+    ranked = rank(stores, request.budget_items, partial(_resolve_statuses, workspace))
+    gated = [match for each in stores for match in each.found.values() if not match.applies]
+    matched = sum(each.total() for each in stores) - len(gated)
 
-    offered = ranked[: request.budget_items]
-    items = packing.items(workspace, offered)
+    offered = list(ranked)[: request.budget_items]
+    items = _items(workspace, {match: ranked[match]["total"] for match in offered})
     if request.explain:
-        for item, candidate in zip(items, offered, strict=True):
-            item["score_breakdown"] = candidate.breakdown
+        for item, match in zip(items, offered, strict=True):
+            item["score_breakdown"] = ranked[match]
 
-    def pack(data: list[Json]) -> Json:
-        meta = _meta(data, matched, len(gated), request.explain)
-        return {"data": data, "meta": meta | dict(workspace.meta())}
+    def result_of(data: list[results.RetrievedMemory]) -> results.Retrieval:
+        meta = _meta(data, matched, len(gated))
+        if request.explain and meta["omitted"]:
+            meta["omitted_details"] = []
+        return {"data": data, "meta": {**meta, **workspace.meta()}}
 
     # The counts in `meta` are not known yet, and may each grow by a few digits.
-    room = budget.room(request.budget_tokens, pack([])) - 3 * (len(str(len(items))) - 1)
+    room = budget.room(request.budget_tokens, result_of([])) - 3 * (len(str(len(items))) - 1)
     if request.compact:
-        items = packing.pointers(items, room)
+        items = _pointers(items, room)
     kept = budget.within_budget(items, room)
-    result = pack([items[position] for position in kept])
+    result = result_of([items[position] for position in kept])
     returned = [offered[position] for position in kept]
     if "omitted_details" in result["meta"]:
         left_out = [*gated, *(each for each in ranked if each not in returned)]
-        _name_omissions(result, left_out, request.budget_tokens)
-    for store in {candidate.store for candidate in returned}:
-        _note_use(store, [each.memory.id for each in returned if each.store is store])
+        room = budget.room(request.budget_tokens, result)
+        result["meta"]["omitted_details"] = _omitted_details(left_out, room)
+    for store in {match.store for match in returned}:
+        used = [each.memory.id for each in returned if each.store is store]
+        store.save_if_free(partial(store.local.note_use, used))
     return result
-
-
-def explain(store: Store, memory: Memory, status: Status, task: str) -> Json:
-    search = Search([store], task)
-    gathering = StoreMatches(store, search, task, (), strict=False)
-    gathering.gather({}, _MIN_CANDIDATES)
-    (candidate,) = gathering.bring([memory.id])
-    candidate.status = status
-    candidate.inherit(memory.id, search.scores(store, [memory.id])[memory.id], 0.0)
-    _score(candidate, _Best(max(candidate.text_score, _best([gathering]).text_score)))
-    return candidate.breakdown
 
 
 def _checked(request: Request) -> Request:
     most_items = fields.whole_number("budget_items", request.budget_items, 0)
     most_tokens = fields.whole_number("budget_tokens", request.budget_tokens, 0)
     if not (request.paths or request.strict or tokens(request.task)):
-        raise ValidationError("the task has no word to search for", "describe it, or give --path")
+        raise ValidationError("the task has no word to search for", "describe it, or give a path")
     if request.compact:
         most_items, most_tokens = min(most_items, _MAX_POINTERS), min(most_tokens, _POINTER_TOKENS)
     return request._replace(budget_items=most_items, budget_tokens=most_tokens)
@@ -106,95 +94,120 @@ def _gather(workspace: Workspace, request: Request) -> list[StoreMatches]:
 
         meanings = meanings_of(workspace, stores, request.task)
     search = Search(stores, request.task, guessing=not request.strict)
-    gatherings = [
+    found = [
         StoreMatches(store, search, request.task, set(request.exclude), strict=request.strict)
         for store in stores
     ]
-    for gathering in gatherings:
-        on_path = about_paths(workspace, gathering.store, request.paths)
-        count = max(_MIN_CANDIDATES, 2 * request.budget_items)
-        gathering.gather(on_path, count, meanings.get(gathering.store))
-    return gatherings
+    for matches in found:
+        on_path = about_paths(workspace, matches.store, request.paths)
+        count = max(MIN_MATCHES, 2 * request.budget_items)
+        matches.gather(on_path, count, meanings.get(matches.store))
+    return found
 
 
 def _is_worth_a_wait(request: Request) -> bool:
     """A lone name or code is meant literally. The agent hooks look up error codes that way."""
     task = request.task.strip()
     is_plain_word = task.isalpha() and task[1:] == task[1:].lower()
-    is_prose = is_plain_word or (len(task.split()) > 1 or not task.isascii())
+    is_prose = is_plain_word or len(task.split()) > 1 or not task.isascii()
     return request.may_wait and not request.strict and is_prose and bool(tokens(task))
 
 
-def _found(gatherings: Sequence[StoreMatches]) -> list[Candidate]:
-    return [candidate for gathering in gatherings for candidate in gathering.found.values()]
+def _resolve_statuses(workspace: Workspace, store: Store, matches: list[Match]) -> None:
+    statuses = workspace.status_resolver(store).statuses([each.memory for each in matches])
+    for match in matches:
+        effective = statuses[match.memory.id]
+        match.status, match.reason = effective.status, effective.reason
 
 
-def _best(gatherings: Sequence[StoreMatches]) -> _Best:
-    matches = [each for each in _found(gatherings) if each.applies]
-    text_score = max((each.text_score for each in matches), default=0.0)
-    if not (closeness := max((each.closeness for each in matches if each.closeness), default=0.0)):
-        return _Best(text_score)
-    coverage = gatherings[0].search.coverage(text_score)
-    return _Best(text_score, closeness, score.semantic_share(coverage))
+def _items(workspace: Workspace, scores: dict[Match, float]) -> list[results.RetrievedMemory]:
+    found = {}
+    for store in {match.store for match in scores}:
+        own = {each.memory.id: each for each in scores if each.store is store}
+        targets, evidence = store.memories.targets(own), store.memories.evidence(own)
+        dirty = workspace.status_resolver(store).with_uncommitted_change(own)
+        for key, match in own.items():
+            labels = views.labels(match.memory, key in dirty).get("labels", [])
+            found[match] = _item(
+                match, scores[match], targets.get(key, ()), evidence.get(key, ()), labels
+            )
+    return [found[match] for match in scores]
 
 
-def _ranked(
-    workspace: Workspace, gatherings: Sequence[StoreMatches], count: int
-) -> list[Candidate]:
-    """Best first, except that the first `count` are each followed by what contradicts them."""
-    best = _best(gatherings)
-    matches = [each for each in _found(gatherings) if each.applies]
-    _assess(workspace, matches, best)
-    matches.sort(key=lambda each: (-each.breakdown["total"], -each.memory.id))
-    gathering_of = {gathering.store: gathering for gathering in gatherings}
-    order: dict[Candidate, None] = {}
-    for candidate in matches:
-        order[candidate] = None
-        if candidate.contradicted_by and len(order) <= count:
-            opponents = gathering_of[candidate.store].bring(candidate.contradicted_by)
-            _assess(workspace, [each for each in opponents if not each.breakdown], best)
-            order |= dict.fromkeys(each for each in opponents if each.applies)
-    return list(order)
+def _item(
+    match: Match,
+    score: float,
+    targets: Sequence[Target],
+    evidence: Sequence[Evidence],
+    labels: list[results.Label],
+) -> results.RetrievedMemory:
+    item: results.RetrievedMemory = {
+        "id": match.memory.id,
+        "type": match.memory.type,
+        "scope": match.memory.scope,
+        "statement": match.memory.statement,
+        "status": match.status,
+        "why_it_matters": match.memory.why_it_matters,
+        "confidence": match.memory.confidence,
+        "score": score,
+        "anchors": [each.label for each in targets[:_MAX_ANCHORS]],
+        "evidence": {"count": len(evidence), "strength": match.memory.evidence_strength},
+    }
+    if labels:
+        item["labels"] = labels
+    if evidence:
+        item["evidence"]["kinds"] = sorted({each.kind for each in evidence})
+    if match.status in ("needs_review", "abandoned"):
+        item["status_reason"] = match.reason
+    if match.status == "abandoned":
+        item["labels"] = ["dead_end", *labels]
+    if match.replaces:
+        item["replaces"] = sorted(match.replaces)
+    if match.contradicted_by:
+        item["contradicted_by"] = match.contradicted_by
+    return item
 
 
-def _assess(workspace: Workspace, candidates: Sequence[Candidate], best: _Best) -> None:
-    """Gives each its true status, its contradictions and its score."""
-    for store in {candidate.store for candidate in candidates}:
-        own = {each.memory.id: each for each in candidates if each.store is store}
-        verdicts = workspace.status_resolver(store).statuses([each.memory for each in own.values()])
-        for key, candidate in own.items():
-            candidate.status, candidate.reason = verdicts[key].status, verdicts[key].reason
-            _score(candidate, best)
-        for link in store.memories.relations(own):
-            opponents = own[link.memory_id].contradicted_by
-            is_dispute = link.link_type == "contradicts" and link.other_standing in LIVE
-            if is_dispute and link.other_id not in opponents:
-                opponents.append(link.other_id)
+def _pointers(items: list[results.RetrievedMemory], room: int) -> list[results.RetrievedMemory]:
+    """Cut no shorter than it takes for all to fit, and never too short to recognise."""
+    for width in _POINTER_WIDTHS:
+        found = [_pointer(item, width) for item in items]
+        if len(budget.within_budget(found, room)) == len(found):
+            break
+    return found
 
 
-def _score(candidate: Candidate, best: _Best) -> None:
-    text_match, closeness = candidate.text_score / (best.text_score or 1.0), candidate.closeness
-    semantic_match = None if closeness is None else closeness / (best.closeness or 1.0)
-    matches = text_match, candidate.path_overlap, semantic_match, best.semantic_share
-    parts = score.breakdown(candidate.memory, candidate.status, *matches)
-    candidate.breakdown = parts | {"assumptions_gate": candidate.gate} if candidate.gate else parts
+def _pointer(item: results.RetrievedMemory, width: int) -> results.RetrievedMemory:
+    pointer: results.RetrievedMemory = {
+        "id": item["id"],
+        "statement": budget.clipped(item["statement"], width),
+        "status": item["status"],
+    }
+    if "status_reason" in item:
+        reason = item["status_reason"]
+        pointer["status_reason"] = reason and budget.clipped(reason, width)
+    for key in ("labels", "contradicted_by", "score_breakdown"):
+        if key in item:
+            pointer[key] = item[key]
+    return pointer
 
 
-def _meta(data: list[Json], matched: int, gated: int, explained: bool) -> Json:
-    counts = {"budget": matched - len(data), "assumptions_gate": gated}
-    omitted = [{"reason": why, "count": count} for why, count in counts.items() if count]
+def _meta(data: list[results.RetrievedMemory], matched: int, gated: int) -> results.RetrievalMeta:
+    omitted: list[results.OmittedCount] = [
+        {"reason": "budget", "count": matched - len(data)},
+        {"reason": "assumptions_gate", "count": gated},
+    ]
     return {
         "matched": matched,
         "returned": len(data),
-        "omitted": omitted,
+        "omitted": [each for each in omitted if each["count"]],
         "needs_review": sum(item["status"] == "needs_review" for item in data),
         "contradicted": sum("contradicted_by" in item for item in data),
-    } | ({"omitted_details": []} if explained and omitted else {})
+    }
 
 
-def _name_omissions(result: Json, left_out: Sequence[Candidate], most_tokens: int) -> None:
-    """Names as many as the budget still has room for."""
-    details = [
+def _omitted_details(left_out: Sequence[Match], room: int) -> list[results.OmittedMemory]:
+    details: list[results.OmittedMemory] = [
         {
             "id": each.memory.id,
             "scope": each.memory.scope,
@@ -202,9 +215,4 @@ def _name_omissions(result: Json, left_out: Sequence[Candidate], most_tokens: in
         }
         for each in left_out
     ]
-    kept = budget.within_budget(details, budget.room(most_tokens, result))
-    result["meta"]["omitted_details"] = [details[position] for position in kept]
-
-
-def _note_use(store: Store, memory_ids: list[int]) -> None:
-    store.save_if_free(lambda: store.local.note_use(memory_ids))
+    return [details[position] for position in budget.within_budget(details, room)]

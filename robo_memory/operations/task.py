@@ -179,7 +179,7 @@ def _briefing(workspace: Workspace, claimed: Json) -> Json:
         paths = [os.path.join(workspace.repository.top, path) for path in task.paths]
         budgets, known = (_RECALLED_ITEMS, _RECALLED_TOKENS), [each["id"] for each in memories]
         request = Request(words, paths, *budgets, False, False, False, known, may_wait=False)
-        memories += retrieve(workspace, request)["data"]
+        memories += map(dict, retrieve(workspace, request)["data"])
     before = board.ledger.all(Task, number=task.depends_on)
     return {
         "memories": memories,

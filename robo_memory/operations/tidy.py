@@ -8,8 +8,7 @@ from robo_memory.model import fields
 from robo_memory.model.times import age_in_days, days_ago
 from robo_memory.model.types import Json, Memory, State
 from robo_memory.model.vocabulary import CHORES, LIVE, Scope
-from robo_memory.recall.disagreement import difference
-from robo_memory.recall.duplicates import near_duplicates
+from robo_memory.recall.duplicates import difference, near_duplicates
 from robo_memory.store.memories import Filter
 from robo_memory.store.store import Store
 from robo_memory.workspace.lookup import find

@@ -1,1 +1,1 @@
-"""Which memories answer a task, and in what order."""
+"""This package decides which memories answer a task, and in what order."""

@@ -1,4 +1,4 @@
-"""What fits into an agent's context."""
+"""This module measures what fits into an agent's context."""
 
 import json
 from collections.abc import Iterable
@@ -7,7 +7,7 @@ _CHARACTERS_IN_A_TOKEN = 4
 
 
 def tokens(value: object) -> int:
-    """An estimate for `value` as JSON: a token for every four characters."""
+    """Estimate the tokens of `value` as JSON, at one for every four characters."""
     return characters(value) // _CHARACTERS_IN_A_TOKEN + 1
 
 
@@ -18,12 +18,12 @@ def characters(value: object) -> int:
 
 
 def room(most_tokens: int, around: object) -> int:
-    """The characters that can be added to `around` within the budget."""
+    """Return how many characters can be added to `around` within the budget."""
     return most_tokens * _CHARACTERS_IN_A_TOKEN - 1 - characters(around)
 
 
 def within_budget(values: Iterable[object], room: int) -> list[int]:
-    """The positions of the values that a list has room for. One too large is passed over."""
+    """Return the positions of the values that a list has room for. One too large is passed over."""
     kept = []
     for position, value in enumerate(values):
         if (cost := characters(value) + len(", ")) <= room:
@@ -33,7 +33,7 @@ def within_budget(values: Iterable[object], room: int) -> list[int]:
 
 
 def clipped(text: str, width: int) -> str:
-    """At most `width` characters of JSON, cut at the end of a word where there is one."""
+    """Return at most `width` characters of JSON, cut at the end of a word where there is one."""
     if characters(text) <= width:
         return text
     kept = text[:width]

@@ -1,13 +1,18 @@
-"""Gathers what one store has to offer for a task."""
+"""This module gathers what one store has to offer for a task."""
 
+from __future__ import annotations
+
+import re
 from collections.abc import Collection, Iterable, Mapping
 from typing import TYPE_CHECKING
 
-from robo_memory.model.types import Json, Memory
+from robo_memory import results
+from robo_memory.model.types import Memory
 from robo_memory.model.vocabulary import LIVE
 from robo_memory.recall.search import Search
 from robo_memory.store.memories import Filter
 from robo_memory.store.store import Store
+from robo_memory.text.words import stems
 
 if TYPE_CHECKING:
     from robo_memory.recall.meaning import Meaning
@@ -17,25 +22,24 @@ _MIN_ON_PATH = 100
 _MIN_GLOBAL = 300
 _DEAD_END = "abandoned"
 
+_GATE_THRESHOLD = 0.5
+# True of nearly any task, so they say nothing about whether a lesson applies.
+_GENERIC = "any all always every general app application project code feature need use work"
 
-class Candidate:
+
+class Match:
     def __init__(self, store: Store, memory: Memory, task: str) -> None:
         self.store, self.memory = store, memory
-        self.gate: Json | None = None
-        if memory.assumptions:
-            from robo_memory.recall import assumptions
-
-            self.gate = assumptions.gate(memory.assumptions, task)
+        self.gate = _assumptions_gate(memory.assumptions, task) if memory.assumptions else None
         self.text_score = self.path_overlap = 0.0
         self.closeness: float | None = None  # in meaning, if it has a vector
         self.replaces: list[int] = []
         self.contradicted_by: list[int] = []
         self.status, self.reason = memory.standing, memory.standing_reason
-        self.breakdown: Json = {}
 
     @property
     def applies(self) -> bool:
-        return self.gate is None or bool(self.gate["passed"])
+        return self.gate is None or self.gate["passed"]
 
     def inherit(self, source: int, text_score: float, path_overlap: float) -> None:
         """Take the relevance of a retired memory, which may be this one."""
@@ -46,60 +50,60 @@ class Candidate:
 
 
 class StoreMatches:
-    """The best candidates of a store, and how many there are in all."""
+    """This holds the best matches of a store, and counts all of them."""
 
     def __init__(
         self, store: Store, search: Search, task: str, exclude: Collection[int], *, strict: bool
     ) -> None:
         self.store, self.search, self._task = store, search, task
         self._exclude, self._strict = exclude, strict
-        self.found: dict[int, Candidate] = {}
-        self._matches = search.matches(store)
-        self._placed: set[int] = set()
+        self.found: dict[int, Match] = {}
+        self._hits = search.hits(store)
+        self._on_path: set[int] = set()
 
     def gather(
-        self, on_path: Mapping[int, float], count: int, meaning: "Meaning | None" = None
+        self, on_path: Mapping[int, float], count: int, meaning: Meaning | None = None
     ) -> None:
-        live = self._matches.rough
+        live = self._hits.rough
         close = meaning.matches(self._exclude) if meaning else []
         retired = {key: live.pop(key) for key in self.search.retired(self.store) if key in live}
-        placed = self._placed = self._live(on_path) - set(self._exclude)
+        anchored = self._on_path = self._live(on_path) - set(self._exclude)
         for key in self._exclude:
             live.pop(key, None)
         count = max(count, _MIN_GLOBAL) if self.store.scope == "global" else count
-        nearest = sorted(placed, key=lambda k: (live.get(k, 0.0), on_path[k], k), reverse=True)
+        nearest = sorted(anchored, key=lambda k: (live.get(k, 0.0), on_path[k], k), reverse=True)
         scores = self._best(live, count)
         scores |= self.search.scores(self.store, nearest[: max(count, _MIN_ON_PATH)])
         if close:
             scores |= self.search.scores(self.store, self._live(close))
-        for candidate in self.bring(scores):
-            candidate.text_score = scores[candidate.memory.id]
-            candidate.path_overlap = on_path.get(candidate.memory.id, 0.0)
-        self._learn_from_retired(retired, on_path, close, count)
+        for match in self.include(scores):
+            match.text_score = scores[match.memory.id]
+            match.path_overlap = on_path.get(match.memory.id, 0.0)
+        self._add_retired(retired, on_path, close, count)
         if meaning:
-            self._measure(meaning)
+            self._measure_closeness(meaning)
 
-    def bring(self, memory_ids: Iterable[int]) -> list[Candidate]:
-        """Candidates for these memories, which need not match, unless they are excluded."""
+    def include(self, memory_ids: Iterable[int]) -> list[Match]:
+        """Return a match for each of these memories that is not excluded, relevant or not."""
         wanted = [key for key in memory_ids if key not in self._exclude]
         new = self.store.memories.get(key for key in wanted if key not in self.found)
         for key, memory in new.items():
-            self.found[key] = Candidate(self.store, memory, self._task)
+            self.found[key] = Match(self.store, memory, self._task)
         return [self.found[key] for key in wanted if key in self.found]
 
     def total(self) -> int:
-        """All that match, read or not, and all that were brought."""
-        known = self._placed.union(self.found)
+        """Count all that match, read or not, and all that were included."""
+        known = self._on_path.union(self.found)
         if self._strict:
             return len(known)
-        return self._matches.count(also=known, but=self._exclude, live=True)
+        return self._hits.count(also=known, but=self._exclude, live=True)
 
-    def _measure(self, meaning: "Meaning") -> None:
+    def _measure_closeness(self, meaning: Meaning) -> None:
         sources = {key: (key, *each.replaces) for key, each in self.found.items()}
         closeness = meaning.closeness({key for keys in sources.values() for key in keys})
-        for key, candidate in self.found.items():
+        for key, match in self.found.items():
             known = [closeness[source] for source in sources[key] if source in closeness]
-            candidate.closeness = max(known, default=None)
+            match.closeness = max(known, default=None)
 
     def _best(self, rough: Mapping[int, float], count: int) -> dict[int, float]:
         scores = self.search.best(self.store, rough, count)
@@ -110,13 +114,13 @@ class StoreMatches:
         return {key: scores[key] for key in plain_matches(self.search, self.store, scores)}
 
     def _live(self, memory_ids: Collection[int]) -> set[int]:
-        return {key for standing in LIVE for key in self._standing(standing, memory_ids)}
+        return {key for status in LIVE for key in self._with_status(status, memory_ids)}
 
-    def _standing(self, standing: str, memory_ids: Collection[int]) -> list[int]:
-        wanted = Filter(standing=standing, among=list(memory_ids))
+    def _with_status(self, status: str, memory_ids: Collection[int]) -> list[int]:
+        wanted = Filter(standing=status, among=list(memory_ids))
         return self.store.memories.ids(wanted) if memory_ids else []
 
-    def _learn_from_retired(
+    def _add_retired(
         self,
         rough: Mapping[int, float],
         on_path: Mapping[int, float],
@@ -124,19 +128,19 @@ class StoreMatches:
         count: int,
     ) -> None:
         """A dead end comes back as a warning, and a superseded match brings its replacement."""
-        for standing in (_DEAD_END, "superseded"):
-            matching = {key: rough[key] for key in self._standing(standing, rough)}
-            placed = self._standing(standing, on_path)[-count:]
-            scores = dict.fromkeys(placed, 0.0) | self._best(matching, count)
+        for status in (_DEAD_END, "superseded"):
+            matching = {key: rough[key] for key in self._with_status(status, rough)}
+            anchored = self._with_status(status, on_path)[-count:]
+            scores = dict.fromkeys(anchored, 0.0) | self._best(matching, count)
             if close:
-                scores |= self.search.scores(self.store, self._standing(standing, close))
+                scores |= self.search.scores(self.store, self._with_status(status, close))
             for key, score in scores.items():
-                heirs = [key] if standing == _DEAD_END else self._replacements(key)
-                for heir in self.bring(heirs):
+                heirs = [key] if status == _DEAD_END else self._replacements(key)
+                for heir in self.include(heirs):
                     heir.inherit(key, score, on_path.get(key, 0.0))
 
     def _replacements(self, memory_id: int) -> list[int]:
-        """The live memories at the end of its chain of replacements."""
+        """Return the live memories at the end of its chain of replacements."""
         seen, latest, found = {memory_id}, [memory_id], []
         while latest:
             links = {
@@ -146,6 +150,22 @@ class StoreMatches:
                 and link.other_id not in seen
             }
             seen.update(links)
-            found += [key for key, standing in links.items() if standing in LIVE]
-            latest = [key for key, standing in links.items() if standing not in LIVE]
+            found += [key for key, status in links.items() if status in LIVE]
+            latest = [key for key, status in links.items() if status not in LIVE]
         return found
+
+
+def _assumptions_gate(assumptions: str, task: str) -> results.AssumptionsGate:
+    """A global lesson passes when the task mentions something from half of its phrases."""
+    asked, generic = stems(task), stems(_GENERIC)
+    phrases: list[results.AssumptionPhrase] = []
+    for phrase in filter(None, map(str.strip, re.split(r"[,;\n，、；]", assumptions))):
+        specific = stems(phrase) - generic
+        phrases.append({"text": phrase, "matched": not specific or bool(specific & asked)})
+    fraction = sum(phrase["matched"] for phrase in phrases) / len(phrases) if phrases else 1.0
+    return {
+        "phrases": phrases,
+        "fraction_matched": round(fraction, 2),
+        "threshold": _GATE_THRESHOLD,
+        "passed": fraction >= _GATE_THRESHOLD,
+    }

@@ -1,17 +1,17 @@
-"""One task against the stores' text, in two steps.
+"""A task is matched against the stores' text in two steps.
 
 The memories with the task's rarer terms get a rough score, the sum of those terms' weights, from
 the index alone. Only the best of them are read and scored in full. Those that have nothing but its
 commonest terms are only counted.
 """
 
+import math
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import accumulate
 
-from robo_memory.recall import guesses, query
+from robo_memory.recall import query
 from robo_memory.recall.query import Word
-from robo_memory.recall.relevance import rarity, relevance
 from robo_memory.store.store import Store
 
 _MAX_WORDS = 48
@@ -22,9 +22,17 @@ _MIN_READ = 60
 _WORDS_TO_COVER = 7
 _MAX_TIES_READ = 200
 
+_SATURATION = 1.2  # BM25's k1
+_LENGTH_EFFECT = 0.6  # BM25's b
+_USUAL_LENGTH = 16
+# People say first what a note is about, and give the details afterwards.
+_OPENING_TERMS = 6
+_OPENING_BONUS = 0.6
+_MENTION_IN_CONTEXT = 0.5
 
-class Matches:
-    """The rough scores of one store's matches, which may leave out those by common terms alone."""
+
+class TextHits:
+    """These are the rough scores of one store's matches. Common terms may be only counted."""
 
     def __init__(
         self, store: Store, rough: dict[int, float], guessed: list[int], terms_to_count: list[str]
@@ -53,9 +61,10 @@ class Search:
         self.asked = query.read(task)
         self._look_up(word.term for word in self.asked)
         self.words = self._rarest(self.asked)
+        # For each term that is sought: the task's term that it stands for, and its weight.
         self._weights = {word.term: (word.term, self._weight(word)) for word in self.words}
         # The guesses that can make a match, where the others only add to one.
-        self._readings: dict[Word, list[str]] = {}
+        self._guesses: dict[Word, list[str]] = {}
         if guessing:
             self._guess()
 
@@ -63,34 +72,34 @@ class Search:
         return self._frequencies[term]
 
     def coverage(self, score: float) -> float:
-        """A score, as a share of the task's weightiest words. No memory has all of a long one."""
+        """Return a score as a share of the task's weightiest words, since none has them all."""
         weights = sorted(self._weights[word.term][1] for word in self.words)
         return score / (sum(weights[-_WORDS_TO_COVER:]) or 1.0)
 
-    def matches(self, store: Store, *, by_any_word: bool = False, whole: bool = False) -> Matches:
-        """It takes a telling word to match, or a guess at most of them.
+    def hits(self, store: Store, *, by_any_word: bool = False, whole: bool = False) -> TextHits:
+        """It takes a specific word to match, or a guess at most of them.
 
         `whole` lists every match, however common its terms.
         """
-        telling = [word for word in self.words if word.is_telling or by_any_word] or self.words
-        deciding = self._known(word.term for word in telling)
-        listed = deciding if whole else self._affordable(deciding)
+        specific = [word for word in self.words if word.is_specific or by_any_word] or self.words
+        deciding = self._known(word.term for word in specific)
+        listed = deciding if whole else self._within_limit(deciding)
         rough: dict[int, float] = {}
         for term in reversed(listed):
             _add(rough, store.text.having(term), self._weights[term][1])
-        guessed = [key for key in self._guessed(store, telling) if key not in rough]
+        guessed = [key for key in self._guessed(store, specific) if key not in rough]
         rough |= dict.fromkeys(guessed, 0.0)
-        for term in self._affordable(self._known(self._weights.keys() - deciding)):
+        for term in self._within_limit(self._known(self._weights.keys() - deciding)):
             known = filter(rough.__contains__, store.text.having(term))
             _add(rough, list(known), self._weights[term][1])
-        return Matches(store, rough, guessed, deciding if listed != deciding else [])
+        return TextHits(store, rough, guessed, deciding if listed != deciding else [])
 
     def retired(self, store: Store) -> list[int]:
-        """Among them are all the matches that are not live."""
+        """Return retired memories, among which are all the matches that are not live."""
         return store.text.retired_with_any(self._known(self._weights))
 
     def best(self, store: Store, rough: Mapping[int, float], count: int) -> dict[int, float]:
-        """The best of these matches, in order, with their full scores. Of equals, the newest."""
+        """Return the best of these matches with their full scores, in order. Newer wins a tie."""
         wanted = max(_MIN_READ, count + _MIN_READ // 2)
         cut = min(sorted(rough.values())[-wanted:], default=0.0)
         leaders = [(score, key) for key, score in rough.items() if score >= cut]
@@ -101,7 +110,7 @@ class Search:
 
     def scores(self, store: Store, memory_ids: Iterable[int]) -> dict[int, float]:
         return {
-            key: relevance(self._weights, statement.split(), context.split())
+            key: _relevance(self._weights, statement.split(), context.split())
             for key, statement, context in store.text.entries(memory_ids)
         }
 
@@ -111,10 +120,10 @@ class Search:
             self._frequencies.update(store.text.frequencies(new))
 
     def _known(self, terms: Iterable[str]) -> list[str]:
-        """Those that some memory has, the rarest first."""
+        """Return those that some memory has, the rarest first."""
         return sorted(filter(self.frequency, terms), key=lambda term: (self.frequency(term), term))
 
-    def _affordable(self, terms: list[str]) -> list[str]:
+    def _within_limit(self, terms: list[str]) -> list[str]:
         totals = accumulate(map(self.frequency, terms))
         return terms[: max(1, sum(total <= _MAX_POSTINGS for total in totals))]
 
@@ -126,24 +135,24 @@ class Search:
         if len(words) <= _MAX_WORDS:
             return words
         known = [word for word in words if self.frequency(word.term)]
-        known.sort(key=lambda word: (not word.is_telling, self.frequency(word.term)))
-        return known[:_MAX_WORDS] if any(word.is_telling for word in known) else []
+        known.sort(key=lambda word: (not word.is_specific, self.frequency(word.term)))
+        return known[:_MAX_WORDS] if any(word.is_specific for word in known) else []
 
     def _guess(self) -> None:
         unknown = [word for word in self.words if not self.frequency(word.term)]
         # Comparing with every term of one initial is slow, and worth it only as a last resort.
         trusted_letters = 1 if len(unknown) == len(self.words) else 2
         for word in self.words:
-            relatives = guesses.relatives(word)
-            readings = relatives.copy() if word in unknown else []
+            relatives = query.relatives(word)
+            guesses = relatives.copy() if word in unknown else []
             for store in self._stores:
-                readings += guesses.completions(store.text, word)
+                guesses += query.completions(store.text, word)
                 if word in unknown[:_MAX_CORRECTED]:
-                    readings += guesses.corrections(store.text, word, trusted_letters)
-            self._readings[word] = [term for term in readings if term != word.term]
-            self._stand_in(word, readings + relatives)
+                    guesses += query.corrections(store.text, word, trusted_letters)
+            self._guesses[word] = [term for term in guesses if term != word.term]
+            self._add_alternatives(word, guesses + relatives)
 
-    def _stand_in(self, word: Word, terms: list[str]) -> None:
+    def _add_alternatives(self, word: Word, terms: list[str]) -> None:
         self._look_up(terms)
         for term in terms:
             if term not in self._weights and (having := self.frequency(term)):
@@ -155,9 +164,30 @@ class Search:
         voters = [word for word in words if not word.is_name] or words
         votes: Counter[int] = Counter()
         for word in voters:
-            terms = self._known(self._readings.get(word, ()))
+            terms = self._known(self._guesses.get(word, ()))
             votes.update({key for term in terms for key in store.text.having(term)})
         return [key for key, count in votes.items() if 2 * count > len(voters)]
+
+
+def rarity(having: int, memories: int) -> float:
+    """Return BM25's inverse document frequency, in the form that is never negative."""
+    return math.log((max(memories, having) + 1) / (having + 0.5))
+
+
+def _relevance(
+    weights: dict[str, tuple[str, float]], statement: list[str], context: list[str]
+) -> float:
+    """Return BM25, with a bonus for what the statement opens with."""
+    opening = statement[:_OPENING_TERMS]
+    damping = _SATURATION * (1 - _LENGTH_EFFECT + _LENGTH_EFFECT * len(statement) / _USUAL_LENGTH)
+    gains: dict[str, float] = {}
+    for term in weights.keys() & (statement + context):
+        asked, weight = weights[term]
+        stated = statement.count(term) + (term in opening)
+        mentions = stated or _MENTION_IN_CONTEXT
+        gains[asked] = max(gains.get(asked, 0.0), weight * mentions / (mentions + damping))
+    on_topic = sum(map(weights.__contains__, opening)) / (len(opening) or 1)
+    return math.fsum(gains.values()) * (1 + _OPENING_BONUS * on_topic)
 
 
 def _add(scores: dict[int, float], memory_ids: list[int], weight: float) -> None:

@@ -1,4 +1,4 @@
-"""Finds live memories that say nearly the same as a new one, or its opposite."""
+"""This module finds live memories that say nearly the same as a new one, or its opposite."""
 
 import re
 
@@ -15,7 +15,7 @@ _NEGATION = r"(?i)\b(?:no|not|never|avoid|cannot|without)\b|n['’]t\b"
 
 
 def similar(store: Store, statement: str) -> list[tuple[Memory, str]]:
-    """The nearest memories, each called `same`, `similar` or `opposite`."""
+    """Return the nearest memories, each called `same`, `similar` or `opposite`."""
     own = subject(statement)
     nearby = store.memories.get(
         key

@@ -1,10 +1,9 @@
-"""Which matches are plain enough to put before an agent that did not ask."""
+"""Only a plain match is put before an agent that did not ask."""
 
 from collections.abc import Iterable
 
 from robo_memory.recall.query import Word
-from robo_memory.recall.relevance import rarity
-from robo_memory.recall.search import Search
+from robo_memory.recall.search import Search, rarity
 from robo_memory.store.store import Store
 
 # In a small store every word looks common, so rarity is judged as if it had this many memories.
@@ -33,7 +32,7 @@ def plain_matches(search: Search, store: Store, memory_ids: Iterable[int]) -> se
 
 
 def _is_distinctive(word: Word) -> bool:
-    return word.is_telling and not (word.term.isdigit() and len(word.term) < 3)
+    return word.is_specific and not (word.term.isdigit() and len(word.term) < 3)
 
 
 def _is_plain(weights: dict[Word, float], asked: int, stated: set[str], context: set[str]) -> bool:
@@ -44,10 +43,8 @@ def _is_plain(weights: dict[Word, float], asked: int, stated: set[str], context:
     if asked == 1 and any(not word.is_name for word in rare):
         return True
     # Anchors are part of the context, and every memory in a folder shares its path's words.
-    if (
-        sum(weights[word] * (1 if word.term in stated else _IN_CONTEXT) for word in shared)
-        < _ENOUGH
-    ):
+    weight = sum(weights[word] * (1 if word.term in stated else _IN_CONTEXT) for word in shared)
+    if weight < _ENOUGH:
         return False
     of_task = sum(not word.is_name for word in shared) / max(asked, 1)
     of_statement = sum(word.term in stated for word in shared) / max(len(stated), 1)

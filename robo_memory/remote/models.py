@@ -1,4 +1,4 @@
-"""Embedding and chat models, behind Ollama or any endpoint that speaks as OpenAI's does."""
+"""This module calls embedding and chat models, behind Ollama or an endpoint like OpenAI's."""
 
 import time
 from collections.abc import Sequence
@@ -6,7 +6,6 @@ from typing import Any
 
 from robo_memory import config
 from robo_memory.errors import ServiceError
-from robo_memory.model.types import Json
 from robo_memory.model.vectors import Vector, unit
 from robo_memory.remote.http import Service
 
@@ -34,7 +33,7 @@ class _Endpoint:
             routes = [routes[0].removeprefix("/v1")]
         self._routes = routes
 
-    def _post(self, body: Json, seconds: float) -> Any:
+    def _post(self, body: dict[str, object], seconds: float) -> Any:
         deadline, refusals = time.monotonic() + seconds, []
         for route in self._routes:
             left = max(0.1, round(deadline - time.monotonic(), 1))
@@ -52,7 +51,7 @@ class _Endpoint:
         refusals[0].hint = "check the address, and that the server has that model"
         raise refusals[0]
 
-    def _nonsense(self, what: str) -> ServiceError:
+    def _bad_reply(self, what: str) -> ServiceError:
         return ServiceError(
             f"{self._name} gave {what}", "check the server and the model", "bad_reply"
         )
@@ -64,17 +63,17 @@ class Embedder(_Endpoint):
         self._dimensions = 0
 
     def embed(self, texts: Sequence[str], seconds: float) -> list[Vector]:
-        """Of unit length, in order, and all of the size that the first had."""
+        """Return vectors of unit length, in order, and all of the size that the first had."""
         reply = self._post({"input": list(texts)}, seconds)
         try:
             vectors = [unit(numbers) for numbers in _rows_of(reply)]
         except (LookupError, TypeError, ValueError, OverflowError):
-            raise self._nonsense("no usable vectors") from None
+            raise self._bad_reply("no usable vectors") from None
         if len(vectors) != len(texts):
-            raise self._nonsense("the wrong number of vectors")
+            raise self._bad_reply("the wrong number of vectors")
         self._dimensions = self._dimensions or min(len(vectors[0]), _MAX_DIMENSIONS)
         if any(len(vector) != self._dimensions for vector in vectors):
-            raise self._nonsense("vectors of the wrong size")
+            raise self._bad_reply("vectors of the wrong size")
         return vectors
 
 
@@ -91,15 +90,15 @@ class Chat(_Endpoint):
         super().__init__(config.service("chat"), ("/v1/chat/completions", "/chat/completions"))
 
     def answer(self, instructions: str, question: str, seconds: float) -> str | None:
-        """None if the model declined or was cut short."""
+        """Return None if the model declined or was cut short."""
         said = {"system": instructions, "user": question}
         messages = [{"role": role, "content": content} for role, content in said.items()]
         options = {"stream": False, "temperature": 0, "max_tokens": _MAX_REPLY_TOKENS}
-        reply = self._post({"messages": messages} | options, seconds)
+        reply = self._post({"messages": messages, **options}, seconds)
         try:
             choice = reply["choices"][0]
             content, ending = choice["message"]["content"], choice.get("finish_reason")
         except (LookupError, TypeError):
-            raise self._nonsense("no answer") from None
+            raise self._bad_reply("no answer") from None
         is_whole = ending not in ("length", "content_filter")
         return content if is_whole and isinstance(content, str) else None

@@ -13,6 +13,7 @@ from robo_memory.results.common import (
     Labels,
     Meta,
 )
+from robo_memory.results.upkeep import ReviewedChange, RivalEdit
 
 OmissionReason = Literal["budget", "assumptions_gate"]
 
@@ -44,19 +45,22 @@ class ScoreBreakdown(TypedDict):
     assumptions_gate: NotRequired[AssumptionsGate]
 
 
+class ScoreExplanation(TypedDict):
+    score_breakdown: NotRequired[ScoreBreakdown]
+
+
 class EvidenceSummary(TypedDict):
     count: int
     strength: float
     kinds: NotRequired[list[str]]
 
 
-class RetrievedMemory(Labels):
+class RetrievedMemory(Labels, ScoreExplanation):
     id: int
     statement: str
     status: Status
     status_reason: NotRequired[str | None]
     contradicted_by: NotRequired[list[int]]
-    score_breakdown: NotRequired[ScoreBreakdown]
     # `compact` leaves out the rest.
     type: NotRequired[MemoryType]
     scope: NotRequired[Scope]
@@ -143,8 +147,12 @@ class MemoryHistoryEntry(TypedDict):
     to: NotRequired[str]
 
 
-class MemoryFields(Headline):
+class StoredFields(TypedDict):
+    id: int
     uid: str
+    type: MemoryType
+    scope: Scope
+    statement: str
     why_it_matters: str | None
     assumptions: str | None
     confidence: Confidence
@@ -160,6 +168,9 @@ class MemoryFields(Headline):
     details: str | None
     expires_at: str | None
     outcome_score: float | None
+
+
+class MemoryFields(Headline, StoredFields):
     status_reason: str | None
     labels: list[Label]
     history: list[MemoryHistoryEntry]
@@ -179,7 +190,7 @@ class MemoryLink(TypedDict):
     direction: str
 
 
-class MemoryDetails(MemoryFields):
+class MemoryDetails(MemoryFields, ScoreExplanation):
     conflicts: list[str]
     use_count: int
     last_used_at: str | None
@@ -187,7 +198,41 @@ class MemoryDetails(MemoryFields):
     evidence: list[EvidenceDetails]
     links: list[MemoryLink]
     meta: Meta
-    score_breakdown: NotRequired[ScoreBreakdown]
+
+
+class GraphAnchor(TypedDict):
+    folder: str
+    file: str
+    part: str
+    path: str
+    state: NotRequired[str]
+    moved_to: NotRequired[str]
+
+
+class GraphMemory(MemoryFields):
+    paths: list[GraphAnchor]
+    evidence: list[Evidence]
+    changes: list[ReviewedChange]
+    conflicts: list[RivalEdit]
+    commands: dict[str, str]
+
+
+GraphLink = TypedDict("GraphLink", {"from": int, "link_type": str, "to": int})
+
+
+class GraphData(TypedDict):
+    title: str
+    generated_at: str
+    memories: list[GraphMemory]
+    links: list[GraphLink]
+
+
+class GraphText(TypedDict):
+    text: NotRequired[str]
+
+
+class Graph(GraphData, GraphText):
+    meta: Meta
 
 
 class EmbeddedStore(TypedDict):

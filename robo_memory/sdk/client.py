@@ -115,9 +115,9 @@ def record(type: str, statement: str, repo_path: Folder = None, **options: Any) 
     return RoboCortex(repo_path).record(type, statement, **options)
 
 
-def retrieve(task: str, repo_path: Folder = None, **options: Any) -> Json:
+def retrieve(task: str, repo_path: Folder = None, **options: Any) -> results.Retrieval:
     return RoboCortex(repo_path).retrieve(task, **options)
 
 
-def search(query: str, repo_path: Folder = None, **options: Any) -> Json:
+def search(query: str, repo_path: Folder = None, **options: Any) -> results.SearchResults:
     return RoboCortex(repo_path).search(query, **options)

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from robo_memory.model.types import Json
-from robo_memory.model.vocabulary import Scope
+from robo_memory import results
+from robo_memory.model import defaults
+from robo_memory.model.vocabulary import GraphFormat, MemoryType, Scope, Status
 from robo_memory.sdk import arguments
 from robo_memory.sdk.arguments import Id
 from robo_memory.workspace.runner import Runner
@@ -18,89 +19,105 @@ class RecallMethods:
         self,
         task: str,
         paths: Sequence[str] | None = None,
-        budget_items: int = 15,
-        budget_tokens: int = 2000,
+        budget_items: int = defaults.BUDGET_ITEMS,
+        budget_tokens: int = defaults.BUDGET_TOKENS,
         explain: bool = False,
         *,
         compact: bool = False,
         strict: bool = False,
         exclude: Sequence[int] = (),
-    ) -> Json:
-        """The live memories that matter for a task, best first.
+    ) -> results.Retrieval:
+        """Return the live memories that matter for a task, best first.
 
-        `compact` gives a few short pointers. `strict` keeps only plain matches, for callers that
-        would rather stay silent. `exclude` leaves out memories that the caller already has.
+        `task` says what you are about to do, and `paths` name the code in play. `budget_items` and
+        `budget_tokens` limit the result, and `explain` adds the parts of each score. `compact`
+        gives a few short pointers. `strict` keeps only plain matches, for callers that would
+        rather stay silent. `exclude` leaves out memories that the caller already has.
+        Raises `ValidationError` for a negative budget, or a task with no word and no path.
         """
         from robo_memory.operations.retrieve import Request, retrieve
 
-        task, exclude = arguments.text("task", task), arguments.many("exclude", exclude)
-        budgets = budget_items, budget_tokens
-        return self._runner.run(
-            retrieve,
-            Request(task, arguments.paths(paths), *budgets, explain, compact, strict, exclude),
+        request = Request(
+            arguments.text("task", task),
+            exclude=arguments.many("exclude", exclude),
+            paths=arguments.paths(paths),
+            budget_items=budget_items,
+            budget_tokens=budget_tokens,
+            explain=explain,
+            compact=compact,
+            strict=strict,
         )
+        return self._runner.run(retrieve, request)
 
-    def embed(self, *, rebuild: bool = False, scope: Scope | None = None) -> Json:
-        """Give each memory a vector from the configured model. `rebuild` drops them all first."""
+    def embed(self, *, rebuild: bool = False, scope: Scope | None = None) -> results.Embedded:
+        """Give each memory a vector from the configured model.
+
+        `rebuild` drops the vectors of every model first.
+        Raises `ServiceError` if no model is configured, or its server fails.
+        """
         from robo_memory.operations.embed import embed
 
-        return self._runner.run(embed, rebuild, scope)
+        return self._runner.run(embed, scope, rebuild=rebuild)
 
-    def brief(self, budget_tokens: int = 1200) -> Json:
-        """The project on one page, as sections and as `text`, which may be empty."""
+    def brief(self, budget_tokens: int = defaults.BRIEF_TOKENS) -> results.Brief:
+        """Return the project on one page, as sections and as `text`, which may be empty.
+
+        `budget_tokens` limits the whole result. Raises `ValidationError` if it is negative.
+        """
         from robo_memory.operations.brief import brief
 
         return self._runner.run(brief, budget_tokens)
 
     def graph(
         self,
-        format: str | None = None,
+        format: GraphFormat | None = None,
         *,
-        status: str | None = None,
+        status: Status | None = None,
         scope: Scope | None = None,
-        type: str | None = None,
+        type: MemoryType | None = None,
         tags: Sequence[str] | None = None,
         paths: Sequence[str] | None = None,
         retired: bool = True,
         private: bool = True,
-    ) -> Json:
-        """The `memories` and `links` of a map; with a `format`, also the map itself as `text`."""
-        from robo_memory.operations.graph import graph
-        from robo_memory.store.memories import Filter
+    ) -> results.Graph:
+        """Return the memories and links of one store's map.
 
-        return self._runner.run(
-            graph,
-            format,
-            Filter(type, tags=tags or ()),
-            status=status,
-            scope=scope,
-            paths=arguments.paths(paths),
-            retired=retired,
-            private=private,
-        )
+        With a `format`, the map itself comes as `text`. `status`, `type`, `tags` and `paths`
+        filter as in `list_memories`. Set `retired` or `private` to False to leave those out.
+        Raises `ValidationError` for an unknown format, status or type.
+        """
+        from robo_memory.operations.graph import graph
+        from robo_memory.operations.list import Selection
+
+        selection = Selection(status, scope, type, tags, arguments.paths(paths))
+        return self._runner.run(graph, format, selection, retired=retired, private=private)
 
     def search(
         self,
         query: str,
         scope: Scope | None = None,
-        type: str | None = None,
-        status: str | None = None,
-        limit: int = 50,
+        type: MemoryType | None = None,
+        status: Status | None = None,
+        limit: int = defaults.SEARCH_LIMIT,
         *,
         tags: Sequence[str] | None = None,
-    ) -> Json:
-        """Memories of any status that have one of the query's words."""
-        from robo_memory.operations.list import search
-        from robo_memory.store.memories import Filter
+    ) -> results.SearchResults:
+        """Return at most `limit` memories, of any status, that have one of the words of `query`.
 
-        query = arguments.text("query", query)
-        return self._runner.run(search, query, Filter(type, tags=tags or ()), status, scope, limit)
+        `type`, `status` and `tags` filter as in `list_memories`.
+        Raises `ValidationError` for an unknown status or type, or a negative limit.
+        """
+        from robo_memory.operations.list import Selection
+        from robo_memory.operations.search import search
+
+        selection = Selection(status, scope, type, tags)
+        return self._runner.run(search, arguments.text("query", query), selection, limit)
 
     def list_memories(
         self,
-        status: str | None = None,
+        status: Status | None = None,
         scope: Scope | None = None,
-        type: str | None = None,
+        type: MemoryType | None = None,
         *,
         tags: Sequence[str] | None = None,
         paths: Sequence[str] | None = None,
@@ -108,27 +125,28 @@ class RecallMethods:
         abandoned_without_lesson: bool = False,
         limit: int | None = None,
         offset: int = 0,
-    ) -> list[Json]:
-        from robo_memory.operations.list import list_memories
-        from robo_memory.store.memories import Filter
+    ) -> list[results.ListedMemory]:
+        """Return the memories with this `status` and `type`, all `tags` and any of the `paths`.
 
-        wanted = Filter(type, None, tags or (), None, needs_consolidation, abandoned_without_lesson)
-        return self._runner.run(
-            list_memories,
-            wanted,
-            status=status,
-            scope=scope,
-            paths=arguments.paths(paths),
-            limit=limit,
-            offset=offset,
-        )
+        `needs_consolidation` keeps live memories that are linked as duplicates, and
+        `abandoned_without_lesson` keeps dead ends with no lesson. `limit` and `offset` pick a page.
+        Raises `ValidationError` for an unknown status or type, or a negative number.
+        """
+        from robo_memory.operations.list import Selection, list_memories
+
+        flags = needs_consolidation, abandoned_without_lesson
+        selection = Selection(status, scope, type, tags, arguments.paths(paths), *flags)
+        return self._runner.run(list_memories, selection, limit, offset)
 
     def get_memory(
         self, id: Id, scope: Scope | None = None, *, explain_against: str | None = None
-    ) -> Json:
-        """One memory, with its anchors, evidence, links and history."""
+    ) -> results.MemoryDetails:
+        """Return one memory, with its anchors, evidence, links and history.
+
+        `id` is its number or uid. `explain_against` adds how it would score for that task.
+        Raises `NotFoundError` if there is no such memory.
+        """
         from robo_memory.operations.show import show
 
-        return self._runner.run(
-            show, id, scope, arguments.text("task", explain_against, optional=True)
-        )
+        task = arguments.text("task", explain_against, optional=True)
+        return self._runner.run(show, id, scope, task)

@@ -21,6 +21,7 @@ from robo_memory.store.text_index import TextIndex
 from robo_memory.text.plurals import counted
 
 if TYPE_CHECKING:
+    from robo_memory.store.vectors import Vectors
     from robo_memory.store.work import Work
 
 # With SQLite's default of 2 MB, a large write would spill the same index pages again and again.
@@ -82,6 +83,11 @@ class Store:
         from robo_memory.store.work import Work
 
         return Work(self._database)
+
+    def vectors(self, model: str) -> Vectors:
+        from robo_memory.store.vectors import Vectors
+
+        return Vectors(self._database, model)
 
     def read_transaction(self) -> AbstractContextManager[None]:
         return self._database.read_transaction()

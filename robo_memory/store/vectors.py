@@ -1,33 +1,31 @@
-"""One model's vectors. Each goes, in the same transaction, when its memory's words change."""
+"""A vector is dropped in the same transaction that changes its memory's words."""
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from robo_memory.model import vectors
-from robo_memory.model.vectors import Vector
+from robo_memory.model.vectors import Vector, digest, most_alike, packed, passage, signs, unpacked
 from robo_memory.store.database import LIST, Database, listed
-from robo_memory.store.store import Store
 
-BACKDROP = 0  # in place of a memory's id
+BASELINE = 0  # in place of a memory's id
 # Retrieval has no use for these, so they are neither sent nor compared.
 _IS_DISCARDED = "standing IN ('invalidated', 'archived')"
 _HAS_NONE = "NOT EXISTS (SELECT 1 FROM vector WHERE memory_id = memory.id AND model = ?)"
 
 
 class Vectors:
-    def __init__(self, store: Store, model: str) -> None:
-        self._database, self._model = store._database, model
+    def __init__(self, database: Database, model: str) -> None:
+        self._database, self._model = database, model
 
     def get(self, memory_ids: Iterable[int]) -> dict[int, Vector]:
         query = f"SELECT memory_id, numbers FROM vector WHERE model = ? AND memory_id IN {LIST}"
         rows = self._database.rows(query, self._model, listed(memory_ids))
-        return {key: vectors.unpacked(numbers) for key, numbers in rows}
+        return {key: unpacked(numbers) for key, numbers in rows}
 
     def count(self) -> int:
-        query = f"SELECT count(*) FROM vector WHERE model = ? AND memory_id > {BACKDROP}"
+        query = f"SELECT count(*) FROM vector WHERE model = ? AND memory_id > {BASELINE}"
         return int(self._database.value(query, self._model))
 
     def count_missing(self) -> int:
-        """By subtraction, which saves a look-up for each memory."""
+        """Count by subtraction, which saves a look-up for each memory."""
         query = (
             f"SELECT (SELECT memories FROM tally) - count(*) FROM memory"
             f" WHERE {_IS_DISCARDED} AND {_HAS_NONE}"
@@ -35,7 +33,7 @@ class Vectors:
         return int(self._database.value(query, self._model)) - self.count()
 
     def missing(self, limit: int) -> list[int]:
-        """The newest first."""
+        """Return the memories that lack a vector, the newest first."""
         query = (
             f"SELECT id FROM memory WHERE {_HAS_NONE} AND NOT {_IS_DISCARDED}"
             " ORDER BY id DESC LIMIT ?"
@@ -50,28 +48,22 @@ class Vectors:
 
     def roughly_nearest(self, vector: Vector, count: int) -> list[int]:
         # One long row is several times quicker to fetch than a row for each.
-        ((ids, signs),) = self._database.rows(
+        ((ids, joined),) = self._database.rows(
             "SELECT group_concat(memory_id), group_concat(signs, '') FROM vector"
-            f" WHERE model = ? AND memory_id > {BACKDROP}",
+            f" WHERE model = ? AND memory_id > {BASELINE}",
             self._model,
         )
         if not ids:
             return []
         numbers = ids.split(",")
-        positions = vectors.most_alike(vectors.signs(vector), bytes.fromhex(signs), count)
+        positions = most_alike(signs(vector), bytes.fromhex(joined), count)
         return [int(numbers[position]) for position in positions]
 
     def save(self, made: Mapping[int, Vector], passages: Mapping[int, str]) -> None:
-        """Leaves out those whose memory was edited or forgotten while the model was at work."""
-        present = self.passages(made) | {BACKDROP: ""}
+        """Leave out those whose memory was edited or forgotten while the model was at work."""
+        present = self.passages(made) | {BASELINE: ""}
         rows = [
-            (
-                key,
-                self._model,
-                vectors.digest(words),
-                vectors.signs(each).hex(),
-                vectors.packed(each),
-            )
+            (key, self._model, digest(words), signs(each).hex(), packed(each))
             for key, each in made.items()
             if (words := passages.get(key, "")) == present.get(key)
         ]
@@ -84,11 +76,9 @@ class Vectors:
 def drop_outdated(database: Database, memory_ids: Sequence[int]) -> None:
     for key, words in _passages(database, memory_ids).items():
         query = "DELETE FROM vector WHERE memory_id = ? AND digest != ?"
-        database.run(query, key, vectors.digest(words))
+        database.run(query, key, digest(words))
 
 
 def _passages(database: Database, memory_ids: Iterable[int]) -> dict[int, str]:
     query = f"SELECT id, statement, why_it_matters FROM memory WHERE id IN {LIST}"
-    return {
-        key: vectors.passage(*words) for key, *words in database.rows(query, listed(memory_ids))
-    }
+    return {key: passage(*words) for key, *words in database.rows(query, listed(memory_ids))}

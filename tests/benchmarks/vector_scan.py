@@ -20,7 +20,6 @@ from robo_memory.model.fields import DEFAULTS
 from robo_memory.model.vectors import unit
 from robo_memory.recall.meaning import Meaning
 from robo_memory.store.store import Place, Store
-from robo_memory.store.vectors import Vectors
 
 DIMENSIONS = 384
 AT_ONCE = 1000
@@ -37,7 +36,7 @@ def grow(store, size):
         lacking = range(size - store.memories.count())
         store.append([next_event(new_uid(), [], "recorded", "me", None, payload) for _ in lacking])
     store.detach()
-    before, stored = os.path.getsize(store.path), Vectors(store, "all-MiniLM-L6-v2")
+    before, stored = os.path.getsize(store.path), store.vectors("all-MiniLM-L6-v2")
     missing = stored.missing(size)
     for start in range(0, len(missing), AT_ONCE):
         passages = stored.passages(missing[start : start + AT_ONCE])
@@ -49,7 +48,7 @@ def grow(store, size):
 
 def scan_seconds(place, size):
     with closing(Store(place, print)) as store:
-        stored, task = Vectors(store, "all-MiniLM-L6-v2"), random_vector()
+        stored, task = store.vectors("all-MiniLM-L6-v2"), random_vector()
         started = time.process_time()
         assert stored.count_missing() == 0
         Meaning(stored, task, [0.0] * DIMENSIONS, {}).matches(())

@@ -7,8 +7,7 @@ import time
 import pytest
 
 from robo_memory import RoboCortex, ValidationError
-from robo_memory.recall.disagreement import difference
-from robo_memory.recall.duplicates import near_duplicates
+from robo_memory.recall.duplicates import difference, near_duplicates
 
 
 @pytest.fixture

@@ -1,12 +1,14 @@
 from robo_memory.cli.console import Console
 from robo_memory.cli.parser import Arguments, Parser
 from robo_memory.cli.rendering import brief
+from robo_memory.model import defaults
 from robo_memory.sdk.client import RoboCortex
 
 
 def add_arguments(parser: Parser) -> None:
+    tokens = defaults.BRIEF_TOKENS
     parser.option(
-        "--budget-tokens", metavar="N", type=int, default=1200, help="the most tokens (1200)"
+        "--budget-tokens", metavar="N", type=int, default=tokens, help=f"the most tokens ({tokens})"
     )
     parser.common()
 

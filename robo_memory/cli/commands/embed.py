@@ -1,6 +1,8 @@
+from __future__ import annotations
+
+from robo_memory import results
 from robo_memory.cli.console import Console
 from robo_memory.cli.parser import Arguments, Parser
-from robo_memory.model.types import Json
 from robo_memory.sdk.client import RoboCortex
 from robo_memory.text.plurals import counted
 
@@ -16,7 +18,7 @@ def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> None:
     console.result(cortex.embed(rebuild=arguments.rebuild, scope=arguments.scope), _render)
 
 
-def _render(console: Console, result: Json) -> None:
+def _render(console: Console, result: results.Embedded) -> None:
     for store in result["data"]:
         console.line(
             f"Embedded {counted(store['embedded'], 'memory', 'memories')}.",

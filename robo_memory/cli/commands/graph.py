@@ -1,13 +1,22 @@
+import os
 import sys
 
 from robo_memory.cli.console import Console
 from robo_memory.cli.parser import Arguments, Parser
-from robo_memory.errors import UsageError
+from robo_memory.errors import UsageError, ValidationError
 from robo_memory.exchange.saving import save
-from robo_memory.graph.formats import RENDERERS, format_of
-from robo_memory.model.types import Json
+from robo_memory.graph.formats import RENDERERS
+from robo_memory.model.vocabulary import GraphFormat
 from robo_memory.sdk.client import RoboCortex
 from robo_memory.text.plurals import counted
+
+_BY_ENDING: dict[str, GraphFormat] = {
+    **{f".{name}": name for name in RENDERERS},
+    "": "html",
+    ".htm": "html",
+    ".gv": "dot",
+    ".mmd": "mermaid",
+}
 
 
 def add_arguments(parser: Parser) -> None:
@@ -39,17 +48,22 @@ def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> None:
         retired=not arguments.no_retired,
         private=not arguments.no_private,
     )
-    if output is not None:
-        save(output, graph["text"])
-        counts = {name: len(graph[name]) for name in ("memories", "links")}
-        console.result({"output": output, "format": format, **counts}, _render_saved)
-    else:
-        console.result(graph, _render_text)
+    if output is None:
+        console.result(graph, lambda out, _: out.raw(graph["text"].removesuffix("\n")))
+        return
+    save(output, graph["text"])
+    memories, links = len(graph["memories"]), len(graph["links"])
+    counts = f"{counted(memories, 'memory', 'memories')} and {counted(links, 'link')}"
+    console.result(
+        {"output": output, "format": format, "memories": memories, "links": links},
+        # The output may be /dev/stdout.
+        lambda *_: Console.for_errors().line(f"Wrote {counts} to {output}."),
+    )
 
 
-def _format(chosen: str | None, output: str | None, console: Console) -> str | None:
+def _format(chosen: GraphFormat | None, output: str | None, console: Console) -> GraphFormat | None:
     if output is not None:
-        return chosen or format_of(output)
+        return chosen or _format_of(output)
     if console.as_json:
         return None if chosen == "json" else chosen
     if chosen is None and sys.stdout and sys.stdout.isatty():
@@ -59,13 +73,11 @@ def _format(chosen: str | None, output: str | None, console: Console) -> str | N
     return chosen or "html"
 
 
-def _render_text(console: Console, graph: Json) -> None:
-    console.raw(graph["text"].removesuffix("\n"))
-
-
-def _render_saved(_: Console, result: Json) -> None:
-    memories = counted(result["memories"], "memory", "memories")
-    # The output may be /dev/stdout.
-    Console.for_errors().line(
-        f"Wrote {memories} and {counted(result['links'], 'link')} to {result['output']}."
-    )
+def _format_of(path: str) -> GraphFormat:
+    ending = os.path.splitext(path)[1].lower()
+    if ending not in _BY_ENDING:
+        raise ValidationError(
+            f"cannot tell a format from the ending of {path}",
+            "end it in .html, .json, .dot or .mmd, or give --format",
+        )
+    return _BY_ENDING[ending]

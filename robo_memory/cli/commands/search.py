@@ -1,8 +1,11 @@
+from __future__ import annotations
+
+from robo_memory import results
 from robo_memory.cli.console import Console, styled
 from robo_memory.cli.parser import Arguments, Parser, one_of
 from robo_memory.cli.rendering import memory_table
 from robo_memory.errors import UsageError
-from robo_memory.model.types import Json
+from robo_memory.model.defaults import SEARCH_LIMIT
 from robo_memory.sdk.client import RoboCortex
 
 
@@ -11,7 +14,13 @@ def add_arguments(parser: Parser) -> None:
     parser.option("--query", metavar="TEXT", help="the same, as an option")
     parser.flag("--history", help="search harvested conversations instead, which are untrusted")
     parser.filters()
-    parser.option("--limit", metavar="N", type=int, default=50, help="the most memories (50)")
+    parser.option(
+        "--limit",
+        metavar="N",
+        type=int,
+        default=SEARCH_LIMIT,
+        help=f"the most memories ({SEARCH_LIMIT})",
+    )
     parser.common()
 
 
@@ -34,7 +43,7 @@ def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> None:
     console.result(cortex.search(query, *filters, arguments.limit, tags=arguments.tag), _render)
 
 
-def _render(console: Console, result: Json) -> None:
+def _render(console: Console, result: results.SearchResults) -> None:
     memory_table(console, result["data"])
     if more := result["total"] - result["returned"]:
         console.line(styled(f"... and {more} more; raise --limit to see them.", "dim"))

@@ -1,3 +1,6 @@
+from __future__ import annotations
+
+from robo_memory import results
 from robo_memory.cli.console import Console, status, styled
 from robo_memory.cli.parser import Arguments, Parser
 from robo_memory.cli.rendering import (
@@ -8,7 +11,7 @@ from robo_memory.cli.rendering import (
     section,
     time,
 )
-from robo_memory.model.types import Json
+from robo_memory.cli.run_rendering import snapshot_lines
 from robo_memory.sdk.client import RoboCortex
 
 # A `supersedes` link runs from the old memory to its replacement.
@@ -32,7 +35,7 @@ def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> None:
     console.result(memory, _render)
 
 
-def _render(console: Console, memory: Json) -> None:
+def _render(console: Console, memory: results.MemoryDetails) -> None:
     console.line(
         styled(memory["id"], "bold"), "  ", status(memory["status"]), "  ", labelled(memory)
     )
@@ -45,12 +48,13 @@ def _render(console: Console, memory: Json) -> None:
     section(console, "Evidence", [row for item in memory["evidence"] for row in _evidence(item)])
     section(console, "Links", [(_link(memory["id"], link),) for link in memory["links"]])
     history = [
-        (styled(time(e["at"]), "dim"), e["actor"], e["kind"], _story(e)) for e in memory["history"]
+        (styled(time(e["at"]), "dim"), e["actor"], e["kind"], _description(e))
+        for e in memory["history"]
     ]
     section(console, "History", history)
 
 
-def _facts(memory: Json) -> Json:
+def _facts(memory: results.MemoryDetails) -> dict[str, object]:
     used = memory["last_used_at"]
     return {
         "reason": memory["status_reason"],
@@ -69,15 +73,15 @@ def _facts(memory: Json) -> Json:
         "outcomes": memory["outcome_score"],
         "revision": memory["revision"],
         "uid": memory["uid"],
-        "score": score_parts(memory.get("score_breakdown", {})),
+        "score": score_parts(memory.get("score_breakdown")),
     }
 
 
-def _state(anchor: Json) -> str:
+def _state(anchor: results.AnchorState) -> str:
     return styled(anchor_state(anchor), "green" if anchor["state"] == "holds" else "yellow")
 
 
-def _evidence(item: Json) -> list[tuple[object, ...]]:
+def _evidence(item: results.EvidenceDetails) -> list[tuple[object, ...]]:
     content = item.get("cold_storage_content")
     notes = {
         "seen": item["origin"] != "local" and f"by {item['created_by']}, not in this clone",
@@ -88,24 +92,22 @@ def _evidence(item: Json) -> list[tuple[object, ...]]:
         "kept": content and f"{len(content)} characters, shown by --json",
     }
     lines = [f"{name}: {text}" for name, text in notes.items() if text]
-    if item.get("run"):
-        from robo_memory.cli.run_rendering import snapshot_lines
-
-        lines += snapshot_lines(item["run"], item["changes"])
+    if run := item.get("run"):
+        lines += snapshot_lines(run, item["changes"])
     return [
         (item["id"], item["kind"], item["status"], item["description"]),
         *(("", "", "", styled(line, "dim")) for line in lines),
     ]
 
 
-def _link(own: int, link: Json) -> str:
+def _link(own: int, link: results.MemoryLink) -> str:
     kind, other = link["link_type"], link["memory_id"]
     if words := _LINK_WORDS.get((kind, link["direction"])):
         return f"{own} {words} {other}"
     return f"{own} {kind} {other}" if link["direction"] == "outgoing" else f"{other} {kind} {own}"
 
 
-def _story(entry: Json) -> str:
+def _description(entry: results.MemoryHistoryEntry) -> str:
     parts = [f"{name}: {str(value)[:500]}" for name, value in entry.get("changes", {}).items()]
     parts += entry.get("paths", ())
     if "link_type" in entry:
@@ -115,6 +117,6 @@ def _story(entry: Json) -> str:
         parts.append(f"evidence {entry['evidence_id']}")
     if entry.get("origin", "local") != "local":
         parts.append(f"({entry['origin']})")
-    if entry.get("commit"):
-        parts.append(f"at {entry['commit'][:10]}")
+    if commit := entry.get("commit"):
+        parts.append(f"at {commit[:10]}")
     return "; ".join(filter(None, [entry["reason"], *parts]))

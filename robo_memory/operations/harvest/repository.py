@@ -18,7 +18,7 @@ from robo_memory.model.harvest import Candidate, Proposal
 from robo_memory.model.progress import report
 from robo_memory.model.vocabulary import REPOSITORY_SOURCES, RepositorySource
 from robo_memory.operations.inbox import open_inbox, settled_among
-from robo_memory.recall.disagreement import REPETITION, difference
+from robo_memory.recall.duplicates import REPETITION, difference
 from robo_memory.recall.similar import overlap, similar, subject
 from robo_memory.store.inbox import InboxFile
 from robo_memory.text import secrets
