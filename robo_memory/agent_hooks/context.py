@@ -109,7 +109,7 @@ def _matching(cortex: RoboCortex, task: str, paths: Sequence[str], known: list[i
 def _drifted(cortex: RoboCortex, edited: Sequence[str]) -> list[Json]:
     anchored = {item["id"] for item in cortex.list_memories(paths=edited)} if edited else set()
     affected = cortex.affected(working=True)["data"] if anchored else []
-    return [item for item in affected if item["id"] in anchored]
+    return [dict(item) for item in affected if item["id"] in anchored]
 
 
 class _Note(NamedTuple):

@@ -1,12 +1,14 @@
-"""Affected memories in the forms that forges show beside a pull request's diff."""
+"""This module writes affected memories in the forms that forges show beside a pull request."""
+
+from __future__ import annotations
 
 import json
 from collections.abc import Callable, Iterator
 from hashlib import sha256
+from urllib.parse import quote
 
-from robo_memory import __version__
+from robo_memory import __version__, results
 from robo_memory.cli.rendering import anchor_state
-from robo_memory.model.types import Json
 from robo_memory.text.escaping import inert
 from robo_memory.workspace.remedies import commands
 
@@ -15,15 +17,17 @@ _SUMMARY = "This change alters code that a memory is about."
 _ADVICE = "Review the memory with `roco review`, and commit the file that it stages."
 
 
-def _findings(result: Json) -> Iterator[tuple[Json, Json]]:
+def _findings(
+    result: results.AffectedMemories,
+) -> Iterator[tuple[results.AffectedMemory, results.AnchorChange]]:
     return ((item, change) for item in result["data"] for change in item["changes"])
 
 
-def _remedies(item: Json) -> dict[str, str]:
-    return commands(item | {"id": item["uid"]})
+def _remedies(item: results.AffectedMemory) -> dict[str, str]:
+    return commands(item["uid"], item["changes"], item)
 
 
-def _message(item: Json, change: Json) -> str:
+def _message(item: results.AffectedMemory, change: results.AnchorChange) -> str:
     lines = [
         f"Memory {item['uid']} needs review: {item['statement']}",
         f"{change['path']}: {anchor_state(change)}",
@@ -33,11 +37,11 @@ def _message(item: Json, change: Json) -> str:
     return "\n".join(map(inert, lines))
 
 
-def _key(item: Json, change: Json) -> str:
+def _key(item: results.AffectedMemory, change: results.AnchorChange) -> str:
     return sha256(f"{item['uid']} {change['path']}".encode()).hexdigest()[:32]
 
 
-def github(result: Json) -> str:
+def github(result: results.AffectedMemories) -> str:
     def escaped(text: str, more: str = "") -> str:
         return "".join(f"%{ord(each):02X}" if each in f"%\r\n{more}" else each for each in text)
 
@@ -48,7 +52,7 @@ def github(result: Json) -> str:
     )
 
 
-def gitlab(result: Json) -> str:
+def gitlab(result: results.AffectedMemories) -> str:
     issues = [
         {
             "description": _message(item, change),
@@ -62,16 +66,14 @@ def gitlab(result: Json) -> str:
     return json.dumps(issues)
 
 
-def sarif(result: Json) -> str:
-    from urllib.parse import quote
-
+def sarif(result: results.AffectedMemories) -> str:
     rule = {
         "id": _RULE,
         "shortDescription": {"text": _SUMMARY},
         "fullDescription": {"text": f"{_SUMMARY} Nobody has verified the memory against it."},
         "help": {"text": _ADVICE},
     }
-    results = [
+    findings = [
         {
             "ruleId": _RULE,
             "level": "error",
@@ -93,18 +95,13 @@ def sarif(result: Json) -> str:
     ]
     run = {
         "tool": {"driver": {"name": "roco", "version": __version__, "rules": [rule]}},
-        "results": results,
+        "results": findings,
     }
-    return json.dumps(
-        {
-            "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
-            "version": "2.1.0",
-            "runs": [run],
-        }
-    )
+    schema = "https://json.schemastore.org/sarif-2.1.0.json"
+    return json.dumps({"$schema": schema, "version": "2.1.0", "runs": [run]})
 
 
-def markdown(result: Json) -> str:
+def markdown(result: results.AffectedMemories) -> str:
     """Stored text appears only inside fences, where it can be no markup and mention nobody."""
     if not result["data"]:
         return "No memories are affected."
@@ -113,21 +110,10 @@ def markdown(result: Json) -> str:
         blocks += [f"### `{item['uid']}`", _fenced("text", [f"> {item['statement']}"])]
         for change in item["changes"]:
             notes = [f"{change['path']}: {anchor_state(change)}", *change["contradictions"]]
-            blocks.append(
-                _fenced(
-                    "diff", [*(f"# {note}" for note in notes), *map(_diff_line, change["diff"])]
-                )
-            )
-        blocks.append(
-            _fenced(
-                "sh",
-                [
-                    line
-                    for case, command in _remedies(item).items()
-                    for line in (f"# {case}", command)
-                ],
-            )
-        )
+            lines = [*(f"# {note}" for note in notes), *map(_diff_line, change["diff"])]
+            blocks.append(_fenced("diff", lines))
+        script = [line for case, run in _remedies(item).items() for line in (f"# {case}", run)]
+        blocks.append(_fenced("sh", script))
     return "\n\n".join(blocks)
 
 
@@ -148,7 +134,7 @@ def _backslashed(text: str, special: str) -> str:
     return "".join(f"\\{each}" if each in special else each for each in text)
 
 
-FORMATS: dict[str, Callable[[Json], str]] = {
+FORMATS: dict[str, Callable[[results.AffectedMemories], str]] = {
     "markdown": markdown,
     "github": github,
     "gitlab": gitlab,

@@ -1,4 +1,4 @@
-"""`hooks check`. It runs on every commit, so it can be reached without building a parser."""
+"""`hooks check` runs on every commit, so it can be reached without building a parser."""
 
 from robo_memory.cli.console import Console, as_failure, show_progress, styled
 from robo_memory.errors import NotInitializedError

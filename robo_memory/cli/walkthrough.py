@@ -1,12 +1,15 @@
-"""The review on a terminal: one memory at a time, one key for each."""
+"""On a terminal, a review shows one memory at a time, and one key settles each."""
+
+from __future__ import annotations
 
 from collections.abc import Callable
 
+from robo_memory import results
 from robo_memory.cli import prompts
 from robo_memory.cli.console import Console, status, styled
-from robo_memory.cli.remedies import changes
+from robo_memory.cli.remedies import show_change
 from robo_memory.errors import RoboCortexError
-from robo_memory.model.types import Json
+from robo_memory.operations.status import inheritance
 from robo_memory.sdk.client import RoboCortex
 from robo_memory.text.escaping import inert
 from robo_memory.workspace.remedies import missing
@@ -15,7 +18,7 @@ _MENU = "[c]onfirm  [e]dit  [s]upersede  [i]nvalidate  re-[a]nchor  [n]ext  [q]u
 _SKIP = "n \n"
 
 
-def case(console: Console, item: Json, place: str = "") -> None:
+def show_item(console: Console, item: results.ReviewItem, place: str = "") -> None:
     console.line(
         styled(place, "dim"),
         styled(item["id"], "bold"),
@@ -34,24 +37,25 @@ def case(console: Console, item: Json, place: str = "") -> None:
         console.line("    ", styled(told, "dim"))
         for change in evidence.get("changes", ()):
             console.line("      ", styled(f"! {change}", "red"))
-    changes(console, item, in_full=True)
+    for altered in item["changes"]:
+        show_change(console, altered, altered["diff"], altered["commit"])
 
 
-def walk(console: Console, cortex: RoboCortex, items: list[Json]) -> None:
-    def settle(item: Json, place: str) -> bool:
+def walk(console: Console, cortex: RoboCortex, items: list[results.ReviewItem]) -> None:
+    def settle(item: results.ReviewItem, place: str) -> bool:
         # Settling one memory may have settled those that depend on it.
         if not (item["changes"] or cortex.review([item["uid"]])["data"]):
             return True
         console.line()
-        case(console, item, place)
+        show_item(console, item, place)
         return _decide(console, cortex, item)
 
     prompts.walk(console, items, settle)
 
 
-def _decide(console: Console, cortex: RoboCortex, item: Json) -> bool:
+def _decide(console: Console, cortex: RoboCortex, item: results.ReviewItem) -> bool:
     while True:
-        is_gone = item["changes"] and len(missing(item)) == len(item["changes"])
+        is_gone = item["changes"] and len(missing(item["changes"])) == len(item["changes"])
         menu = _MENU.removeprefix("[c]onfirm  ") if is_gone else _MENU
         pressed = prompts.key(menu, {*_ACTIONS, *_SKIP, "q"} - ({"c"} if is_gone else set()))
         if pressed == "q":
@@ -70,22 +74,22 @@ def _decide(console: Console, cortex: RoboCortex, item: Json) -> bool:
             )
             return True
         item = left[0]
-        case(console, item, "still open: ")
+        show_item(console, item, "still open: ")
 
 
 def _reason(default: str) -> str:
     return prompts.text(f"Reason [{default}]: ") or default
 
 
-def _confirm(cortex: RoboCortex, item: Json) -> bool:
+def _confirm(cortex: RoboCortex, item: results.ReviewItem) -> bool:
     return bool(cortex.change_status(item["uid"], "activate", _reason("still true")))
 
 
-def _invalidate(cortex: RoboCortex, item: Json) -> bool:
+def _invalidate(cortex: RoboCortex, item: results.ReviewItem) -> bool:
     return bool(cortex.change_status(item["uid"], "invalidate", _reason("no longer true")))
 
 
-def _edit(cortex: RoboCortex, item: Json) -> bool:
+def _edit(cortex: RoboCortex, item: results.ReviewItem) -> bool:
     before = inert(item["statement"])
     statement = prompts.text("Statement: ", before)
     if statement in ("", before):
@@ -96,29 +100,18 @@ def _edit(cortex: RoboCortex, item: Json) -> bool:
     return True
 
 
-def _supersede(cortex: RoboCortex, item: Json) -> bool:
+def _supersede(cortex: RoboCortex, item: results.ReviewItem) -> bool:
     answer = prompts.text("The new statement, or the number of the memory that replaces it: ")
     if not answer:
         return False
     reason = _reason("replaced in review")
-    replacement = answer if answer.isdecimal() else _successor(cortex, item, answer)
-    return bool(cortex.change_status(item["uid"], "supersede", reason, supersedes=replacement))
+    if not answer.isdecimal():
+        old = cortex.get_memory(item["uid"])
+        answer = cortex.record(old["type"], answer, **inheritance(old, item["changes"]))["uid"]
+    return bool(cortex.change_status(item["uid"], "supersede", reason, supersedes=answer))
 
 
-def _successor(cortex: RoboCortex, item: Json, statement: str) -> str:
-    old = cortex.get_memory(item["uid"])
-    places = {each["path"]: each for each in [*old["paths"], *item["changes"]]}
-    paths = [
-        each.get("moved_to", path) for path, each in places.items() if each["state"] != "missing"
-    ]
-    kept: Json = {
-        name: old[name]
-        for name in ("scope", "confidence", "assumptions", "tags", "importance", "private")
-    }
-    return str(cortex.record(old["type"], statement, paths=paths, **kept)["uid"])
-
-
-def _reanchor(cortex: RoboCortex, item: Json) -> bool:
+def _reanchor(cortex: RoboCortex, item: results.ReviewItem) -> bool:
     asked = [(change["path"], change.get("moved_to", "")) for change in item["changes"]]
     moves = [
         (old, new)
@@ -135,7 +128,7 @@ def _reanchor(cortex: RoboCortex, item: Json) -> bool:
     return bool(moves)
 
 
-_ACTIONS: dict[str, Callable[[RoboCortex, Json], bool]] = {
+_ACTIONS: dict[str, Callable[[RoboCortex, results.ReviewItem], bool]] = {
     "c": _confirm,
     "e": _edit,
     "s": _supersede,

@@ -1,1 +1,1 @@
-"""Whether anchored code is still a version that someone verified."""
+"""This package decides whether anchored code is still a version that someone verified."""

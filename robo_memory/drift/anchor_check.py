@@ -1,13 +1,23 @@
-"""Where an anchor's code is in one snapshot, and whether it holds there."""
+"""This module finds an anchor's code in a snapshot, wherever it has moved, and checks it."""
 
+from collections import Counter
+from collections.abc import Sequence
+from itertools import islice
 from typing import NamedTuple
 
+from robo_memory.drift.move_index import family_of, name_of, words_in
 from robo_memory.drift.reader import Code, Reader
-from robo_memory.git.objects import FILE, Entry
-from robo_memory.git.snapshots import Snapshot
+from robo_memory.drift.targets import is_storable, line_range, line_target
+from robo_memory.git.objects import FILE, SUBMODULE, SYMLINK, Entry
+from robo_memory.git.snapshots import Snapshot, Tree
 from robo_memory.model.types import Anchor, Target, Version
 
 HOLDS, CHANGED, MISSING = "holds", "changed", "missing"
+
+# Git's own default for calling a deletion and an addition a rename.
+_MIN_LIKENESS = 0.5
+_MAX_NEW_NAMES = 200
+_FEW_FILES = 20  # So few are compared sooner than they are indexed.
 
 
 class AnchorCheck(NamedTuple):
@@ -20,20 +30,18 @@ class AnchorCheck(NamedTuple):
         return self.code.fingerprint if self.code else None
 
     def has_moved(self, anchor: Anchor) -> bool:
-        """To another file or name. Lines that shift within their file have not moved."""
+        """Tell whether the file or the name differs. Lines that only shift have not moved."""
         if anchor.target.kind == "lines":
             return self.target.path != anchor.target.path
         return self.target != anchor.target
 
 
 def check_anchor(reader: Reader, anchor: Anchor, snapshot: Snapshot) -> AnchorCheck:
-    """A pure function of the anchor's verified versions and the snapshot."""
+    """Check an anchor. The answer depends only on its verified versions and the snapshot."""
     at_home = check_at(reader, anchor, anchor.target, snapshot)
     if at_home.state != MISSING:
         return at_home
-    from robo_memory.drift.moves import follow
-
-    return follow(reader, anchor, snapshot) or at_home
+    return _follow(reader, anchor, snapshot) or at_home
 
 
 def check_at(reader: Reader, anchor: Anchor, target: Target, snapshot: Snapshot) -> AnchorCheck:
@@ -41,9 +49,7 @@ def check_at(reader: Reader, anchor: Anchor, target: Target, snapshot: Snapshot)
     if blob is None:
         return AnchorCheck(MISSING, target)
     if target.kind == "lines":
-        from robo_memory.drift.ranges import check_lines
-
-        return check_lines(reader, anchor, target, snapshot)
+        return _check_lines(reader, anchor, target, snapshot)
     if _is_verified_blob(anchor, target, blob):
         return AnchorCheck(HOLDS, target)
     code = reader.code(target, snapshot)
@@ -54,10 +60,47 @@ def check_at(reader: Reader, anchor: Anchor, target: Target, snapshot: Snapshot)
     return AnchorCheck(CHANGED, target, code)
 
 
+def _check_lines(reader: Reader, anchor: Anchor, target: Target, snapshot: Snapshot) -> AnchorCheck:
+    entry = snapshot.entry(target.path)
+    if entry is None or entry.mode in (SYMLINK, SUBMODULE):
+        return AnchorCheck(MISSING, target)
+    for version in reversed(anchor.versions):
+        if version.blob == entry.blob:
+            return AnchorCheck(HOLDS, version.target._replace(path=target.path))
+    if (source := reader.source(target.path, entry.blob)) is None:
+        return AnchorCheck(MISSING, target)
+    for version in reversed(anchor.versions):
+        if code := reader.find_verified_lines(version, target.path, entry):
+            return AnchorCheck(HOLDS, code.target)
+    from robo_memory.drift.textdiff import follow_range
+
+    latest = anchor.versions[-1]
+    verified = reader.verified_source(latest)
+    now = verified and follow_range(verified.lines, source.lines, *line_range(latest.target))
+    code = reader.code_in(line_target(target.path, *now), entry) if now else None
+    if code is None or code.blank:
+        return AnchorCheck(MISSING, target)
+    return AnchorCheck(CHANGED, code.target, code)
+
+
+def unverified_change(
+    reader: Reader, anchor: Anchor, parents: Sequence[Tree], after: Snapshot
+) -> AnchorCheck | None:
+    """Return the check of `after`, if its code is unverified and no parent had it already."""
+    seen = check_anchor(reader, anchor, after)
+    if seen.state == HOLDS:
+        return None
+    for parent in parents:
+        before = check_anchor(reader, anchor, parent)
+        if (before.state, before.fingerprint) == (seen.state, seen.fingerprint):
+            return None
+    return seen
+
+
 def prepared_by_file(
     reader: Reader, by_memory: dict[int, list[Anchor]], *snapshots: Snapshot
 ) -> list[tuple[int, list[Anchor]]]:
-    """Fingerprints what it can in bulk, and orders the memories by file for the rest."""
+    """Fingerprint in bulk where that pays, and return the memories in the order of their files."""
     for snapshot in snapshots:
         changed = [
             anchor.target
@@ -100,3 +143,184 @@ def _as_verified(reader: Reader, version: Version, now: Target) -> Code | None:
 
 def reason_for(anchor: Anchor, state: str) -> str:
     return f"path_{state}:{anchor.target.label}"
+
+
+def _follow(reader: Reader, anchor: Anchor, snapshot: Snapshot) -> AnchorCheck | None:
+    """Find the code in its new place, if there is exactly one that it can be."""
+    # A branch on which the move was never made has the code where it used to be.
+    former = dict.fromkeys(version.target for version in reversed(anchor.versions))
+    earlier = [
+        check_at(reader, anchor, target, snapshot) for target in former if target != anchor.target
+    ]
+    for seen in earlier:
+        if seen.state == HOLDS:
+            return seen
+    earlier = [seen for seen in earlier if seen.state == CHANGED]
+    found = possible_moves(reader, anchor, snapshot)
+    if same := [seen for seen in found if seen.state == HOLDS]:
+        rivals = (seen for seen in found if seen.state != HOLDS and _is_like(reader, anchor, seen))
+        found = [*same, *islice(rivals, 1)]
+    else:
+        found += _renamed(reader, anchor, snapshot)
+    found += [seen for seen in earlier if _is_like(reader, anchor, seen)]
+    places = list({seen.target: seen for seen in found or earlier[:1]}.values())
+    return places[0] if len(places) == 1 else None
+
+
+def possible_moves(
+    reader: Reader, anchor: Anchor, snapshot: Snapshot, among: frozenset[str] | None = None
+) -> list[AnchorCheck]:
+    """Find the files that have gained the code, or much the same, since it was verified."""
+    if anchor.target.spans_files:
+        return _folders_like(reader, anchor, snapshot, among)
+    # A symbol that was renamed on one branch goes by its old name on another.
+    is_symbol = anchor.target.kind == "symbol"
+    by_name = {each.target.selector if is_symbol else "": each for each in anchor.versions}
+    return [
+        seen
+        for version in by_name.values()
+        for seen in _gained(reader, anchor, version, snapshot, among)
+    ]
+
+
+def _gained(
+    reader: Reader,
+    anchor: Anchor,
+    latest: Version,
+    snapshot: Snapshot,
+    among: frozenset[str] | None,
+) -> list[AnchorCheck]:
+    anchor = anchor._replace(target=latest.target)
+    verified = reader.code_in(latest.target, Entry(FILE, latest.blob))
+    if verified and verified.blank:
+        return []  # One empty file is like any other.
+    origin = reader.repository.tree(latest.commit)
+    if among is None:
+        among = reader.changes(snapshot, origin)
+    found = []
+    for path in sorted(filter(is_storable, _suspects(reader, anchor, latest, snapshot, among))):
+        entry = snapshot.entry(path)
+        if entry and _may_have_gained(reader, anchor, path, entry, origin):
+            seen = check_at(reader, anchor, anchor.target._replace(path=path), snapshot)
+            is_namesake = seen.state == CHANGED and origin and anchor.target.kind == "symbol"
+            if seen.state == HOLDS or is_namesake or _is_like(reader, anchor, seen):
+                found.append(seen)
+    return found
+
+
+def _suspects(
+    reader: Reader, anchor: Anchor, latest: Version, snapshot: Snapshot, among: frozenset[str]
+) -> frozenset[str]:
+    """Keep the files with its bytes, all the words of its code, or those of half its lines."""
+    home, is_symbol = latest.target.path, latest.target.kind == "symbol"
+    if len(among) <= _FEW_FILES and not is_symbol:
+        return among
+    move_index = reader.move_index(snapshot, among)
+    found = move_index.with_blobs(version.blob for version in anchor.versions)
+    if is_symbol:
+        found |= move_index.having([(_names_in(latest.target.selector), 1)], 1, like=home)
+    elif reader.repository.tree(latest.commit) is None:
+        found.update(move_index.named_like(home))
+    elif move_index.has_family_of(home):
+        for version in {each.fingerprint: each for each in anchor.versions}.values():
+            found |= move_index.having([(_words_of_code(reader, version), 1)], 1, like=home)
+        lines = [(words_in(line), len(line)) for line in _verified_lines(reader, anchor)]
+        found |= move_index.having(lines, _MIN_LIKENESS, like=home)
+    return among & found
+
+
+def _words_of_code(reader: Reader, version: Version) -> set[str]:
+    """Return the words that any file with the same fingerprint has too."""
+    source = reader.source(version.target.path, version.blob)
+    if source is None:
+        return set()
+    span = line_range(version.target) if version.target.kind == "lines" else (1, len(source.lines))
+    return _names_in(source.code_between(*span)) & words_in("\n".join(source.lines))
+
+
+def _names_in(text: str) -> set[str]:
+    """A number can be spelled in several ways, and an item of a list is named by one."""
+    return {word for word in words_in(text) if not word[0].isdigit()}
+
+
+def _folders_like(
+    reader: Reader, anchor: Anchor, snapshot: Snapshot, among: frozenset[str] | None
+) -> list[AnchorCheck]:
+    """Find the new folders that have most of the names that the anchored folder had."""
+    latest = anchor.versions[-1]
+    origin = reader.repository.tree(latest.commit)
+    if origin is None or latest.target.kind != "directory":
+        return []
+    names = {path.removeprefix(latest.target.path) for path in origin.files(latest.target.path)}
+    hits: Counter[str] = Counter()
+    for path in reader.changes(snapshot, origin) if among is None else among:
+        cuts = [place + 1 for place, character in enumerate(path) if character == "/"]
+        hits.update(path[:cut] for cut in cuts if path[cut:] in names and snapshot.entry(path))
+    # Given only some paths, the question is whether they could matter.
+    least = len(names) * _MIN_LIKENESS if among is None else 1
+    return [
+        check_at(reader, anchor, Target("directory", folder), snapshot)
+        for folder, count in sorted(hits.items())
+        if count >= least and origin.folder_id(folder) is None and is_storable(folder)
+    ]
+
+
+def _may_have_gained(
+    reader: Reader, anchor: Anchor, path: str, entry: Entry, origin: Tree | None
+) -> bool:
+    target = anchor.target
+    before = origin.entry(path) if origin else None
+    if entry == before:
+        return False
+    if any(version.blob == entry.blob for version in anchor.versions):
+        return True
+    if family_of(path) != family_of(target.path):
+        return False
+    if before is None and origin and origin.has_blob(entry.blob):
+        return False  # It is another file that moved, with whatever it had before.
+    if target.kind == "symbol":
+        return not (before and reader.code_in(target._replace(path=path), before))
+    # Without the commit that it was verified at, only the name can tell a new file.
+    return before is None if origin else name_of(path) == name_of(target.path)
+
+
+def _renamed(reader: Reader, anchor: Anchor, snapshot: Snapshot) -> list[AnchorCheck]:
+    """Find the new names in the anchor's own file whose code is most like the verified code."""
+    target = anchor.target
+    entry = snapshot.entry(target.path) if target.kind == "symbol" else None
+    before = entry and reader.verified_source(anchor.versions[-1])
+    after = entry and reader.source(target.path, entry.blob)
+    if not (before and after):
+        return []
+    likeness = {}
+    for name in sorted(set(after.names()) - set(before.names()))[:_MAX_NEW_NAMES]:
+        code = reader.code(target._replace(selector=name), snapshot)
+        if code:
+            seen = AnchorCheck(CHANGED, code.target, code)
+            likeness[seen] = _likeness(reader, anchor, seen)
+    best = max([_MIN_LIKENESS, *likeness.values()])
+    return [seen for seen in likeness if likeness[seen] == best]
+
+
+def _is_like(reader: Reader, anchor: Anchor, seen: AnchorCheck) -> bool:
+    return _likeness(reader, anchor, seen) >= _MIN_LIKENESS
+
+
+def _likeness(reader: Reader, anchor: Anchor, seen: AnchorCheck) -> float:
+    """Return the share of the longer text that is in common lines, ignoring the symbol's name."""
+    if seen.code is None:
+        return 0.0
+    old = _verified_lines(reader, anchor)
+    new = _nameless(reader.lines(seen.code), seen.target)
+    longer = max(sum(map(len, old)), sum(map(len, new)), 1)
+    return sum(map(len, old & new)) / longer
+
+
+def _verified_lines(reader: Reader, anchor: Anchor) -> set[str]:
+    latest = anchor.versions[-1]
+    return _nameless(reader.verified_lines(latest), latest.target)
+
+
+def _nameless(lines: list[str], target: Target) -> set[str]:
+    name = target.selector.rpartition(".")[2] if target.kind == "symbol" else ""
+    return {line.replace(name, "").strip() for line in lines}

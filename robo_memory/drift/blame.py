@@ -1,4 +1,4 @@
-"""The commit that last changed each anchor's code, not merely its file."""
+"""This module finds the commit that last changed an anchor's code, not merely its file."""
 
 from collections.abc import Iterable
 from contextlib import closing
@@ -13,7 +13,7 @@ _MAX_COMMITS = 1000
 
 
 def last_changes(reader: Reader, wanted: Iterable[tuple[Anchor, Target]]) -> dict[Anchor, Commit]:
-    """For anchors, each with the place where its code now is or last was."""
+    """Return the commit for each anchor, given the place where its code is or last was."""
     repository = reader.repository
     pending = dict(wanted)
     found: dict[Anchor, Commit] = {}

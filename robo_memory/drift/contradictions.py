@@ -1,4 +1,4 @@
-"""What a statement says that has plainly left the code."""
+"""This module finds what a statement says that has plainly left the code."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -9,11 +9,11 @@ _QUOTED = r"""`([^`]+)`|"([^"]+)"|(?<!\w)'([^']+)'(?!\w)"""
 _NAME = r"\b(?:[A-Za-z]\w*_\w*|_\w+|[A-Za-z][a-z0-9]*[A-Z]\w*|\w+(?=\())"
 _STRING = r"""["']([\w./:-]{3,80})["']"""
 _ASSIGNMENT = r"""(\w+)["']?\s*(?::[^=:,(){}]{0,60})?(?:(?<![=!<>]):?=(?!=)|:)\s*([^,;#){}]+)"""
-_LONGEST_LINE = 400
+_MAX_LINE_LENGTH = 400
 
 
 def contradictions(statement: str, old: Sequence[str], new: Sequence[str]) -> list[str]:
-    """Such as "says 50; BATCH is now 60"."""
+    """Return findings such as "says 50; BATCH is now 60"."""
     before, after = "\n".join(old), "\n".join(new)
     literals = [said for said in dict.fromkeys(_literals(statement, before)) if _has(before, said)]
     if not literals:
@@ -62,7 +62,7 @@ def _assignments(lines: Sequence[str], unless_in: Sequence[str]) -> dict[str, st
     values: dict[str, str] = {}
     unchanged = set(unless_in)
     for line in lines:
-        if len(line) <= _LONGEST_LINE and line not in unchanged:
+        if len(line) <= _MAX_LINE_LENGTH and line not in unchanged:
             for name, value in re.findall(_ASSIGNMENT, line.partition(" //")[0]):
                 values.setdefault(name, value.strip()[:60])
     return values

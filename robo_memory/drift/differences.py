@@ -1,7 +1,8 @@
-"""What became of anchored code since it was verified, for a person to read."""
+"""This module describes what became of anchored code since it was verified."""
 
-from typing import NamedTuple
+from __future__ import annotations
 
+from robo_memory import results
 from robo_memory.drift import textdiff
 from robo_memory.drift.anchor_check import AnchorCheck
 from robo_memory.drift.contradictions import contradictions
@@ -15,36 +16,29 @@ from robo_memory.text import secrets
 _MAX_VERSIONS_COMPARED = 5
 _MAX_FILES = 20
 _MAX_LINES = 200
-_WIDEST_LINE = 200
-
-
-class Difference(NamedTuple):
-    diff: list[str]
-    contradictions: list[str]
-    # The first lines that changed, as the file now numbers them.
-    file: str
-    line: int = 1
-    end_line: int = 1
+_MAX_LINE_LENGTH = 200
 
 
 def difference(
     reader: Reader, anchor: Anchor, seen: AnchorCheck, snapshot: Snapshot, statement: str
-) -> Difference:
+) -> results.CodeDifference:
     if anchor.target.spans_files:
         old, new, file = _files_that_differ(reader, anchor, seen.target, snapshot)
-        return Difference(_shown(old, new), contradictions(statement, old, new), file)
-    new = _masked(reader.lines(seen.code)) if seen.code else []
-    # Several branches may each have had a review. The nearest version is the one meant.
-    recent = reversed(anchor.versions[-_MAX_VERSIONS_COMPARED:])
-    verified = [lines for each in recent if (lines := _masked(reader.verified_lines(each)))]
-    old = min(verified, key=lambda lines: len(set(lines) ^ set(new)), default=[])
-    place = (
-        seen.target.path,
-        *_first_change(old, new, line_numbers(seen.code.spans) if seen.code else []),
-    )
-    if not old:
-        return Difference([], [], *place)
-    return Difference(_shown(old, new), contradictions(statement, old, new), *place)
+        line = end_line = 1
+    else:
+        file, new = seen.target.path, _masked(reader.lines(seen.code)) if seen.code else []
+        # Several branches may each have had a review. The nearest version is the one meant.
+        recent = reversed(anchor.versions[-_MAX_VERSIONS_COMPARED:])
+        verified = [lines for each in recent if (lines := _masked(reader.verified_lines(each)))]
+        old = min(verified, key=lambda lines: len(set(lines) ^ set(new)), default=[])
+        line, end_line = _first_change(old, new, line_numbers(seen.code.spans) if seen.code else [])
+    return {
+        "diff": _shown(old, new) if old or anchor.target.spans_files else [],
+        "contradictions": contradictions(statement, old, new),
+        "file": file,
+        "line": line,
+        "end_line": end_line,
+    }
 
 
 def _first_change(old: list[str], new: list[str], numbers: list[int]) -> tuple[int, int]:
@@ -95,4 +89,4 @@ def _masked(lines: list[str]) -> list[str]:
 
 
 def _cut(line: str) -> str:
-    return line if len(line) <= _WIDEST_LINE else line[:_WIDEST_LINE] + textdiff.GAP
+    return line if len(line) <= _MAX_LINE_LENGTH else line[:_MAX_LINE_LENGTH] + textdiff.GAP

@@ -1,7 +1,7 @@
-"""Which anchors do not hold in a tree, worked out from the last survey and what changed since.
+"""The drift index knows which anchors do not hold in a tree.
 
-The saved drift_index is marked with the tree and the events that it was made of, so it cannot go
-stale. Only its difference from the present is ever looked at.
+The saved index names the tree and the events that it was made of, so it cannot go stale. Only
+its difference from the present is ever looked at.
 """
 
 from collections.abc import Collection, Iterable
@@ -11,6 +11,7 @@ from robo_memory.drift.anchor_check import (
     MISSING,
     AnchorCheck,
     check_anchor,
+    possible_moves,
     prepared_by_file,
     reason_for,
 )
@@ -34,8 +35,8 @@ class DriftIndex:
         self.seq = store.log.last_seq()
         # Following a move takes the commit that the code was verified at.
         depth = "shallow" if self._repository.is_shallow else "full"
-        self._mark = IndexVersion(tree.id, self.seq, f"{METHOD}/{depth}")
-        if self._saved != self._mark:
+        self._version = IndexVersion(tree.id, self.seq, f"{METHOD}/{depth}")
+        if self._saved != self._version:
             self._catch_up()
 
     def findings(self, memory_ids: Collection[int]) -> dict[int, list[Finding]]:
@@ -47,7 +48,7 @@ class DriftIndex:
         return saved | {key for key, findings in self._fresh.items() if findings}
 
     def on_paths(self, paths: Collection[str]) -> set[int]:
-        """The memories whose code is in these files, also where it has moved there."""
+        """Return the memories whose code is in these files, also where it has moved there."""
         followed = {
             key
             for key, at in self._displaced()
@@ -56,24 +57,22 @@ class DriftIndex:
         return self._anchored_over(paths) | followed
 
     def concerned_by(self, before: Tree, after: Snapshot) -> set[int]:
-        """The memories whose anchors may be sighted differently in the two."""
+        """Return the memories whose anchors may check differently in the two snapshots."""
         changed = self.reader.changes(after, before)
         concerned = self.on_paths(changed)
         displaced = {key for key, _ in self._displaced()} - concerned if changed else set()
         return concerned | {
             key
             for key, anchors in self.store.memories.anchors(displaced).items()
-            if any(self._may_turn_up(anchor, changed, (before, after)) for anchor in anchors)
+            if any(self._may_have_moved_to(anchor, changed, (before, after)) for anchor in anchors)
         }
 
-    def _may_turn_up(
+    def _may_have_moved_to(
         self, anchor: Anchor, paths: frozenset[str], snapshots: Iterable[Snapshot]
     ) -> bool:
-        from robo_memory.drift.moves import candidates
-
         former = {version.target for version in anchor.versions}
         return any(covers_any(target, paths) for target in former) or any(
-            candidates(self.reader, anchor, snapshot, paths) for snapshot in snapshots
+            possible_moves(self.reader, anchor, snapshot, paths) for snapshot in snapshots
         )
 
     def _anchored_over(self, paths: Collection[str]) -> set[int]:
@@ -100,11 +99,11 @@ class DriftIndex:
         found = {key: self._examine(own) for key, own in ready}
         self._fresh = {key: found.get(key, []) for key in suspects}
         if self.tree is self._repository.head:
-            news = list(self._news(before, anchors, edited))
-            self.store.save_if_free(lambda: self._save(news))
+            observations = list(self._observations(before, anchors, edited))
+            self.store.save_if_free(lambda: self._save(observations))
 
     def _affected_since(self, saved: IndexVersion) -> set[int]:
-        is_comparable = saved.method == self._mark.method
+        is_comparable = saved.method == self._version.method
         if is_comparable and saved.tree == self.tree.id:
             return set()
         old = self._repository.tree(saved.tree) if is_comparable else None
@@ -123,7 +122,7 @@ class DriftIndex:
                 findings.append(Finding(position, state, target.path, displaced, flagged))
         return findings
 
-    def _news(
+    def _observations(
         self, before: dict[int, list[Finding]], anchors: dict[int, list[Anchor]], edited: set[int]
     ) -> Iterable[Observation]:
         where = self._worktree, self._repository.head_commit
@@ -135,11 +134,11 @@ class DriftIndex:
             elif was_flagged and not reasons and key not in edited:
                 yield Observation(key, "healed", now(), "the verified code is back", *where)
 
-    def _save(self, news: list[Observation]) -> None:
-        # Another process may have saved its own survey meanwhile; ours builds on the older one.
+    def _save(self, observations: list[Observation]) -> None:
+        # Another process may have saved its own index meanwhile; ours builds on the older one.
         if self.store.local.index_version(self._worktree) == self._saved:
-            self.store.local.save_index(self._worktree, self._mark, self._fresh)
-            self.store.local.observe(news)
+            self.store.local.save_index(self._worktree, self._version, self._fresh)
+            self.store.local.observe(observations)
             self.reader.save()
 
 

@@ -1,4 +1,4 @@
-"""Narrows many changed files down to the few that may have gained a piece of code.
+"""This module narrows many changed files down to the few that may have gained some code.
 
 Comparing each lost anchor with each changed file would take minutes after a folder is moved. The
 files are read once, and are then looked up by their bytes and by their words.
@@ -6,14 +6,14 @@ files are read once, and are then looked up by their bytes and by their words.
 
 import sys
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 
-from robo_memory.drift.reader import Reader
+from robo_memory.git.objects import Objects
 from robo_memory.git.snapshots import Snapshot
 from robo_memory.model.progress import counting
 from robo_memory.syntax.kinds import language_of, scheme_of
 
-_SPACES_FOR_THE_REST = bytes(
+_NON_WORD_TO_SPACE = bytes(
     byte if bytes([byte]).isalnum() or byte == ord("_") else ord(" ") for byte in range(256)
 )
 
@@ -21,7 +21,7 @@ Passage = tuple[set[str], int]  # its words, and its weight
 
 
 def words_in(text: str) -> set[str]:
-    return set(text.encode(errors="replace").translate(_SPACES_FOR_THE_REST).decode().split())
+    return set(text.encode(errors="replace").translate(_NON_WORD_TO_SPACE).decode().split())
 
 
 def family_of(path: str) -> str:
@@ -35,27 +35,29 @@ def name_of(path: str) -> str:
 
 
 class MoveIndex:
-    """Of one snapshot. It answers for all the files that were ever admitted to it."""
+    """An index belongs to one snapshot, and answers for all the files ever added to it."""
 
-    def __init__(self, reader: Reader, snapshot: Snapshot) -> None:
-        self._reader, self._snapshot = reader, snapshot
-        self._admitted: set[str] = set()
-        self._occasions: set[frozenset[str]] = set()
+    def __init__(
+        self, snapshot: Snapshot, objects: Objects, lines_of: Callable[[str, str], list[str]]
+    ) -> None:
+        self._snapshot, self._objects, self._lines_of = snapshot, objects, lines_of
+        self._added: set[str] = set()
+        self._added_sets: set[frozenset[str]] = set()
         self._by_blob: dict[str, list[str]] = defaultdict(list)
         self._by_name: dict[str, list[str]] = defaultdict(list)
         self._unread: dict[str, dict[str, str]] = defaultdict(dict)  # by family, blobs by path
         self._indexes: dict[str, _WordIndex] = defaultdict(_WordIndex)
 
-    def admit(self, paths: frozenset[str]) -> None:
-        if paths in self._occasions:
+    def add(self, paths: frozenset[str]) -> None:
+        if paths in self._added_sets:
             return
-        self._occasions.add(paths)
-        for path in paths - self._admitted:
+        self._added_sets.add(paths)
+        for path in paths - self._added:
             if entry := self._snapshot.entry(path):
                 self._by_blob[entry.blob].append(path)
                 self._by_name[name_of(path)].append(path)
                 self._unread[family_of(path)][path] = entry.blob
-        self._admitted |= paths
+        self._added |= paths
 
     def with_blobs(self, blobs: Iterable[str]) -> set[str]:
         return {path for blob in blobs for path in self._by_blob.get(blob, ())}
@@ -67,13 +69,12 @@ class MoveIndex:
         return family_of(path) in self._unread
 
     def having(self, passages: Collection[Passage], share: float, *, like: str) -> set[str]:
-        """The files of that one's family with the words of this share of the passages' weight."""
+        """Find files of the family of `like` with the words of `share` of the passages' weight."""
         index, unread = self._indexes[family_of(like)], self._unread.get(family_of(like), {})
         if unread:
-            self._reader.repository.objects.expect(unread.values())
+            self._objects.expect(unread.values())
             for path, blob in counting("Looking for moved code", unread.items()):
-                source = self._reader.source(path, blob)
-                index.add(path, words_in("\n".join(source.lines) if source else ""))
+                index.add(path, words_in("\n".join(self._lines_of(path, blob))))
             unread.clear()
         return index.having(passages, share)
 

@@ -1,4 +1,4 @@
-"""Checks the part of a file that someone names, and suggests one where they named none."""
+"""This module checks the part of a file that someone names, or suggests one."""
 
 import re
 
@@ -12,7 +12,7 @@ _MAX_OFFERED = 5
 
 
 def checked_part(reader: Reader, target: Target) -> Target:
-    """The target under its full name. `run` will do for `Scanner.run` if nothing else ends so."""
+    """Return the target under its full name. `run` will do if only `Scanner.run` ends so."""
     source = _on_disk(reader, target)
     if source is None:
         raise AnchorError(f"{target.path} is not a file on disk", "restore it, or anchor it whole")
@@ -41,7 +41,7 @@ def checked_part(reader: Reader, target: Target) -> Target:
 
 
 def narrower(reader: Reader, target: Target, statement: str) -> list[Target]:
-    """The symbols that a statement names in a file that is anchored whole."""
+    """Return the symbols that a statement names in a file that is anchored whole."""
     source = _on_disk(reader, target) if target.kind == "file" else None
     if source is None:
         return []

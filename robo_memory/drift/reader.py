@@ -1,34 +1,36 @@
-"""Finds a target's code in a snapshot and fingerprints it, parsing each blob at most once."""
+"""The reader finds a target's code in a snapshot and fingerprints it, with a cache by blob."""
 
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable, Iterator
 from hashlib import sha256
 from typing import TYPE_CHECKING, NamedTuple
 
+from robo_memory.drift.move_index import MoveIndex
 from robo_memory.drift.targets import files_of, line_range, line_target
 from robo_memory.git.objects import SUBMODULE, SYMLINK, Entry
 from robo_memory.git.repository import Repository
 from robo_memory.git.snapshots import Snapshot, Tree
+from robo_memory.model.progress import counting
 from robo_memory.model.types import Target, Version
 from robo_memory.store.database import Row
 from robo_memory.store.store import Store
 from robo_memory.syntax.kinds import REVISION, language_of
 
 if TYPE_CHECKING:
-    from robo_memory.drift.move_index import MoveIndex
-    from robo_memory.syntax.source import Fragment, Source
+    from robo_memory.syntax.source import Fragment, Fragments, Source
 
     _Finder = Callable[[Source, Target], Fragment | None]
 
 # A newer Python may parse what an older one could only compare as text.
 METHOD = f"{REVISION}/{sys.version_info.major}.{sys.version_info.minor}"
 _MAX_SOURCES_HELD = 64
+_MIN_FILES_FOR_WORKERS = 64  # Fewer are parsed sooner than workers start.
 
 
 class Code(NamedTuple):
-    """A target's code in one snapshot."""
+    """This is a target's code in one snapshot."""
 
     target: Target
     blob: str
@@ -46,7 +48,7 @@ class Reader:
         self._unsaved: list[Row] = []
         self._names: dict[tuple[str, str], frozenset[str]] = {}
         self._changes: dict[tuple[Snapshot, Tree | None], frozenset[str]] = {}
-        self._sieves: dict[Snapshot, MoveIndex] = {}
+        self._move_indexes: dict[Snapshot, MoveIndex] = {}
         self._listings: dict[tuple[Target, Snapshot], tuple[str, dict[str, Entry]]] = {}
 
     def save(self) -> None:
@@ -55,7 +57,7 @@ class Reader:
             self._store.save_if_free(lambda: self._store.local.keep_fingerprints(rows))
 
     def blob(self, target: Target, snapshot: Snapshot) -> str | None:
-        """An id for the bytes that hold the target, known without reading them."""
+        """Return an id for the bytes that hold the target, without reading them."""
         if target.spans_files:
             listing, files = self._listing(target, snapshot)
             return listing if files else None
@@ -73,62 +75,94 @@ class Reader:
         return Code(target, listing, f"files{REVISION}:{digest[:32]}") if files else None
 
     def prepare(self, targets: Collection[Target], snapshot: Snapshot) -> None:
-        """Their code will be asked for. It matters only if their files cannot all be held."""
+        """Fingerprint the targets ahead of use, if their files are too many to be held."""
         many = targets if len(targets) > _MAX_SOURCES_HELD else ()
         unknown = [target for target in many if self._lacks_fingerprint(target, snapshot)]
         if len({target.path for target in unknown}) > _MAX_SOURCES_HELD:
-            from robo_memory.drift.bulk import file_by_file
-
-            for target in file_by_file(self, unknown, snapshot):
+            for target in self.file_by_file(unknown, snapshot):
                 self.code(target, snapshot)
 
+    def file_by_file(self, targets: Iterable[Target], snapshot: Snapshot) -> Iterator[Target]:
+        """Yield the targets that the snapshot has, each while its parsed file is held."""
+        files: dict[tuple[str, str], list[Target]] = {}
+        for target in sorted(set(targets)):
+            if not target.spans_files and (entry := snapshot.entry(target.path)):
+                files.setdefault((target.path, entry.blob), []).append(target)
+        parsed = self._parsed_by_workers(files)
+        self.repository.objects.expect(blob for _, blob in files)
+        for file, own in counting("Fingerprinting", files.items()):
+            if parsed.get(file) and (source := self.source(*file)):
+                source.adopt(parsed[file])
+            yield from own
+
+    def _parsed_by_workers(
+        self, files: dict[tuple[str, str], list[Target]]
+    ) -> dict[tuple[str, str], Fragments]:
+        wanted = {
+            (path, blob): names
+            for (path, blob), own in files.items()
+            if language_of(path) != "text"
+            and (names := [target.selector or None for target in own if target.kind != "lines"])
+        }
+        if len(wanted) < _MIN_FILES_FOR_WORKERS:
+            return {}
+        from robo_memory.syntax.workers import parse_all
+
+        objects = self.repository.objects
+        objects.expect(blob for _, blob in wanted)
+        jobs = (
+            (path, objects.read(blob) or b"", names)
+            for (path, blob), names in counting("Parsing", wanted.items())
+        )
+        return dict(zip(wanted, parse_all(jobs), strict=False))
+
     def code_in(self, target: Target, entry: Entry) -> Code | None:
-        return self._cached(target, entry, _question(target), _fragment)
+        return self._cached(target, entry, _cache_key(target), _fragment)
 
     def _lacks_fingerprint(self, target: Target, snapshot: Snapshot) -> bool:
         entry = snapshot.entry(target.path)
-        return bool(entry and _question(target) not in self._answers(_key(target, entry)))
+        return bool(entry and _cache_key(target) not in self._cached_rows(_key(target, entry)))
 
-    def lines_again(self, version: Version, path: str, entry: Entry) -> Code | None:
-        """The verified lines of a line range, wherever in this file they now stand."""
+    def find_verified_lines(self, version: Version, path: str, entry: Entry) -> Code | None:
+        """Find the verified lines of a line range, wherever in this file they now stand."""
 
         def search(source: Source, target: Target) -> Fragment | None:
             return source.find_span(version.fingerprint, line_range(target)[0])
 
-        question = f"{version.fingerprint}@{version.target.selector}"
-        code = self._cached(version.target._replace(path=path), entry, question, search)
+        part_key = f"{version.fingerprint}@{version.target.selector}"
+        code = self._cached(version.target._replace(path=path), entry, part_key, search)
         return code and code._replace(target=line_target(path, *code.spans[0]))
 
-    def _cached(self, target: Target, entry: Entry, question: str, find: _Finder) -> Code | None:
+    def _cached(self, target: Target, entry: Entry, part_key: str, find: _Finder) -> Code | None:
         if entry.mode in (SYMLINK, SUBMODULE):
             return _opaque(target, entry.blob)
         key = _key(target, entry)
-        answers = self._answers(key)
-        if question not in answers:
+        rows = self._cached_rows(key)
+        if part_key not in rows:
             is_symbol = target.kind == "symbol"
             if is_symbol and key in self._names and target.selector not in self._names[key]:
                 return None
             if (source := self.source(target.path, entry.blob)) is None:
                 return _opaque(target, entry.blob)
-            answers[question] = _row(fragment := find(source, target))
+            rows[part_key] = _row(fragment := find(source, target))
             if is_symbol and fragment is None:
                 # A file that is searched for one moved name is often searched for many.
                 self._names[key] = frozenset(source.names())
-            self._unsaved.append((*key, question, *answers[question]))
-        fingerprint, spans, blank = answers[question]
+            self._unsaved.append((*key, part_key, *rows[part_key]))
+        fingerprint, spans, blank = rows[part_key]
         if fingerprint is None:
             return None
         numbers = list(map(int, spans.split()))
         pairs = tuple(zip(numbers[0::2], numbers[1::2], strict=True))
         return Code(target, entry.blob, fingerprint, pairs, bool(blank))
 
-    def _answers(self, key: tuple[str, str]) -> dict[str, Row]:
+    def _cached_rows(self, key: tuple[str, str]) -> dict[str, Row]:
         if key not in self._known:
             self._known[key] = self._store.local.fingerprints(*key)
         return self._known[key]
 
     def source(self, path: str, blob: str) -> Source | None:
-        """None if git does not have the blob."""
+        """Return the file's source, or None if git does not have the blob."""
         key = blob, language_of(path)
         if key not in self._sources:
             from robo_memory.syntax.source import read_source
@@ -140,13 +174,17 @@ class Reader:
         return self._sources[key]
 
     def verified_source(self, version: Version) -> Source | None:
-        """From git, or else from the store's copy, which is masked and so only fit for showing."""
+        """Read from git, or else the store's copy, which is masked and only fit for showing."""
         from robo_memory.syntax.source import read_source
 
         if source := self.source(version.target.path, version.blob):
             return source
         kept = self._store.local.excerpt(version.blob)
         return None if kept is None else read_source(version.target.path, kept.encode())
+
+    def file_lines(self, path: str, blob: str) -> list[str]:
+        source = self.source(path, blob)
+        return source.lines if source else []
 
     def lines(self, code: Code) -> list[str]:
         source = self.source(code.target.path, code.blob) if code.spans else None
@@ -160,20 +198,20 @@ class Reader:
         return _lines_of(source, _spans(fragment)) if source and fragment else []
 
     def changes(self, snapshot: Snapshot, since: Tree | None) -> frozenset[str]:
-        """Without a tree to compare with, any file may be new."""
+        """Return the paths that may differ. Without a tree to compare with, all may."""
         if (snapshot, since) not in self._changes:
             paths = snapshot.changes_since(since) if since else snapshot.files()
             self._changes[snapshot, since] = frozenset(paths)
         return self._changes[snapshot, since]
 
     def move_index(self, snapshot: Snapshot, paths: frozenset[str]) -> MoveIndex:
-        """One that has these files, and perhaps others."""
-        if snapshot not in self._sieves:
-            from robo_memory.drift.move_index import MoveIndex
-
-            self._sieves[snapshot] = MoveIndex(self, snapshot)
-        self._sieves[snapshot].admit(paths)
-        return self._sieves[snapshot]
+        """Return an index that has these files, and perhaps others."""
+        if snapshot not in self._move_indexes:
+            self._move_indexes[snapshot] = MoveIndex(
+                snapshot, self.repository.objects, self.file_lines
+            )
+        self._move_indexes[snapshot].add(paths)
+        return self._move_indexes[snapshot]
 
     def _listing(self, target: Target, snapshot: Snapshot) -> tuple[str, dict[str, Entry]]:
         if (target, snapshot) not in self._listings:
@@ -187,7 +225,7 @@ def _key(target: Target, entry: Entry) -> tuple[str, str]:
     return entry.blob, f"{language_of(target.path)}/{METHOD}"
 
 
-def _question(target: Target) -> str:
+def _cache_key(target: Target) -> str:
     return f"{target.kind}:{target.selector}"
 
 
@@ -196,7 +234,7 @@ def _fragment(source: Source, target: Target) -> Fragment | None:
         return source.span(*line_range(target))
     if target.kind == "symbol" and ((part := source.find(target.selector)) or source.has_outline):
         return part
-    # When in doubt, as with a file that no longer parses, all of it is compared.
+    # A file that no longer parses is compared whole.
     return source.whole()
 
 

@@ -1,20 +1,25 @@
-"""The status that is shown: a memory's standing, unless drift or age overrules it."""
+"""A memory shows its stored status, unless drift, age or a dependency overrules it."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from robo_memory.config import Policy
-from robo_memory.drift.anchor_check import HOLDS, MISSING, prepared_by_file, reason_for
-from robo_memory.drift.dependencies import inherited_doubts
+from robo_memory.drift.anchor_check import (
+    HOLDS,
+    MISSING,
+    prepared_by_file,
+    reason_for,
+    unverified_change,
+)
 from robo_memory.drift.index import DriftIndex, holds_uncommitted
 from robo_memory.drift.targets import covers_any, folder_of
 from robo_memory.model.times import age_in_days, days_ago
 from robo_memory.model.types import Anchor, Memory, Target
 from robo_memory.model.vocabulary import LIVE, Status
-from robo_memory.store.memories import Filter
+from robo_memory.store.memories import Dependency, Filter
 from robo_memory.store.store import Store
 
-_MAX_LOOKED_AT_ONE_BY_ONE = 100
+_MAX_CHECKED_SINGLY = 100
 
 
 class EffectiveStatus(NamedTuple):
@@ -24,7 +29,7 @@ class EffectiveStatus(NamedTuple):
 
 
 class StatusResolver:
-    """Gives verdicts on one store's memories. The global store has no code to survey."""
+    """A resolver serves one store. The global store has no code, and so no drift index."""
 
     def __init__(self, store: Store, drift_index: DriftIndex | None, policy: Policy) -> None:
         self._store = store
@@ -34,20 +39,22 @@ class StatusResolver:
 
     def statuses(self, memories: Collection[Memory]) -> dict[int, EffectiveStatus]:
         live = [memory.id for memory in memories if memory.standing in LIVE]
-        drifted, doubts = self._drifted(live), self._doubts(live)
+        drifted, inherited = self._drifted(live), self._inherited(live)
         return {
-            memory.id: self._verdict(memory, drifted.get(memory.id, []), doubts.get(memory.id, []))
+            memory.id: self._status(
+                memory, drifted.get(memory.id, []), inherited.get(memory.id, [])
+            )
             for memory in memories
         }
 
     def needing_review(self) -> list[int]:
         by_hand = self._store.memories.ids(Filter(standing="needs_review"))
         by_age = self._store.memories.unanchored_and_verified_before(self._due_before)
-        by_dependency = self._doubts(self._store.memories.dependents())
+        by_dependency = self._inherited(self._store.memories.dependents())
         return sorted({*by_hand, *by_age, *by_dependency, *self.drifted()})
 
-    def _doubts(self, memory_ids: Collection[int]) -> dict[int, list[str]]:
-        return inherited_doubts(self._store, memory_ids, self._drifted)
+    def _inherited(self, memory_ids: Collection[int]) -> dict[int, list[str]]:
+        return _inherited_reasons(self._store, memory_ids, self._drifted)
 
     def drifted(self) -> list[int]:
         return sorted(self._drifted(self._drift_index.with_findings())) if self._drift_index else []
@@ -57,14 +64,12 @@ class StatusResolver:
             return set()
         reader = self._drift_index.reader
         head, index, disk = reader.repository.head, reader.repository.index, reader.repository.disk
-        if len(memory_ids) > _MAX_LOOKED_AT_ONE_BY_ONE:
+        if len(memory_ids) > _MAX_CHECKED_SINGLY:
             suspects = self._drift_index.concerned_by(head, disk) & set(memory_ids)
         else:
             suspects = self._touched(self._drift_index, self._store.memories.targets(memory_ids))
         if not suspects:
             return set()
-        from robo_memory.drift.gate import unverified_change
-
         by_memory = self._store.memories.anchors(suspects, live=True)
         return {
             memory_id
@@ -75,7 +80,7 @@ class StatusResolver:
 
     @staticmethod
     def _touched(drift_index: DriftIndex, targets: dict[int, list[Target]]) -> set[int]:
-        """The memories with code in a file that git suspects of differing from HEAD."""
+        """Return the memories with code in a file that git suspects of differing from HEAD."""
         findings = drift_index.findings(targets)
         places = {
             key: set(targets[key])
@@ -107,12 +112,12 @@ class StatusResolver:
                     drifted.setdefault(memory_id, []).append((anchor, state))
         return drifted
 
-    def _verdict(
-        self, memory: Memory, drifted: list[tuple[Anchor, str]], doubts: list[str]
+    def _status(
+        self, memory: Memory, drifted: list[tuple[Anchor, str]], inherited: list[str]
     ) -> EffectiveStatus:
         if memory.standing not in LIVE:
             return EffectiveStatus(memory.standing, memory.standing_reason)
-        reasons = [_explained(anchor, state) for anchor, state in drifted] + doubts
+        reasons = [_explained(anchor, state) for anchor, state in drifted] + inherited
         can_age = not memory.anchor_count and memory.type != "session_summary"
         if can_age and memory.last_verified_at < self._due_before:
             reasons.append(f"stale_unverified:{int(age_in_days(memory.last_verified_at))}d")
@@ -130,3 +135,40 @@ class StatusResolver:
 def _explained(anchor: Anchor, state: str) -> str:
     advice = " \u2014 re-anchor or retire the memory" if state == MISSING else ""
     return reason_for(anchor, state) + advice
+
+
+def _inherited_reasons(
+    store: Store, memory_ids: Collection[int], drifted_among: Callable[[set[int]], Collection[int]]
+) -> dict[int, list[str]]:
+    """Return the reasons of the memories that depend on a drifted or retired one."""
+    dependents = _reachable(store, memory_ids)
+    if not dependents:
+        return {}
+    retired = {key: each[0].other_standing for key, each in dependents.items()}
+    retired = {key: standing for key, standing in retired.items() if standing not in LIVE}
+    sources = dict.fromkeys(drifted_among(dependents.keys() - retired.keys()), "drifted") | retired
+    reasons: dict[int, list[str]] = {}
+    # A reason passes through each memory once, so a cycle cannot feed itself.
+    waiting = [(key, key) for key in sorted(sources)]
+    for key, source in waiting:
+        cause = sources.get(key, "needs_review")
+        for link in dependents.get(key, ()):
+            if link.memory_id == source:
+                continue
+            if link.memory_id not in reasons and link.memory_id not in sources:
+                waiting.append((link.memory_id, source))
+            reasons.setdefault(link.memory_id, []).append(f"{link.link_type}:{key} ({cause})")
+    return {key: reasons[key] for key in memory_ids if key in reasons}
+
+
+def _reachable(store: Store, memory_ids: Collection[int]) -> dict[int, list[Dependency]]:
+    """Return the links that lead on from these memories, by the memory that they lead to."""
+    dependents: dict[int, list[Dependency]] = {}
+    seen, frontier = set(memory_ids), set(memory_ids)
+    while frontier:
+        links = store.memories.dependencies(frontier)
+        for link in links:
+            dependents.setdefault(link.other_id, []).append(link)
+        frontier = {link.other_id for link in links if link.other_standing in LIVE} - seen
+        seen |= frontier
+    return dependents

@@ -1,4 +1,4 @@
-"""Turns what people type after `--path` into a target, and says which files a target covers."""
+"""This module turns a typed path into a target, and says which files a target covers."""
 
 import os
 import re
@@ -16,7 +16,7 @@ _MAX_CHARACTERS = 4096
 
 
 class TargetParser:
-    """Looks each path up once, however many of its parts are named."""
+    """A parser looks each path up once, however many of its parts are named."""
 
     def __init__(self, repository: Repository) -> None:
         self._repository = repository
@@ -70,7 +70,7 @@ def line_range(target: Target) -> tuple[int, int]:
 
 
 def spellings_of(text: str, repository: Repository) -> list[str]:
-    """The paths that `text` may mean: from the current folder, and failing that from the top."""
+    """Return the paths that `text` may mean: from the current folder, then from the top."""
     if not text or len(text) > _MAX_CHARACTERS or not is_storable(text):
         raise AnchorError(f"{text[:80]!r} cannot be a path", "name a file, in UTF-8")
     bases = dict.fromkeys((repository.start, repository.top))
@@ -105,7 +105,7 @@ def covers_any(target: Target, paths: Collection[str]) -> bool:
 
 
 def folder_of(target: Target) -> str:
-    """The folder below which all the files of a directory or a glob lie."""
+    """Return the folder below which all the files of a directory or a glob lie."""
     folder = target.path
     while target.kind == "glob" and _is_glob(folder):
         folder = _directory(folder.rstrip("/").rpartition("/")[0]).path

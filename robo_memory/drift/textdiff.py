@@ -1,4 +1,4 @@
-"""Compares two lists of lines, in time that stays linear for large ones."""
+"""This module compares two lists of lines, in time that stays linear for large ones."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -34,7 +34,7 @@ def _edits(old: tuple[str, ...], new: tuple[str, ...]) -> list[Edit]:
 
 
 def unified(old: Sequence[str], new: Sequence[str]) -> list[str]:
-    """Lines that begin with `-`, `+` or a space, and `GAP` between the hunks."""
+    """Return lines that begin with `-`, `+` or a space, with `GAP` between the hunks."""
     marked: list[str] = []
     for kind, old_start, old_end, new_start, new_end in edits(old, new):
         if kind == "equal":
@@ -54,7 +54,7 @@ def unified(old: Sequence[str], new: Sequence[str]) -> list[str]:
 def follow_range(
     old: Sequence[str], new: Sequence[str], first: int, last: int
 ) -> tuple[int, int] | None:
-    """The lines of `new` that took the place of these lines of `old`, if any did."""
+    """Return the lines of `new` that took the place of these lines of `old`, if any did."""
     start, end = first - 1, last
     reached: list[int] = []
     for kind, old_start, old_end, new_start, new_end in edits(old, new):

@@ -1,4 +1,4 @@
-"""Takes the fingerprints that a person vouches for when they record or confirm."""
+"""The verifier takes the fingerprints that a person vouches for when they record or confirm."""
 
 import os
 
@@ -10,7 +10,7 @@ from robo_memory.model.types import Anchor, Target, Version
 from robo_memory.store.store import Store
 from robo_memory.text import secrets
 
-_LONGEST_EXCERPT = 1024 * 1024
+_MAX_EXCERPT_CHARACTERS = 1024 * 1024
 
 
 class Verifier:
@@ -21,7 +21,7 @@ class Verifier:
         self._excerpts: dict[str, str] = {}
 
     def anchor(self, target: Target, *, staged_too: bool = False) -> Anchor:
-        """A new anchor on the code as it is on disk."""
+        """Make a new anchor on the code as it is on disk."""
         if target.selector:
             from robo_memory.drift.parts import checked_part
 
@@ -40,9 +40,9 @@ class Verifier:
         )
 
     def confirmation(self, anchor: Anchor, at: Snapshot | None = None) -> Anchor | None:
-        """The anchor, followed to where it is, with the versions on disk and staged, or in `at`.
+        """Return the anchor, where it now is, with the versions on disk and staged, or in `at`.
 
-        None if its code is gone.
+        Return None if its code is gone.
         """
         committed = check_anchor(self.reader, anchor, self._repository.head)
         if committed.state == HOLDS and committed.has_moved(anchor):
@@ -80,10 +80,9 @@ class Verifier:
 
     def _version(self, code: Code) -> Version:
         if code.spans and code.blob not in self._excerpts:
-            source = self.reader.source(code.target.path, code.blob)
-            text = "\n".join(source.lines) if source else ""
+            text = "\n".join(self.reader.file_lines(code.target.path, code.blob))
             self._excerpts[code.blob] = (
-                secrets.redact(text) if len(text) <= _LONGEST_EXCERPT else ""
+                secrets.redact(text) if len(text) <= _MAX_EXCERPT_CHARACTERS else ""
             )
         commit = self._repository.head_commit
         return Version(

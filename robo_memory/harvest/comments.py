@@ -13,7 +13,8 @@ from robo_memory.model.progress import counting
 from robo_memory.model.types import Anchor, Target
 from robo_memory.model.vocabulary import MemoryType
 from robo_memory.syntax.comments import COMMENTED_LANGUAGES, Comment, comments_in
-from robo_memory.syntax.source import Source, language_of
+from robo_memory.syntax.kinds import language_of
+from robo_memory.syntax.source import Source
 
 _MAX_BYTES_PARSED = 2_500_000
 _MAX_OF_A_FILE = 8

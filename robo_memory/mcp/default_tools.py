@@ -48,7 +48,7 @@ def _show(
 
 
 def _review(cortex: RoboCortex, memory_id: str | None = None, limit: int = 5) -> Json:
-    return cortex.review([memory_id] if memory_id else [], limit=limit)
+    return dict(cortex.review([memory_id] if memory_id else [], limit=limit))
 
 
 def _change_status(

@@ -1,40 +1,45 @@
-"""`affected`. A range, as CI checks it, is judged by the memories that either end shares."""
+"""This operation lists the memories that a change affects."""
+
+from __future__ import annotations
 
 from contextlib import closing
 
+from robo_memory import results
 from robo_memory.errors import NotInitializedError, ValidationError
 from robo_memory.exchange.shared_folder import File, version_at
-from robo_memory.git.snapshots import Tree
-from robo_memory.model.events import Event
-from robo_memory.model.types import Json
-from robo_memory.operations.hooks import all_doubts, between, items, report, uncommitted
 from robo_memory.store.store import Store
+from robo_memory.workspace.affected import altered_anywhere, between, describe, uncommitted
 from robo_memory.workspace.workspace import Workspace
 
 
 def affected(
     workspace: Workspace,
     diff_range: str | None,
+    *,
     staged: bool,
     working: bool,
-    *,
     explain: bool,
     strict: bool,
-) -> Json:
+) -> results.AffectedMemories:
     repository = workspace.repository
     if diff_range is not None:
-        return report(workspace, _by_range(workspace, diff_range, explain=explain, strict=strict))
-    if strict:
-        _require_memories(workspace.store("repo"))
-    if staged or working:
-        found = uncommitted(workspace, repository.index if staged else repository.disk)
+        data = _by_range(workspace, diff_range, explain=explain, strict=strict)
     else:
-        found = all_doubts(workspace)
-    return report(workspace, items(workspace, found, explain))
+        if strict:
+            _require_memories(workspace.store("repo"))
+        if staged or working:
+            altered = uncommitted(workspace, repository.index if staged else repository.disk)
+        else:
+            altered = altered_anywhere(workspace)
+        data = describe(workspace, altered, explain=explain)
+    return {"data": data, "matched": len(data), "meta": workspace.meta()}
 
 
-def _by_range(workspace: Workspace, revisions: str, *, explain: bool, strict: bool) -> list[Json]:
+def _by_range(
+    workspace: Workspace, revisions: str, *, explain: bool, strict: bool
+) -> list[results.AffectedMemory]:
     start, before, after = workspace.repository.range_ends(revisions)
+    # A range, as CI checks it, is judged by the memories that either of its ends shares.
     versions = [version_at(workspace.repository, tree.id) for tree in (start, before, after)]
     workspace.hints_at_sync = False
     store = workspace.store("repo", create=any(versions))
@@ -47,10 +52,22 @@ def _by_range(workspace: Workspace, revisions: str, *, explain: bool, strict: bo
     if strict and not news:
         _require_memories(store)
     touched = {event.uid for event in news}
-    found = items(workspace, between(workspace, [before], after, f"@{revisions}"), explain)
-    found = [item for item in found if item["uid"] not in touched]
+
+    def check(view: Workspace) -> list[results.AffectedMemory]:
+        return describe(view, between(view, [before], after, f"@{revisions}"), explain=explain)
+
+    found = [item for item in check(workspace) if item["uid"] not in touched]
     if news:
-        found += _as_the_range_has_them(workspace, news, before, after, f"@{revisions}", explain)
+        ours = [event for history in store.log.histories(touched).values() for event in history]
+        ids = {
+            event.uid: event.number for event in ours if event.kind == "recorded" and event.number
+        }
+        # The range's events go into a scratch store, so that a stranger's branch plants nothing.
+        with closing(Store.scratch("repo")) as scratch:
+            scratch.take_in(ours + news)
+            found += [
+                {**it, "id": ids.get(it["uid"])} for it in check(workspace.with_store(scratch))
+            ]
     return sorted(found, key=lambda item: (item["id"] is None, item["id"], item["uid"]))
 
 
@@ -68,19 +85,3 @@ def _require_memories(store: Store) -> None:
             "there are no memories to check against",
             "run `roco share` where they were recorded, and commit .cortex/shared",
         )
-
-
-def _as_the_range_has_them(
-    workspace: Workspace, news: list[Event], before: Tree, after: Tree, suffix: str, explain: bool
-) -> list[Json]:
-    """Judged in a scratch store, so that checking a stranger's branch plants nothing."""
-    histories = workspace.store("repo").log.histories({event.uid for event in news})
-    ours = [event for history in histories.values() for event in history]
-    numbers = {
-        event.uid: event.number for event in ours if event.kind == "recorded" and event.number
-    }
-    with closing(Store.scratch("repo")) as scratch:
-        scratch.take_in(ours + news)
-        aside = workspace.with_store(scratch)
-        found = items(aside, between(aside, [before], after, suffix), explain)
-    return [item | {"id": numbers.get(item["uid"])} for item in found]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import shlex
 
 from robo_memory import results
 from robo_memory.drift.targets import folder_of
@@ -13,12 +14,12 @@ from robo_memory.model.events import in_order
 from robo_memory.model.times import now
 from robo_memory.model.types import Anchor, Evidence, Memory
 from robo_memory.model.vocabulary import LIVE, GraphFormat
-from robo_memory.operations.hooks import protection
 from robo_memory.operations.list import Selection, selected_ids
 from robo_memory.operations.review import review
 from robo_memory.operations.show import current_check, history, stored_fields
 from robo_memory.store.store import Store
 from robo_memory.workspace import remedies, views
+from robo_memory.workspace.affected import protection
 from robo_memory.workspace.workspace import Workspace
 
 _LONGEST_EXCERPT = 2000
@@ -111,13 +112,11 @@ def _commands(
     workspace: Workspace, memory: Memory, case: results.ReviewItem | None
 ) -> dict[str, str]:
     """The commands name the uid, since the map may be read beside another clone."""
-    uid = remedies.quoted(memory.uid)
+    uid = shlex.quote(memory.uid)
     found = {"review": f"roco review {uid}"} if case else {}
     if memory.standing in LIVE:
-        item = {"id": uid, "changes": case["changes"] if case else []} | protection(
-            workspace, memory
-        )
-        found |= remedies.commands(item)
+        changes = case["changes"] if case else []
+        found |= remedies.commands(uid, changes, protection(workspace, memory))
     return found | {"show": f"roco show {uid}"}
 
 

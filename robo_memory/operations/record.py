@@ -115,8 +115,6 @@ class _Recorder:
         return TargetParser(self._workspace.repository)
 
     def prepare_anchors(self, lines: Sequence[Line]) -> None:
-        from robo_memory.drift.bulk import file_by_file
-
         texts: set[str] = set()
         for line in lines:
             with suppress(ValidationError):
@@ -128,7 +126,7 @@ class _Recorder:
                 targets.append(self._target(text))
         if targets:
             reader = self._verifier.reader
-            for target in file_by_file(reader, targets, reader.repository.disk):
+            for target in reader.file_by_file(targets, reader.repository.disk):
                 with suppress(ValidationError):
                     self._anchor(target)
 

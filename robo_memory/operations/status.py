@@ -1,8 +1,12 @@
 """Confirms, flags and retires memories."""
 
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from __future__ import annotations
 
+from collections.abc import Iterable, Sequence
+from itertools import chain
+from typing import NamedTuple, TypedDict
+
+from robo_memory import results
 from robo_memory.drift.anchor_check import prepared_by_file
 from robo_memory.errors import (
     AnchorError,
@@ -16,7 +20,7 @@ from robo_memory.model import fields
 from robo_memory.model.fold import is_approved
 from robo_memory.model.lifecycle import check_move
 from robo_memory.model.types import Anchor, Json, Memory, State
-from robo_memory.model.vocabulary import DEPENDENCIES, LIVE, STATUS_AFTER, Scope
+from robo_memory.model.vocabulary import DEPENDENCIES, LIVE, STATUS_AFTER, Confidence, Scope
 from robo_memory.operations.edit import add_link
 from robo_memory.operations.record import REJECTIONS
 from robo_memory.store.store import Store
@@ -157,3 +161,29 @@ def _is_in_doubt(change: Change, state: State, confirmed: dict[Anchor, Anchor | 
     )
     is_open = has_new_code or bool(memory.conflicts) or verdict.status == "needs_review"
     return is_open and memory.standing in LIVE
+
+
+class Inheritance(TypedDict):
+    paths: list[str]
+    scope: Scope
+    confidence: Confidence
+    assumptions: str | None
+    tags: list[str]
+    importance: int
+    private: bool
+
+
+def inheritance(old: results.MemoryDetails, changes: Sequence[results.AnchorState]) -> Inheritance:
+    """Return what a replacement takes over, with the anchors where their code now is."""
+    places = {each["path"]: each for each in chain(old["paths"], changes)}
+    return {
+        "paths": [
+            it.get("moved_to", path) for path, it in places.items() if it["state"] != "missing"
+        ],
+        "scope": old["scope"],
+        "confidence": old["confidence"],
+        "assumptions": old["assumptions"],
+        "tags": old["tags"],
+        "importance": old["importance"],
+        "private": old["private"],
+    }

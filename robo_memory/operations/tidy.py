@@ -1,13 +1,16 @@
-"""What is due for upkeep, and the plain remedies that can be asked for."""
+"""This operation lists what is due for upkeep, and applies the remedies that need no words."""
+
+from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from robo_memory import results
 from robo_memory.errors import PolicyError, ValidationError
 from robo_memory.model import fields
 from robo_memory.model.times import age_in_days, days_ago
-from robo_memory.model.types import Json, Memory, State
-from robo_memory.model.vocabulary import CHORES, LIVE, Scope
+from robo_memory.model.types import Memory
+from robo_memory.model.vocabulary import CHORES, LIVE, ChoreKind, Scope
 from robo_memory.recall.duplicates import difference, near_duplicates
 from robo_memory.store.memories import Filter
 from robo_memory.store.store import Store
@@ -17,6 +20,7 @@ from robo_memory.workspace.workspace import Workspace
 
 _PROVISIONAL_DAYS = 30
 _UNUSED_DAYS = 90
+_KIND_BY_LINK: dict[str, ChoreKind] = {"contradicts": "contradiction", "duplicate_of": "duplicate"}
 _REMEDIES = {
     "duplicate": 'roco compact {ids} --statement "..."',
     "contradiction": 'roco status ID invalidate --reason "..."',
@@ -28,7 +32,7 @@ _REMEDIES = {
 
 
 class _Chore(NamedTuple):
-    kind: str
+    kind: ChoreKind
     memories: Sequence[Memory]
     why: str
     is_linked: bool = False
@@ -37,11 +41,12 @@ class _Chore(NamedTuple):
 def tidy(
     workspace: Workspace,
     references: Sequence[int | str],
+    *,
     apply: Sequence[str],
     reason: str | None,
     scope: Scope | None,
     limit: int,
-) -> Json:
+) -> results.TidyReport:
     asked = {fields.choice("kind", kind, CHORES) for kind in apply}
     if "dead_end" in asked:
         raise ValidationError("a lesson needs your words", _REMEDIES["dead_end"].format(ids="ID"))
@@ -55,7 +60,7 @@ def tidy(
         for chore in _due(store)
         if not only or only.intersection(memory.id for memory in chore.memories)
     ]
-    changed: list[Json] = []
+    changed: list[results.TidyChange] = []
     if chosen := [chore for chore in due if chore.kind in asked]:
         with changing(workspace, stores[0]) as change:
             changed = [each for chore in chosen for each in _carry_out(change, chore, reason)]
@@ -107,7 +112,7 @@ def _pairs(store: Store, live: dict[int, Memory]) -> Iterator[_Chore]:
         elif _are_about_the_same_code(store, *ids):
             found[ids] = _Chore("contradiction", pair, told)
     for link in store.memories.relations(live):
-        kind = {"contradicts": "contradiction", "duplicate_of": "duplicate"}.get(link.link_type)
+        kind = _KIND_BY_LINK.get(link.link_type)
         if kind and link.memory_id < link.other_id and link.other_id in live:
             ids, why = (link.memory_id, link.other_id), f"they are linked by {link.link_type}"
             found[ids] = _Chore(kind, [live[key] for key in ids], why, is_linked=True)
@@ -120,33 +125,32 @@ def _are_about_the_same_code(store: Store, *ids: int) -> bool:
     return len(places) < 2 or not places[0].isdisjoint(places[1])
 
 
-def _carry_out(change: Change, chore: _Chore, reason: str | None) -> Iterator[Json]:
+def _carry_out(change: Change, chore: _Chore, reason: str | None) -> Iterator[results.TidyChange]:
     """A memory that has changed since it was found due is left alone."""
-    said = reason or f"tidy: {chore.why}"
+    reason = reason or f"tidy: {chore.why}"
+    oldest = chore.memories[0]
     for memory in chore.memories:
-        remedy = _plain_remedy(chore, change.state(memory))
-        if remedy and change.before(memory).revision == memory.revision:
-            kind, payload = remedy
-            try:
-                change.add(memory, kind, said, payload)
-            except PolicyError as error:
-                change.workspace.warn(f"{error.message}; {error.hint}")
-            else:
-                yield {"id": memory.id, "action": payload.get("status", kind), "reason": said}
+        status = change.state(memory).memory.standing
+        if change.before(memory).revision != memory.revision:
+            continue
+        try:
+            if chore.kind == "duplicate":
+                if not chore.is_linked and memory.id != oldest.id and status in LIVE:
+                    link = {"link_type": "duplicate_of", "to": oldest.uid}
+                    change.add(memory, "linked", reason, link)
+                    yield {"id": memory.id, "action": "linked", "reason": reason}
+            elif chore.kind == "contradiction":
+                if status in ("provisional", "active"):
+                    change.add(memory, "flagged", reason)
+                    yield {"id": memory.id, "action": "flagged", "reason": reason}
+            elif status != "archived":
+                change.add(memory, "retired", reason, {"status": "archived"})
+                yield {"id": memory.id, "action": "archived", "reason": reason}
+        except PolicyError as error:
+            change.workspace.warn(f"{error.message}; {error.hint}")
 
 
-def _plain_remedy(chore: _Chore, state: State) -> tuple[str, Json] | None:
-    """An event's kind and payload, unless it has had its effect already."""
-    standing, oldest = state.memory.standing, chore.memories[0]
-    if chore.kind == "duplicate":
-        is_due = not chore.is_linked and state.memory.id != oldest.id and standing in LIVE
-        return ("linked", {"link_type": "duplicate_of", "to": oldest.uid}) if is_due else None
-    if chore.kind == "contradiction":
-        return ("flagged", {}) if standing in ("provisional", "active") else None
-    return ("retired", {"status": "archived"}) if standing != "archived" else None
-
-
-def _view(chore: _Chore) -> Json:
+def _view(chore: _Chore) -> results.TidyChore:
     ids = " ".join(str(memory.id) for memory in chore.memories)
     return {
         "kind": chore.kind,

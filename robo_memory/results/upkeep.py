@@ -14,14 +14,17 @@ class Protection(TypedDict):
     needs_grant: NotRequired[bool]
 
 
-class AnchorChange(AnchorState, total=False):
-    """A change has these keys when it is explained, as it always is in a review."""
-
+class CodeDifference(TypedDict, total=False):
     diff: list[str]
     contradictions: list[str]
+    # These name the first lines that changed, as the file now numbers them.
     file: str
     line: int
     end_line: int
+
+
+class AnchorChange(AnchorState, CodeDifference):
+    """A change has the keys of a difference when it is explained, as it is in every review."""
 
 
 class AffectedMemory(Protection):
@@ -39,7 +42,7 @@ class AffectedMemories(TypedDict):
 
 
 class CommitCheck(AffectedMemories):
-    tree: NotRequired[str]  # what `git commit -p` would commit
+    tree: NotRequired[str | None]  # what `git commit -p` would commit
 
 
 class ChangingCommit(TypedDict):
@@ -67,10 +70,11 @@ class ReviewItem(Headline, Protection):
     conflicts: list[RivalEdit]
     evidence: list[Evidence]
     changes: list[ReviewedChange]
-    commands: NotRequired[dict[str, str]]  # on the command line only
 
 
 class ReviewQueue(TypedDict):
+    """On the command line, each item also has the `commands` that settle it."""
+
     data: list[ReviewItem]
     matched: int
     meta: Meta

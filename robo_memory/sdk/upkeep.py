@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from robo_memory import results
+from robo_memory.model import defaults
 from robo_memory.model.types import Json
 from robo_memory.model.vocabulary import Scope
 from robo_memory.sdk import arguments
@@ -23,26 +24,37 @@ class UpkeepMethods:
         *,
         explain: bool = False,
         strict: bool = False,
-    ) -> Json:
-        """The memories whose code a change alters; by default, any change, committed or not.
+    ) -> results.AffectedMemories:
+        """Return the memories whose code a change alters; by default any change, committed or not.
 
-        `explain` adds diffs and lines. `strict` raises if there are no memories to check against.
+        The change may be a `diff_range` (`A..B` or `A...B`), what is `staged`, or with `working`
+        the files on disk. `explain` adds diffs and line numbers.
+
+        Raises `NotInitializedError` if there is no store, or with `strict` if it has no memories.
         """
         from robo_memory.operations.affected import affected
 
         diff_range = arguments.text("diff_range", diff_range, optional=True)
         return self._runner.run(
-            affected, diff_range, staged, working, explain=explain, strict=strict
+            affected, diff_range, staged=staged, working=working, explain=explain, strict=strict
         )
 
-    def check_commit(self, *, made: bool = False) -> Json:
-        """What the pre-commit hook asks, or with `made`, the post-commit hook."""
+    def check_commit(self, *, made: bool = False) -> results.CommitCheck:
+        """Return the memories that the staged change affects, or with `made`, the last commit.
+
+        Raises `NotInitializedError` if the repository has no store.
+        """
         from robo_memory.operations.hooks import check_commit
 
         return self._runner.run(check_commit, made=made)
 
-    def review(self, ids: Sequence[Id] = (), *, limit: int | None = None) -> Json:
-        """What is blocked or flagged, most urgent first, with diffs. It changes nothing."""
+    def review(self, ids: Sequence[Id] = (), *, limit: int | None = None) -> results.ReviewQueue:
+        """Return what is blocked or flagged, most urgent first, with diffs, and change nothing.
+
+        `ids` narrows it to these memories, and `limit` to the most urgent.
+
+        Raises `NotFoundError` for an unknown id.
+        """
         from robo_memory.operations.review import review
 
         return self._runner.run(review, arguments.many("ids", ids), limit)
@@ -51,13 +63,16 @@ class UpkeepMethods:
         self,
         ids: Sequence[Id] = (),
         *,
-        timeout: int = 600,
+        timeout: int = defaults.COMMAND_SECONDS,
         approve: Callable[[str], bool] | None = None,
         operation_id: str | None = None,
-    ) -> Json:
+    ) -> results.RecheckReport:
         """Rerun drifted memories' commands, and confirm the memories whose commands pass.
 
-        A command that was not typed in this clone runs only if `approve`, shown it, says yes.
+        `ids` narrows it to these memories, and each command has `timeout` seconds. A command that
+        was not typed in this clone runs only if `approve`, shown it, says yes.
+
+        Raises `NotFoundError` for an unknown id.
         """
         from robo_memory.operations.review import recheck
 
@@ -98,18 +113,26 @@ class UpkeepMethods:
         self,
         ids: Sequence[Id] = (),
         *,
-        apply: Sequence[str] = (),
+        apply: Sequence[results.ChoreKind] = (),
         reason: str | None = None,
-        limit: int = 20,
+        limit: int = defaults.TIDY_LIMIT,
         scope: Scope | None = None,
         operation_id: str | None = None,
-    ) -> Json:
-        """What is due for upkeep, at most `limit` of a kind. Only kinds in `apply` are changed."""
+    ) -> results.TidyReport:
+        """Return what is due for upkeep, at most `limit` of a kind, and only about `ids` if given.
+
+        The kinds in `apply` are dealt with, and the history gives `reason` for it.
+
+        Raises `NotFoundError` for an unknown id, and `ValidationError` for a kind that is
+        unknown or needs a person's words.
+        """
         from robo_memory.operations.tidy import tidy
 
-        chosen = arguments.many("ids", ids), arguments.many("apply", apply)
-        call = Call(operation_id, "tidy", *chosen, reason, scope, limit)
-        return self._runner.run_once(call, tidy, *chosen, reason, scope, limit)
+        ids, apply = arguments.many("ids", ids), arguments.many("apply", apply)
+        call = Call(operation_id, "tidy", ids, apply, reason, scope, limit)
+        return self._runner.run_once(
+            call, tidy, ids, apply=apply, reason=reason, scope=scope, limit=limit
+        )
 
     def compact(
         self,

@@ -1,10 +1,11 @@
 """A file's bytes, read as the kind of file that its name announces."""
 
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from functools import cached_property
 from hashlib import sha256
 from typing import TYPE_CHECKING, NamedTuple
 
-from robo_memory.syntax.kinds import REVISION, language_of, scheme_of
+from robo_memory.syntax.kinds import language_of, scheme_of
 from robo_memory.syntax.outline import Outline
 from robo_memory.syntax.readers import Reader, reader_for
 from robo_memory.syntax.unreadable import Unreadable
@@ -12,22 +13,10 @@ from robo_memory.syntax.unreadable import Unreadable
 if TYPE_CHECKING:
     from robo_memory.syntax.ranges import CodeLines
 
-__all__ = [
-    "MAX_PARSED_BYTES",
-    "REVISION",
-    "Fragment",
-    "Fragments",
-    "Source",
-    "language_of",
-    "read_source",
-]
-
 MAX_PARSED_BYTES = 1024 * 1024
 
 _DECLINED = (Unreadable, UnicodeDecodeError, RecursionError)
 _TEXT_LINES = "text1-lines"
-_UTF8_BOM = b"\xef\xbb\xbf"
-_UTF16_BOMS = (b"\xff\xfe", b"\xfe\xff")
 
 
 class Fragment(NamedTuple):
@@ -46,8 +35,8 @@ class Source:
 
     def __init__(self, language: str, data: bytes) -> None:
         self._language = language
-        self._binary = b"\0" in data or data.startswith(_UTF16_BOMS)
-        self._data = data if self._binary else data.removeprefix(_UTF8_BOM).replace(b"\r\n", b"\n")
+        self._binary = b"\0" in data or data.startswith((BOM_UTF16_LE, BOM_UTF16_BE))
+        self._data = data if self._binary else data.removeprefix(BOM_UTF8).replace(b"\r\n", b"\n")
         self._found: dict[str | None, Fragment | None] = {}
 
     @cached_property

@@ -1,17 +1,19 @@
 """Many files at once give what one file at a time gives, whatever happens to the workers."""
 
+import multiprocessing
 import os
-import resource
 import signal
+import subprocess
 import sys
-import tempfile
+import threading
 
 import pytest
-from support import query
+from support import PROJECT, query
 
 from robo_memory import RoboCortex
 from robo_memory.syntax import source, workers
-from robo_memory.syntax.source import MAX_PARSED_BYTES, read_source
+from robo_memory.syntax.source import read_source
+from robo_memory.syntax.workers import parse_all
 
 FILES = 80
 SAMPLES = {
@@ -19,11 +21,14 @@ SAMPLES = {
     "go": "package a\n\nfunc run() int {{ return {n} }}\n\nfunc stop() int {{ return {edit} }}\n",
     "json": '{{"run": {n}, "stop": {edit}}}\n',
 }
-JOBS = [(f"{n}.py", f"def run(): return {n}\n".encode(), ["run", "absent", None]) for n in range(9)]
+JOBS = [
+    (f"{n}.py", f"def run(): return {n}\n".encode(), ["run", "absent", None]) for n in range(200)
+]
 
 
 @pytest.fixture(autouse=True)
-def three_cores(monkeypatch):
+def three_cores_and_one_thread(monkeypatch):
+    monkeypatch.setattr(threading, "active_count", lambda: 1)
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0, 1, 2}, raising=False)
 
 
@@ -50,74 +55,65 @@ def record(repo, paths):
     return RoboCortex(str(repo.root)).record_batch(rows)
 
 
-def answers(jobs):
-    with workers.parsing(jobs) as parsed:
-        return [next(parsed, {}) for _ in jobs]
-
-
 def expected(jobs):
     return [read_source(path, content).fragments(names) for path, content, names in jobs]
 
 
 def test_workers_find_what_this_process_finds():
     jobs = [*JOBS, ("a.json", b'{"": 1}', ["", None])]
-    assert answers(jobs) == expected(jobs) and all(len(each) == 2 for each in expected(JOBS))
+    assert parse_all(jobs) == expected(jobs) and all(len(each) == 2 for each in expected(JOBS))
 
 
 def test_what_a_worker_cannot_parse_is_left_to_its_caller():
     deep = b"def run(): ...\nX = " + b"+".join([b"a"] * 2000)
-    assert answers([("broken.py", b"def (", ["run", None]), ("deep.py", deep, [None])]) == [{}, {}]
-
-
-def test_a_python_that_greets_is_not_listened_to(monkeypatch):
-    monkeypatch.setattr(workers, "_PROGRAM", f"print('Loading', flush=True); {workers._PROGRAM}")
-    assert answers(JOBS) == [{}] * len(JOBS)
-
-
-def test_a_file_too_large_to_parse_is_not_sent():
-    large = "large.py", b"#" * (MAX_PARSED_BYTES + 1), [None]
-    assert answers([large, *JOBS]) == [{}, *expected(JOBS)]
+    assert parse_all([("broken.py", b"def (", ["run", None]), ("deep.py", deep, [None])]) == [
+        {},
+        {},
+    ]
 
 
 def test_workers_import_nothing_from_the_current_folder(home, monkeypatch):
     for name in ("ast", "tempfile", "robo_memory", "sitecustomize"):
         (home / f"{name}.py").write_text("open('imported', 'w')\n")
     monkeypatch.setenv("PYTHONPATH", str(home))
-    assert answers(JOBS) == expected(JOBS) and not (home / "imported").exists()
+    assert parse_all(JOBS) == expected(JOBS) and not (home / "imported").exists()
 
 
-def test_a_worker_that_dies_in_mid_answer_leaves_the_rest_unanswered(monkeypatch):
-    dying = (
-        "from robo_memory.syntax import workers as w; import os; send, sent = w._send, []\n"
-        "def faulty(value, stream):\n"
-        "    sent.append(value)\n"
-        "    if len(sent) == 2: os.write(1, bytes([0, 0, 0, 9, 1])); os._exit(1)\n"
-        "    send(value, stream)\n"
-        "w._send = faulty; work()"
+def test_a_worker_that_dies_leaves_the_rest_unanswered(monkeypatch):
+    wanted = expected(JOBS)
+
+    def dying(path, content):
+        return os._exit(1) if path == "50.py" else read_source(path, content)
+
+    monkeypatch.setattr(workers, "read_source", dying)
+    found = parse_all(JOBS)
+    assert len(found) <= 50 and found == wanted[: len(found)]
+
+
+def test_workers_end_when_their_parent_is_killed():
+    script = (
+        "import os, signal; from robo_memory.syntax.workers import parse_all\n"
+        "os.sched_getaffinity = lambda _: {0, 1}\n"
+        "def jobs():\n"
+        "    yield from [('a.py', b'x = 1', [None])] * 200\n"
+        "    os.kill(os.getpid(), signal.SIGKILL)\n"
+        "parse_all(jobs())"
     )
-    monkeypatch.setattr(workers, "_PROGRAM", workers._PROGRAM.replace("work()", dying))
-    assert answers(JOBS) == [*expected(JOBS[:3]), *[{}] * 6]
+    # The output ends only when every process that inherited it has ended.
+    ended = subprocess.run([sys.executable, "-c", script], cwd=PROJECT, capture_output=True)
+    assert (ended.returncode, ended.stderr) == (-signal.SIGKILL, b"")
 
 
-def test_no_worker_is_used_when_the_jobs_cannot_all_be_written():
-    handler = signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (100, limits[1]))
-    try:
-        found = answers(JOBS)
-    finally:
-        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
-        signal.signal(signal.SIGXFSZ, handler)
-    assert found == [{}] * len(JOBS)
+def cannot_fork():
+    raise BlockingIOError
 
 
 @pytest.mark.parametrize(
     ("owner", "name", "value"),
     [
-        (sys, "executable", "/nowhere/python"),
-        (sys, "executable", "/nowhere/an-application"),
-        (tempfile, "tempdir", "/nowhere"),
-        (workers, "_EDITION", b"older\n"),
+        (os, "fork", cannot_fork),
+        (threading, "active_count", lambda: 2),
+        (multiprocessing.current_process(), "daemon", True),
     ],
 )
 def test_without_workers_each_file_is_parsed_here_once_to_the_same_end(

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from robo_memory import RoboCortex
-from robo_memory.drift import moves
+from robo_memory.drift import anchor_check
 
 FILES = 40
 
@@ -46,17 +46,19 @@ def test_the_sieve_drops_nothing_that_comparing_every_file_finds(anchored, monke
         }
     )
     cortex = RoboCortex(anchored.root)
-    sieved = cortex.affected()["data"]
-    flagged = {fates[(item["id"] - 1) // 3] for item in sieved}
+    indexed = cortex.affected()["data"]
+    flagged = {fates[(item["id"] - 1) // 3] for item in indexed}
     assert flagged == set(FATES) - {"moved", "restyled"}
 
-    monkeypatch.setattr(moves, "_suspects", lambda *given: given[-1])
-    assert cortex.affected()["data"] == sieved
+    monkeypatch.setattr(anchor_check, "_suspects", lambda *given: given[-1])
+    assert cortex.affected()["data"] == indexed
 
 
 def test_a_moved_folder_costs_one_comparison_for_each_anchor(anchored, monkeypatch):
-    compared, check_at = [], moves.check_at
-    monkeypatch.setattr(moves, "check_at", lambda *given: compared.append(1) or check_at(*given))
+    compared, check_at = [], anchor_check.check_at
+    monkeypatch.setattr(
+        anchor_check, "check_at", lambda *given: compared.append(1) or check_at(*given)
+    )
     anchored.git("mv", "src", "lib")
     anchored.commit({f"vendor/{n}.py": module(n + FILES) for n in range(FILES)})
     assert RoboCortex(anchored.root).affected()["data"] == []

@@ -5,7 +5,8 @@ import random
 
 import pytest
 
-from robo_memory.installers.agents import clients, jsonc
+from robo_memory.installers.agents import clients
+from robo_memory.text import jsonc
 
 GAPS = ["", "", " ", "\n", "\n  ", "\r\n\t", " // a, } \n", "/* ] */", "\n\n"]
 VALUES = [

@@ -7,11 +7,12 @@ from pathlib import Path
 import pytest
 
 import robo_memory
+from robo_memory.syntax.kinds import language_of
 from robo_memory.syntax.lexed.languages import LANGUAGES
 from robo_memory.syntax.lexed.layout import without_layout
 from robo_memory.syntax.lexed.lexer import tokenize
 from robo_memory.syntax.python.tree import dump
-from robo_memory.syntax.source import MAX_PARSED_BYTES, language_of, read_source
+from robo_memory.syntax.source import MAX_PARSED_BYTES, read_source
 
 LEXED = ["js", "ts", "tsx", "go", "rs", "java", "c", "cs"]
 

@@ -1,6 +1,10 @@
+from __future__ import annotations
+
+from functools import partial
+
+from robo_memory import results
 from robo_memory.cli.console import Console, styled
 from robo_memory.cli.parser import Arguments, Parser
-from robo_memory.model.types import Json
 from robo_memory.sdk.client import RoboCortex
 
 _FORMATS = ("text", "json", "markdown", "github", "gitlab", "sarif")
@@ -19,13 +23,16 @@ def add_arguments(parser: Parser) -> None:
 
 
 def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> int:
-    chosen = arguments.diff_range, arguments.staged, arguments.working
-    is_for_people = not console.as_json
-    result = cortex.affected(*chosen, explain=is_for_people, strict=arguments.exit_code)
+    result = cortex.affected(
+        arguments.diff_range,
+        staged=arguments.staged,
+        working=arguments.working,
+        explain=not console.as_json,
+        strict=arguments.exit_code,
+    )
     if console.as_json or arguments.format == "text":
-        console.result(
-            result, _render if arguments.diff_range is None else _render_for_other_machines
-        )
+        # A range is read beside other clones, where a memory has the same uid but another number.
+        console.result(result, partial(_render, by_uid=arguments.diff_range is not None))
     else:
         from robo_memory.cli.annotations import FORMATS
 
@@ -33,19 +40,13 @@ def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> int:
     return 1 if arguments.exit_code and result["data"] else 0
 
 
-def _render(console: Console, result: Json) -> None:
+def _render(console: Console, result: results.AffectedMemories, *, by_uid: bool) -> None:
     from robo_memory.cli import remedies
 
     for item in result["data"]:
-        console.line(styled(item["id"], "bold"), "  ", item["statement"])
-        remedies.changes(console, item)
+        remedies.show_memory(console, item["uid"] if by_uid else item["id"], item)
     if result["data"]:
         console.line()
         console.line(styled("To settle them:  ", "dim"), "roco review")
     else:
         console.line("No memories are affected.")
-
-
-def _render_for_other_machines(console: Console, result: Json) -> None:
-    """A memory's number differs from clone to clone, and its uid does not."""
-    _render(console, result | {"data": [item | {"id": item["uid"]} for item in result["data"]]})

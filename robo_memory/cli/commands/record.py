@@ -1,3 +1,5 @@
+import shlex
+
 from robo_memory.cli import rendering
 from robo_memory.cli.console import Console, status, styled
 from robo_memory.cli.parser import Arguments, Parser, memory_fields, one_of, standard_input
@@ -6,7 +8,6 @@ from robo_memory.model.fields import DEFAULTS
 from robo_memory.model.types import Json
 from robo_memory.model.vocabulary import SCOPES
 from robo_memory.sdk.client import RoboCortex
-from robo_memory.workspace.remedies import quoted
 
 _ADVICE = {
     "same": "says the same",
@@ -103,7 +104,9 @@ def _render(console: Console, result: Json) -> None:
         f", until {rendering.time(result['expires_at'])}" if result["expires_at"] else "",
     )  # fmt: skip
     for each in result["suggested_paths"]:
-        move = f"--old-path={quoted(each['instead_of'])} --new-path={quoted(each['path'])}"
+        move = (
+            f"--old-path={shlex.quote(each['instead_of'])} --new-path={shlex.quote(each['path'])}"
+        )
         console.line(
             styled("For fewer false alarms: ", "dim"),
             f"roco record {result['id']} --update-path {move}",

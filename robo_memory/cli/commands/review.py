@@ -1,9 +1,11 @@
+from __future__ import annotations
+
+from robo_memory import results
 from robo_memory.cli import prompts, remedies, walkthrough
 from robo_memory.cli.console import Console, styled
 from robo_memory.cli.parser import Arguments, Parser
 from robo_memory.cli.rendering import outcome
 from robo_memory.errors import UsageError
-from robo_memory.model.types import Json
 from robo_memory.sdk.client import RoboCortex
 from robo_memory.text.escaping import inert
 from robo_memory.workspace.remedies import commands
@@ -27,30 +29,29 @@ def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> int:
     is_interactive = prompts.is_interactive() and not console.as_json
     if arguments.recheck:
         approve = _approve if is_interactive else None
-        result = cortex.recheck(
+        report = cortex.recheck(
             arguments.ids,
             timeout=arguments.timeout,
             approve=approve,
             operation_id=arguments.operation_id,
         )
-        console.result(result, _render_recheck)
-        return int(any(item["outcome"] == "failed" for item in result["data"]))
+        console.result(report, _render_recheck)
+        return int(any(item["outcome"] == "failed" for item in report["data"]))
     if arguments.operation_id is not None:
         raise UsageError("only --recheck takes an operation id", "leave out --operation-id")
     result = cortex.review(arguments.ids, limit=arguments.limit)
     if is_interactive and result["data"]:
         walkthrough.walk(console, cortex, result["data"])
         return 0
-    for item in result["data"]:
-        item["commands"] = commands(item)
-    console.result(result, _render)
+    items = [{**it, "commands": commands(it["id"], it["changes"], it)} for it in result["data"]]
+    console.result({**result, "data": items}, lambda console, _: _render(console, result))
     return 0
 
 
-def _render(console: Console, result: Json) -> None:
+def _render(console: Console, result: results.ReviewQueue) -> None:
     for item in result["data"]:
-        walkthrough.case(console, item)
-        remedies.command_table(console, item["commands"])
+        walkthrough.show_item(console, item)
+        remedies.command_table(console, commands(item["id"], item["changes"], item))
         console.line()
     console.line(
         f"{result['matched']} to review." if result["matched"] else "Nothing needs review."
@@ -65,7 +66,7 @@ def _approve(command: str) -> bool:
         return False
 
 
-def _render_recheck(console: Console, result: Json) -> None:
+def _render_recheck(console: Console, result: results.RecheckReport) -> None:
     for each in result["commands"]:
         skipped = styled(
             "not run; approve it on a terminal, or type it after `roco evidence run`", "yellow"

@@ -1,3 +1,5 @@
+import shlex
+
 from robo_memory.cli import work_rendering
 from robo_memory.cli.console import Console, status, styled
 from robo_memory.cli.parser import Arguments, Parser, one_of, standard_input, text_or_input
@@ -6,7 +8,6 @@ from robo_memory.errors import UsageError
 from robo_memory.model.types import Json
 from robo_memory.model.work import ARTIFACT_KINDS
 from robo_memory.sdk.client import RoboCortex
-from robo_memory.workspace.remedies import quoted
 
 
 def add_arguments(parser: Parser) -> None:
@@ -127,7 +128,7 @@ def _render_page(console: Console, page: Json, arguments: Arguments) -> None:
     console.line()
     if page["never_recorded"]:
         console.line(styled("Never recorded: ", "yellow"), ", ".join(page["never_recorded"]))
-    who = f" --actor={quoted(arguments.actor)}" if arguments.actor else ""
+    who = f" --actor={shlex.quote(arguments.actor)}" if arguments.actor else ""
     where = f"--session {page['session']}{who}"
     if page["cursor"]:
         onward = f"roco session resume --cursor {page['cursor']} {where}"

@@ -1,6 +1,9 @@
+from __future__ import annotations
+
+from robo_memory import results
 from robo_memory.cli.console import Console, styled
 from robo_memory.cli.parser import Arguments, Parser
-from robo_memory.model.types import Json
+from robo_memory.model.defaults import TIDY_LIMIT
 from robo_memory.model.vocabulary import CHORES
 from robo_memory.sdk.client import RoboCortex
 
@@ -29,26 +32,37 @@ def add_arguments(parser: Parser) -> None:
         help=f"deal with all that is due of a kind (repeats): {', '.join(kinds)}",
     )
     parser.option("--reason", metavar="TEXT", help="for the history (default: why it was due)")
-    parser.option("--limit", metavar="N", type=int, default=20, help="the most of a kind (20)")
+    parser.option(
+        "--limit",
+        metavar="N",
+        type=int,
+        default=TIDY_LIMIT,
+        help=f"the most of a kind ({TIDY_LIMIT})",
+    )
     parser.scope()
     parser.common(writes=True)
 
 
 def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> None:
-    names = ("reason", "limit", "scope", "operation_id")
-    options = {name: getattr(arguments, name) for name in names}
-    result = cortex.tidy(arguments.ids, apply=arguments.apply or (), **options)
+    result = cortex.tidy(
+        arguments.ids,
+        apply=arguments.apply or (),
+        reason=arguments.reason,
+        limit=arguments.limit,
+        scope=arguments.scope,
+        operation_id=arguments.operation_id,
+    )
     console.result(result, _render_changes if arguments.apply else _render)
 
 
-def _render_changes(console: Console, result: Json) -> None:
+def _render_changes(console: Console, result: results.TidyReport) -> None:
     if not result["changed"]:
         console.line("Nothing was changed.")
     rows = [(styled(e["id"], "bold"), e["action"], e["reason"]) for e in result["changed"]]
     console.table(rows)
 
 
-def _render(console: Console, result: Json) -> None:
+def _render(console: Console, result: results.TidyReport) -> None:
     if not any(result["counts"].values()):
         console.line("Nothing is due.")
     for kind, count in result["counts"].items():

@@ -14,9 +14,10 @@ import tomllib
 from collections.abc import Mapping, Sequence
 from typing import Any, Protocol
 
-from robo_memory.installers.agents import jsonc, paragraphs
-from robo_memory.installers.agents.jsonc import Key, Node
+from robo_memory.installers.agents import json_edits, paragraphs
 from robo_memory.model.types import Json
+from robo_memory.text import jsonc
+from robo_memory.text.jsonc import Key, Node
 
 _OUR_HOOK = re.compile(r"(roco|robo[-_]memory|robo-cortex)(\.exe)?['\"]? +agent-hook\b")
 
@@ -226,7 +227,7 @@ def _append(text: str, keys: Sequence[str], key: str | None, value: object, made
         raise ValueError(f"{'.'.join(keys) or 'its content'} is not {called}")
     if not container.items and "\n" not in text[container.start : container.end]:
         made.add(_line_break_in(keys))
-    return jsonc.append(text, container, key, value)
+    return json_edits.append(text, container, key, value)
 
 
 def _take(text: str, keys: Sequence[Key], made: set[str] | None) -> str:
@@ -235,10 +236,10 @@ def _take(text: str, keys: Sequence[Key], made: set[str] | None) -> str:
     container = jsonc.parse(text).at(outer)
     index = container.index_of(keys[-1]) if container else None
     assert container and index is not None
-    text = jsonc.remove(text, container, index)
+    text = json_edits.remove(text, container, index)
     container = jsonc.parse(text).at(outer)
     assert container
-    if outer and jsonc.is_bare(text, container) and (made is None or _name(outer) in made):
+    if outer and json_edits.is_bare(text, container) and (made is None or _name(outer) in made):
         return _take(text, outer, made)
     was_broken = made is None or _line_break_in(outer) in made
-    return jsonc.close_up(text, container) if was_broken else text
+    return json_edits.close_up(text, container) if was_broken else text
