@@ -53,16 +53,18 @@ def anchor_state(anchor: Json | results.AnchorState) -> str:
     return f"{anchor['state']}{moved}"
 
 
-def updated(console: Console, memory: Json | results.MemoryDetails) -> None:
+def updated(console: Console, memory: results.MemoryDetails) -> None:
     console.line(f"Memory {memory['id']} is ", status(memory["status"]), f": {memory['statement']}")
     console.table(
         [(each["path"], styled(anchor_state(each), "dim")) for each in memory["paths"]], "  "
     )
 
 
-def batch_outcome(console: Console, result: Json, done: str, key: str) -> int:
+def batch_outcome(
+    console: Console, result: results.RecordedBatch | results.StatusBatch, done: str, count: int
+) -> int:
     """Say what was kept and what was rejected, and return the exit status."""
-    summary = f"{done} {counted(result[key], 'memory', 'memories')}."
+    summary = f"{done} {counted(count, 'memory', 'memories')}."
     console.result(result, lambda out, _: out.line(summary))
     return rejections(result["failed"])
 
@@ -86,10 +88,10 @@ def score_parts(breakdown: results.ScoreBreakdown | None) -> str:
     return ", ".join(parts)
 
 
-def run_result(console: Console, result: Json) -> None:
-    for line in (result["output"] or "").splitlines()[-_OUTPUT_LINES:]:
+def run_result(console: Console, output: str | None, exit_status: int | None) -> None:
+    for line in (output or "").splitlines()[-_OUTPUT_LINES:]:
         console.line(styled(f"| {line}", "dim"))
-    console.line(outcome(result["exit_status"]))
+    console.line(outcome(exit_status))
 
 
 def outcome(exit_status: int | None) -> str:

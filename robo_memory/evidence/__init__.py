@@ -1,1 +1,1 @@
-"""Evidence that roco sees for itself: runs of a command, and files."""
+"""These modules check evidence: commands, files, forges and experiment trackers."""

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from robo_memory import results
 from robo_memory.mcp.parameters import FLAG, ID, LABEL, NUMBER, TEXT, TEXTS, one_of
 from robo_memory.mcp.tool import ADDS_TO_HISTORY, ASKS_SERVICES, MAY_RETIRE, READS, Tool
 from robo_memory.model import vocabulary
@@ -54,18 +55,18 @@ def _review(cortex: RoboCortex, memory_id: str | None = None, limit: int = 5) ->
 def _change_status(
     cortex: RoboCortex,
     memory_id: str,
-    new_status: str,
+    new_status: results.Action,
     supersedes_link_to: str | None = None,
     **options: Any,
-) -> Json:
+) -> results.StatusChange:
     return cortex.change_status(memory_id, new_status, supersedes=supersedes_link_to, **options)
 
 
-def _edit(cortex: RoboCortex, memory_id: str, **options: Any) -> Json:
+def _edit(cortex: RoboCortex, memory_id: str, **options: Any) -> results.MemoryDetails:
     return cortex.edit(memory_id, **options)
 
 
-def _change_paths(cortex: RoboCortex, memory_id: str, **options: Any) -> Json:
+def _change_paths(cortex: RoboCortex, memory_id: str, **options: Any) -> results.MemoryDetails:
     return cortex.change_paths(memory_id, **options)
 
 

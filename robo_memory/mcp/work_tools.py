@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from robo_memory import results
 from robo_memory.mcp.parameters import FLAG, ID, IDS, LABEL, NUMBER, TEXT, TEXTS, objects, one_of
 from robo_memory.mcp.tool import ADDS_TO_HISTORY, ASKS_SERVICES, MAY_RETIRE, READS, Call, Tool
 from robo_memory.model import vocabulary
@@ -69,7 +70,7 @@ def _update_task(
     return _UPDATES[action](cortex.tasks, task_id, *words, **options)
 
 
-def _outcome(cortex: RoboCortex, memory_id: str, **given: Any) -> Json:
+def _outcome(cortex: RoboCortex, memory_id: str, **given: Any) -> results.RecordedOutcome:
     return cortex.record_outcome(memory_id, **given)
 
 

@@ -1,1 +1,1 @@
-"""Types and rules that touch no file, process or database."""
+"""These types and rules touch no file, process or database."""

@@ -12,10 +12,10 @@ LOCAL, SHARED, IMPORTED = "local", "shared", "imported"  # origins
 FORGOTTEN = "forgotten"  # the kind of a tombstone, which never leaves its store
 UNUSED_NUMBERS = "numbers left unused by a restore"  # the reason on a tombstone of no memory
 OPERATION = "operation_done"  # holds the result of a write that may be retried
-_WORK = ("session_", "seat_", "artifact_", "task_", "proof_")
+_WORK_PREFIXES = ("session_", "seat_", "artifact_", "task_", "proof_")
 LAST_CLOCK = 2**53 - 1  # the largest whole number that every JSON reader keeps exact
-_TRAVELLING = ("id", "uid", "kind", "actor", "at", "clock", "parents", "reason", "payload")
-_travelling = itemgetter(*_TRAVELLING)
+_SHARED_FIELDS = ("id", "uid", "kind", "actor", "at", "clock", "parents", "reason", "payload")
+_shared_values = itemgetter(*_SHARED_FIELDS)
 
 
 class Event(NamedTuple):
@@ -29,33 +29,33 @@ class Event(NamedTuple):
     reason: str | None
     payload: Json
     extra: Json  # fields of a later version, passed on unread
-    # These two belong to one store, and never travel.
+    # These two belong to one store, and are never shared or exported.
     origin: str = LOCAL
     number: int | None = None  # of the memory or evidence that the event creates
 
     def to_json(self) -> Json:
-        fields: Json = dict(zip(_TRAVELLING, self, strict=False))
+        fields: Json = dict(zip(_SHARED_FIELDS, self, strict=False))
         fields["parents"] = list(self.parents)
         fields.update(self.extra)
         return fields
 
     @staticmethod
     def from_json(fields: Mapping[str, Any], origin: str, number: int | None = None) -> "Event":
-        key, uid, kind, actor, at, clock, parents, reason, payload = _travelling(fields)
-        names = fields if len(fields) > len(_TRAVELLING) else ()
-        extra = {name: fields[name] for name in names if name not in _TRAVELLING}
+        key, uid, kind, actor, at, clock, parents, reason, payload = _shared_values(fields)
+        names = fields if len(fields) > len(_SHARED_FIELDS) else ()
+        extra = {name: fields[name] for name in names if name not in _SHARED_FIELDS}
         return Event(
             key, uid, kind, actor, at, clock, tuple(parents), reason, payload, extra, origin, number
         )
 
 
 def is_work(event: Event) -> bool:
-    """Of a session or a task. What came from elsewhere has no say in those."""
-    return event.origin == LOCAL and event.kind.startswith(_WORK)
+    """Return whether the event changes a session or a task, as only a local one can."""
+    return event.origin == LOCAL and event.kind.startswith(_WORK_PREFIXES)
 
 
 def in_order(events: Sequence[Event]) -> list[Event]:
-    """The one order that every clone agrees on. Causes come before their effects."""
+    """Sort events as every clone does, with causes before their effects."""
     return sorted(events, key=lambda event: (event.clock, event.at, event.id))
 
 
@@ -71,7 +71,7 @@ def next_event(
     reason: str | None = None,
     payload: Json | None = None,
 ) -> Event:
-    """A new event that follows all of `history`."""
+    """Return a new event that follows all of `history`."""
     followed = {parent for event in history for parent in event.parents}
     parents = tuple(sorted([event.id for event in history if event.id not in followed]))
     clock = min(LAST_CLOCK, 1 + max([event.clock for event in history], default=0))

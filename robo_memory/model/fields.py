@@ -1,30 +1,38 @@
-"""What people may write: one check for each field, wherever the value comes from."""
+"""Each field that people may write has one check here, wherever its value comes from."""
 
-from collections.abc import Collection, Mapping
-from typing import Any, TypeVar
+import re
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any, NamedTuple, TypeVar
 
 from robo_memory.errors import ValidationError, did_you_mean
+from robo_memory.model import defaults
 from robo_memory.model.types import Json
-from robo_memory.model.vocabulary import CONFIDENCES, TYPES, Scope
+from robo_memory.model.vocabulary import CONFIDENCES, TYPES, Confidence, MemoryType, Scope
 from robo_memory.text import secrets
 
 _Word = TypeVar("_Word", bound=str)
 
-EDITABLE = (
-    "type",
-    "statement",
-    "why_it_matters",
-    "assumptions",
-    "confidence",
-    "importance",
-    "tags",
-    "details",
-    "private",
-)
+
+class Editable(NamedTuple):
+    """A memory's own fields, before they are checked, are None where they are not given."""
+
+    type: MemoryType | None = None
+    statement: str | None = None
+    why_it_matters: str | None = None
+    assumptions: str | None = None
+    confidence: Confidence | None = None
+    importance: int | None = None
+    tags: Sequence[str] | None = None
+    details: str | None = None
+    private: bool | None = None
+
+
+EDITABLE = Editable._fields
+# An event that lacks one of these fields is read with this value.
 DEFAULTS: Json = {
-    "type": "lesson",
-    "confidence": "medium",
-    "importance": 5,
+    "type": defaults.TYPE,
+    "confidence": defaults.CONFIDENCE,
+    "importance": defaults.IMPORTANCE,
     "tags": (),
     "private": False,
 }
@@ -50,7 +58,7 @@ MAX_TAGS = 32
 
 
 def checked(fields: Mapping[str, Any]) -> Json:
-    """The editable fields among `fields`, tidied. Those that are None are left out."""
+    """Return the editable fields among `fields` that are not None, tidied for an event."""
     return {name: _checked(name, fields[name]) for name in EDITABLE if fields.get(name) is not None}
 
 
@@ -71,25 +79,25 @@ def _checked(name: str, value: Any) -> Any:
     return text(name, value)
 
 
-def check_scope_rules(scope: Scope, assumptions: str | None, has_anchors: bool) -> None:
+def check_scope_rules(scope: Scope, assumptions: str | None, has_anchors: bool = False) -> None:
     if scope == "global" and not assumptions:
         raise ValidationError(
             "a global memory needs assumptions",
-            'say when it applies, as in --assumptions "python, sqlite"',
+            'say in assumptions when it applies, as in "python, sqlite"',
         )
     if scope == "global" and has_anchors:
         raise ValidationError(
-            "a global memory takes no anchors", "drop the paths, or use --scope repo"
+            "a global memory takes no anchors", "drop the paths, or set scope to repo"
         )
     if scope == "repo" and assumptions:
         raise ValidationError(
             "a repository memory takes no assumptions",
-            "put them in --why, or use --scope global",
+            "put them in why_it_matters, or set scope to global",
         )
 
 
 def text(name: str, value: object) -> str | None:
-    """Optional text. Empty text is None."""
+    """Return the text tidied, or None if it is absent or empty."""
     if value is None:
         return None
     if not isinstance(value, str):
@@ -106,24 +114,19 @@ def required_text(name: str, value: object) -> str:
     # Dots are what the commands that roco prints have in place of the user's own words.
     if tidy and tidy.strip(".\u2026"):
         return tidy
-    how = "" if name in ("title", "operation_id", "text", "summary") else f", with --{name}"
-    raise ValidationError(f"the {name} is missing or empty", f"give it in words{how}")
+    raise ValidationError(f"the {name} is missing or empty", "give it in words")
 
 
 def label(name: str, value: object) -> str:
-    """A name that can be typed in a shell as it is."""
+    """Return a name that can be typed in a shell as it is."""
     given = value.strip() if isinstance(value, str) else ""
-    if not (given[:1].isalnum() and len(given) <= 100 and all(map(_suits_a_label, given))):
+    if not re.fullmatch(r"[^\W_][\w./:-]{0,99}", given):
         raise ValidationError(
             f"the {name} cannot be {_shown(value)}",
             "use up to 100 letters, digits and . _ - / : and start with a letter or a digit",
         )
     secrets.refuse(name, given)
     return given
-
-
-def _suits_a_label(character: str) -> bool:
-    return character.isalnum() or character in "._-/:"
 
 
 def _check_size(name: str, value: str) -> None:
@@ -140,7 +143,7 @@ def _check_size(name: str, value: str) -> None:
     if size > most:
         raise ValidationError(
             f"{name} has {size} {unit}; the most is {most}",
-            "shorten it, and put the rest in --details" if name == "statement" else "shorten it",
+            "shorten it, and put the rest in details" if name == "statement" else "shorten it",
         )
 
 
@@ -166,7 +169,7 @@ def whole_number(name: str, value: object, least: int, most: int = 10**9) -> int
 
 
 def text_list(name: str, value: object) -> list[str]:
-    """A list of text. One string is a list of one, and None is an empty list."""
+    """Return a list of text, taking one string as a list of one and None as an empty list."""
     items = [] if value is None else [value] if isinstance(value, str) else value
     if isinstance(items, list | tuple) and all(isinstance(item, str) for item in items):
         return list(items)

@@ -1,56 +1,59 @@
-"""Adds up a memory's events. The result depends on the set of events, never on their arrival."""
+"""A memory is the sum of its events, whatever the order in which they arrived."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from robo_memory.model.events import Event, in_order
 from robo_memory.model.fields import DEFAULTS, EDITABLE
-from robo_memory.model.strength import outcome_score, strength
 from robo_memory.model.types import Anchor, Evidence, Json, Link, Memory, State, Target, Version
-from robo_memory.model.vocabulary import RETIRED, Status
+from robo_memory.model.vocabulary import EVIDENCE_WEIGHT, RETIRED, UNSUPPORTING, Status
+
+_STEP = 0.05  # of strength, for each further item of evidence
+_OUTCOME_CREDIT = {"success": 1.0, "partial": 0.5, "failure": 0.0, "contradicted": 0.0}
+_WEAKEST = min(EVIDENCE_WEIGHT.values())
 
 
 def fold(events: Sequence[Event]) -> State | None:
-    """None until the event that recorded the memory has arrived."""
+    """Return the state that the events add up to, or None until `recorded` is among them."""
     history = _History(events)
-    births = history.of_kind("recorded")
-    if not births:
+    recordings = history.of_kind("recorded")
+    if not recordings:
         return None
-    birth = births[0]
-    fields, conflicts, rewording = _fields(history, birth)
-    standing, standing_reason = _standing(history)
+    recorded = recordings[0]
+    fields, conflicts, rewording = _fields(history, recorded)
+    status, status_reason = _stored_status(history)
     anchors = _anchors(history, rewording)
     evidence = _evidence(history)
-    verifications = [birth, rewording or birth, *history.of_kind("confirmed")]
+    verifications = [recorded, rewording or recorded, *history.of_kind("confirmed")]
     memory = Memory(
-        id=next((each.number for each in births if each.number), 0),
-        uid=birth.uid,
-        scope=birth.payload["scope"],
-        standing=standing,
-        standing_reason=standing_reason,
+        id=next((each.number for each in recordings if each.number), 0),
+        uid=recorded.uid,
+        scope=recorded.payload["scope"],
+        standing=status,
+        standing_reason=status_reason,
         conflicts=conflicts,
-        evidence_strength=strength(evidence),
+        evidence_strength=_strength(evidence),
         anchor_count=len(anchors),
         revision=len(events),
-        created_at=birth.at,
-        created_by=birth.actor,
+        created_at=recorded.at,
+        created_by=recorded.actor,
         last_verified_at=max(event.at for event in verifications),
         expires_at=_expiry(history),
-        outcome_score=outcome_score(history.of_kind("served")),
+        outcome_score=_outcome_score(history.of_kind("served")),
         **fields,
     )
     return State(memory, anchors, evidence, _links(history))
 
 
 def summary(events: Sequence[Event]) -> Json | None:
-    """The editable fields and the `status` that `fold` would give, for less work."""
+    """Return the editable fields and the `status` that `fold` would give, for less work."""
     history = _History(events)
-    if not (births := history.of_kind("recorded")):
+    if not (recordings := history.of_kind("recorded")):
         return None
-    return _fields(history, births[0])[0] | {"status": _standing(history)[0]}
+    return _fields(history, recordings[0])[0] | {"status": _stored_status(history)[0]}
 
 
 def rival_edits(events: Sequence[Event], field: str) -> list[Event]:
-    """The edits of a field that no later edit of it has seen."""
+    """Return the edits of a field that no later edit of it has seen."""
     history = _History(events)
     edits = [edit for edit in history.of_kind("edited") if field in edit.payload]
     return history.unanswered(edits, edits)
@@ -59,7 +62,7 @@ def rival_edits(events: Sequence[Event], field: str) -> list[Event]:
 class _History:
     def __init__(self, events: Sequence[Event]) -> None:
         self.events = in_order(events)
-        # Each event's ancestors, as a set of bits over positions in the order.
+        # Each event's ancestors are kept as a set of bits over positions in the order.
         self._bit: dict[str, int] = {}
         self._ancestors: dict[str, int] = {}
         self._kinds: set[str] = set()
@@ -79,16 +82,16 @@ class _History:
         return bool(self._ancestors[later.id] & self._bit[earlier.id])
 
     def unanswered(self, events: list[Event], answers: list[Event]) -> list[Event]:
-        """Those of `events` that the author of no answer had seen."""
+        """Return those of `events` that the author of no answer had seen."""
         seen = 0
         for answer in answers:
             seen |= self._ancestors[answer.id]
         return [event for event in events if not seen & self._bit[event.id]]
 
 
-def _fields(history: _History, birth: Event) -> tuple[Json, tuple[str, ...], Event | None]:
-    """The winning values, the fields in conflict, and the edit that gave the statement."""
-    fields: Json = {name: birth.payload.get(name, DEFAULTS.get(name)) for name in EDITABLE}
+def _fields(history: _History, recorded: Event) -> tuple[Json, tuple[str, ...], Event | None]:
+    """Return the winning values, the fields in conflict, and the edit that gave the statement."""
+    fields: Json = {name: recorded.payload.get(name, DEFAULTS.get(name)) for name in EDITABLE}
     conflicts, winners = [], {}
     all_edits = history.of_kind("edited")
     for name in EDITABLE if all_edits else ():
@@ -106,7 +109,7 @@ def _fields(history: _History, birth: Event) -> tuple[Json, tuple[str, ...], Eve
     return fields, tuple(conflicts), winners.get("statement")
 
 
-def _standing(history: _History) -> tuple[Status, str | None]:
+def _stored_status(history: _History) -> tuple[Status, str | None]:
     retirements = [
         event for event in history.of_kind("retired") if event.payload["status"] in RETIRED
     ]
@@ -127,9 +130,9 @@ def _standing(history: _History) -> tuple[Status, str | None]:
 
 
 def is_approved(events: Sequence[Event]) -> bool:
-    """Whether it would be active, but for any flag."""
+    """Return whether the memory would be active, but for any flag."""
     unflagged = [each._replace(kind="") if each.kind == "flagged" else each for each in events]
-    return _standing(_History(unflagged))[0] == "active"
+    return _stored_status(_History(unflagged))[0] == "active"
 
 
 def _approvals(history: _History) -> list[Event]:
@@ -210,3 +213,24 @@ def _links(history: _History) -> tuple[Link, ...]:
             if event.kind == "unlinked":
                 del links[key]
     return tuple(link._replace(outlives=link.to_uid in outlived) for link in links.values())
+
+
+def _strength(evidence: Iterable[Evidence]) -> float:
+    """Return the best item's weight plus a step for each other, short of the next better kind."""
+    weights = [
+        EVIDENCE_WEIGHT.get(item.kind, _WEAKEST)
+        for item in evidence
+        if item.status not in UNSUPPORTING
+    ]
+    if not weights:
+        return 0.0
+    best = max(weights)
+    ceiling = min((each - _STEP for each in EVIDENCE_WEIGHT.values() if each > best), default=best)
+    return round(min(ceiling, best + _STEP * (len(weights) - 1)), 2)
+
+
+def _outcome_score(reports: Iterable[Event]) -> float | None:
+    """Return the chance of success by Laplace's rule. `stale` is no fault of the memory."""
+    outcomes = [str(event.payload.get("outcome")) for event in reports]
+    credits = [_OUTCOME_CREDIT[outcome] for outcome in outcomes if outcome in _OUTCOME_CREDIT]
+    return round((1 + sum(credits)) / (2 + len(credits)), 4) if outcomes else None

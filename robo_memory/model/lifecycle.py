@@ -1,11 +1,18 @@
-"""Which changes of standing are allowed."""
+"""These checks refuse a change that the stored status or the revision does not allow."""
 
-from robo_memory.errors import IllegalTransitionError
+from collections.abc import Sequence
+
+from robo_memory.errors import ConflictError, IllegalTransitionError
+from robo_memory.model.events import Event
+from robo_memory.model.fields import EDITABLE, whole_number
 from robo_memory.model.types import Memory
 from robo_memory.model.vocabulary import LIVE
 
+_MAX_LISTED = 5
+_NAMED_FIELDS = (*EDITABLE, "title", "cites", "paths", "depends_on")
 
-def check_move(memory: Memory, status: str) -> None:
+
+def check_transition(memory: Memory, status: str) -> None:
     """A live memory may go anywhere but back to provisional; a retired one, only to the archive."""
     if memory.standing == "expired" and status != "needs_review":
         return
@@ -24,3 +31,29 @@ def check_live(memory: Memory) -> None:
             f"memory {memory.id} is {memory.standing} and can no longer be changed",
             revival if memory.standing == "expired" else "record a new memory instead",
         )
+
+
+def expect_revision(what: str, expected: object, history: Sequence[Event], command: str) -> None:
+    """Refuse a write for another revision. `history` is in order of arrival; `command` shows it."""
+    if expected is None:
+        return
+    revision = whole_number("the expected revision", expected, 0)
+    if revision == len(history):
+        return
+    missed = [_summary(event) for event in history[revision:]]
+    if len(missed) > _MAX_LISTED:
+        missed[:-_MAX_LISTED] = [f"{len(missed) - _MAX_LISTED} earlier changes"]
+    since = f": {'; '.join(missed)}" if missed else ""
+    raise ConflictError(
+        f"{what} is at revision {len(history)}, not {revision}{since}",
+        f"nothing was changed; read it with `{command}`, then expect revision {len(history)}",
+    )
+
+
+def _summary(event: Event) -> str:
+    action = event.kind.removeprefix("task_").removeprefix("artifact_").replace("_", " ")
+    if action == "edited":
+        action += f" ({', '.join(name for name in _NAMED_FIELDS if name in event.payload)})"
+    elif action == "retired":
+        action = event.payload["status"]
+    return f"{action} by {event.actor} at {event.at}"

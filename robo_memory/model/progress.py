@@ -1,6 +1,6 @@
 """Long loops report how far they are, to whoever is listening in this thread."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextvars import ContextVar
 from typing import TypeVar
 
@@ -11,16 +11,15 @@ _STEP = 50
 
 
 def report(activity: str, done: int, total: int) -> None:
-    if tell := listener.get():
-        tell(activity, done, total)
+    if notify := listener.get():
+        notify(activity, done, total)
 
 
-def counting(activity: str, items: Collection[_Item], step: int = _STEP) -> Iterable[_Item]:
-    is_quiet = listener.get() is None or len(items) < step
-    return items if is_quiet else _reporting(activity, items, step)
-
-
-def _reporting(activity: str, items: Collection[_Item], step: int) -> Iterator[_Item]:
+def counting(activity: str, items: Collection[_Item], step: int = _STEP) -> Iterator[_Item]:
+    """Yield the items, and report progress after every `step` of them."""
+    if listener.get() is None or len(items) < step:
+        yield from items
+        return
     for done, item in enumerate(items):
         if done % step == 0:
             report(activity, done, len(items))

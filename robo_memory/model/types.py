@@ -1,4 +1,4 @@
-"""The nouns of the domain."""
+"""These types describe a memory and its parts."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple
@@ -9,7 +9,7 @@ Json = dict[str, Any]
 
 
 class Target(NamedTuple):
-    """A place in a repository: a file, a part of one, a directory or a glob."""
+    """A target is a file, a part of one, a directory or a glob."""
 
     kind: str
     path: str
@@ -17,7 +17,7 @@ class Target(NamedTuple):
 
     @property
     def label(self) -> str:
-        """The target as people write it."""
+        """Return the target as people write it."""
         if self.selector:
             return f"{self.path}{':' if self.kind == 'lines' else '::'}{self.selector}"
         return self.path or "./"
@@ -37,7 +37,7 @@ class Target(NamedTuple):
 
 
 class Version(NamedTuple):
-    """Anchored code as someone verified it, and where it was at the time."""
+    """A version is anchored code as someone verified it, and where it was at the time."""
 
     target: Target
     fingerprint: str
@@ -114,7 +114,7 @@ class Memory(NamedTuple):
     importance: int
     tags: tuple[str, ...]
     private: bool  # never shared
-    standing: Status
+    standing: Status  # the stored status, before drift and age are considered
     standing_reason: str | None
     conflicts: tuple[str, ...]  # fields that were edited concurrently
     evidence_strength: float
@@ -129,7 +129,7 @@ class Memory(NamedTuple):
 
 
 class State(NamedTuple):
-    """All that the events of one memory add up to."""
+    """The state is all that the events of one memory add up to."""
 
     memory: Memory
     anchors: tuple[Anchor, ...]

@@ -29,6 +29,7 @@ Status = Literal[
     "archived",
     "expired",
 ]
+Similarity = Literal["same", "similar", "opposite"]
 Action = Literal["activate", "flag", "supersede", "invalidate", "abandon", "archive"]
 
 TYPES: tuple[MemoryType, ...] = get_args(MemoryType)

@@ -1,9 +1,11 @@
-"""Replaces several memories by one that loses none of their anchors, evidence or doubts."""
+"""`roco compact` replaces memories by one that keeps their anchors, evidence and doubts."""
 
-from collections.abc import Mapping, Sequence
+from __future__ import annotations
+
+from collections.abc import Sequence
 from functools import partial
-from typing import Any
 
+from robo_memory import results
 from robo_memory.drift.anchor_check import HOLDS, check_anchor
 from robo_memory.errors import ValidationError
 from robo_memory.model import fields
@@ -23,11 +25,11 @@ _MAX_SOURCES = 100
 def compact(
     workspace: Workspace,
     references: Sequence[int | str],
-    given: Mapping[str, Any],
+    edits: fields.Editable,
     reason: str | None,
     scope: Scope | None,
-) -> Json:
-    chosen = fields.checked({**given, "statement": given.get("statement") or ""})
+) -> results.CompactedMemory:
+    chosen = fields.checked(edits._asdict() | {"statement": edits.statement or ""})
     reason = fields.text("reason", reason)
     store, memories = find_together(workspace, references, scope)
     if not 2 <= len(memories) <= _MAX_SOURCES:
@@ -39,22 +41,22 @@ def compact(
         for source in sources:
             check_live(source.memory)
         values = _inherited([source.memory for source in sources]) | chosen
-        fields.check_scope_rules(store.scope, values.get("assumptions"), False)
+        fields.check_scope_rules(store.scope, values.get("assumptions"))
         anchors = [anchor.to_json() for anchor in _anchors(workspace, sources)]
         payload = {name: value for name, value in values.items() if value}
         payload |= {"scope": store.scope, "anchors": anchors, "sources": [m.uid for m in memories]}
-        heir = change.record(payload, reason)
-        _pass_on_links(change, heir, sources)
-        _pass_on_answers(change, heir, memories)
-        _pass_on_trust(change, heir, sources)
+        merged = change.record(payload, reason)
+        _inherit_links(change, merged, sources)
+        _inherit_answers(change, merged, memories)
+        _inherit_status(change, merged, sources)
         for memory in memories:
             change.add(memory, "retired", reason or "compacted", {"status": "superseded"})
-            change.add(memory, "linked", None, {"link_type": "supersedes", "to": heir.uid})
+            change.add(memory, "linked", None, {"link_type": "supersedes", "to": merged.uid})
         if any(is_shared(workspace, memory) for memory in memories):
-            if heir.private:
-                raise _mixture("shared", "private")
-            store.afterwards(partial(share, workspace, [heir.id]))
-    return describe(workspace, store, heir.id) | {"sources": [memory.id for memory in memories]}
+            if merged.private:
+                raise _mixed_error("shared", "private")
+            store.afterwards(partial(share, workspace, [merged.id]))
+    return {**describe(workspace, store, merged.id), "sources": [memory.id for memory in memories]}
 
 
 def _inherited(memories: Sequence[Memory]) -> Json:
@@ -81,11 +83,11 @@ def _inherited(memories: Sequence[Memory]) -> Json:
     if all(expiries := [memory.expires_at or "" for memory in memories]):
         found["expires_at"] = max(expiries)
     elif any(expiries):
-        raise _mixture("lasting", "scratch")
+        raise _mixed_error("lasting", "scratch")
     return found
 
 
-def _mixture(some: str, others: str) -> ValidationError:
+def _mixed_error(some: str, others: str) -> ValidationError:
     return ValidationError(
         f"some of them are {some}, and some are {others}", "compact each group by itself"
     )
@@ -95,19 +97,23 @@ def _anchors(workspace: Workspace, sources: Sequence[State]) -> list[Anchor]:
     by_target: dict[Target, list[Anchor]] = {}
     for anchor in (anchor for source in sources for anchor in source.anchors):
         by_target.setdefault(anchor.target, []).append(anchor)
-    return [_merged(workspace, twins) for twins in by_target.values()]
+    return [_intersection(workspace, anchors) for anchors in by_target.values()]
 
 
-def _merged(workspace: Workspace, twins: Sequence[Anchor]) -> Anchor:
-    """It holds only where each of them did, so compacting never clears a flag."""
-    common = set.intersection(*({each.fingerprint for each in twin.versions} for twin in twins))
-    if versions := tuple(each for each in twins[0].versions if each.fingerprint in common):
-        return twins[0]._replace(versions=versions)
+def _intersection(workspace: Workspace, anchors: Sequence[Anchor]) -> Anchor:
+    """Return an anchor that holds only where all of these do, so that no flag is cleared."""
+    common = set.intersection(
+        *({each.fingerprint for each in anchor.versions} for anchor in anchors)
+    )
+    if versions := tuple(each for each in anchors[0].versions if each.fingerprint in common):
+        return anchors[0]._replace(versions=versions)
     disk = workspace.repository.disk
-    return min(twins, key=lambda twin: check_anchor(workspace.reader, twin, disk).state == HOLDS)
+    return min(
+        anchors, key=lambda anchor: check_anchor(workspace.reader, anchor, disk).state == HOLDS
+    )
 
 
-def _pass_on_links(change: Change, heir: Memory, sources: Sequence[State]) -> None:
+def _inherit_links(change: Change, merged: Memory, sources: Sequence[State]) -> None:
     own = {source.memory.uid for source in sources}
     links = {(link.link_type, link.to_uid): link.outlives for s in sources for link in s.links}
     for relation in change.store.memories.relations(source.memory.id for source in sources):
@@ -123,10 +129,10 @@ def _pass_on_links(change: Change, heir: Memory, sources: Sequence[State]) -> No
     for (link_type, other), outlives in links.items():
         if other not in own:
             kept = {"outlives": [other]} if outlives else {}
-            change.add(heir, "linked", None, {"link_type": link_type, "to": other} | kept)
+            change.add(merged, "linked", None, {"link_type": link_type, "to": other} | kept)
 
 
-def _pass_on_answers(change: Change, heir: Memory, sources: Sequence[Memory]) -> None:
+def _inherit_answers(change: Change, merged: Memory, sources: Sequence[Memory]) -> None:
     answers = [
         link
         for link in change.store.memories.relations(memory.id for memory in sources)
@@ -135,23 +141,23 @@ def _pass_on_answers(change: Change, heir: Memory, sources: Sequence[Memory]) ->
     ]
     if len({link.memory_id for link in answers}) == len(sources):
         for answer in change.store.memories.get(link.other_id for link in answers).values():
-            change.add(answer, "linked", None, {"link_type": "resolves", "to": heir.uid})
+            change.add(answer, "linked", None, {"link_type": "resolves", "to": merged.uid})
 
 
-def _pass_on_trust(change: Change, heir: Memory, sources: Sequence[State]) -> None:
+def _inherit_status(change: Change, merged: Memory, sources: Sequence[State]) -> None:
     for source in sources:
         for item in source.evidence:
-            told = f"from {source.memory.uid}, where {item.created_by} added it"
-            change.add(heir, "evidence_added", told, _as_payload(item) | {"inherited": True})
+            origin = f"from {source.memory.uid}, where {item.created_by} added it"
+            change.add(merged, "evidence_added", origin, _as_payload(item) | {"inherited": True})
     memories = [source.memory for source in sources]
     if all(memory.standing == "active" for memory in memories):
-        change.promote(heir, "all its sources were active")
+        change.promote(merged, "all its sources were active")
     verdicts = change.workspace.status_resolver(change.store).statuses(memories)
     for memory in memories:
         # Drift goes with the anchors and links. A flag by hand or by age must be raised again.
         reason = verdicts[memory.id].reason
         if memory.standing == "needs_review" or "stale_unverified:" in (reason or ""):
-            change.add(heir, "flagged", memory.standing_reason if memory.anchor_count else reason)
+            change.add(merged, "flagged", memory.standing_reason if memory.anchor_count else reason)
 
 
 def _as_payload(item: Evidence) -> Json:

@@ -1,40 +1,39 @@
-"""Changes what a memory says, what it is anchored to, and what it is linked with."""
+"""`roco edit` changes what a memory says, and `roco record ID` what it is anchored to."""
 
-from collections.abc import Mapping
-from typing import Any
+from __future__ import annotations
 
+from robo_memory import results
 from robo_memory.drift.anchor_check import MISSING, check_anchor, check_at
 from robo_memory.drift.targets import parse_target, spellings_of
 from robo_memory.errors import AnchorError, ValidationError
 from robo_memory.model import fields
 from robo_memory.model.lifecycle import check_live
-from robo_memory.model.types import Anchor, Json, Memory, State
-from robo_memory.model.vocabulary import DEPENDENCIES, LIVE, MANUAL_LINKS, Scope
+from robo_memory.model.types import Anchor, State
+from robo_memory.model.vocabulary import Scope
 from robo_memory.operations.show import describe
-from robo_memory.workspace.lookup import find, find_beside
-from robo_memory.workspace.policy import missing_grant
+from robo_memory.workspace.lookup import find
 from robo_memory.workspace.sharing import is_shared
-from robo_memory.workspace.transaction import Change, changing
+from robo_memory.workspace.transaction import changing
 from robo_memory.workspace.workspace import Workspace
 
 
 def edit(
     workspace: Workspace,
     reference: int | str,
-    given: Mapping[str, Any],
+    edits: fields.Editable,
     reason: str | None,
     scope: Scope | None,
     expected_revision: object,
-) -> Json:
-    values, reason = fields.checked(given), fields.text("reason", reason)
+) -> results.MemoryDetails:
+    values, reason = fields.checked(edits._asdict()), fields.text("reason", reason)
     if not values:
-        raise ValidationError("there is nothing to change", 'give a field, as in --statement "..."')
+        raise ValidationError("there is nothing to change", "give a field, such as statement")
     store, memory = find(workspace, reference, scope)
     with changing(workspace, store) as change:
         change.expect(memory, expected_revision)
         memory, anchors, *_ = change.state(memory)
         check_live(memory)
-        fields.check_scope_rules(memory.scope, values.get("assumptions", memory.assumptions), False)
+        fields.check_scope_rules(memory.scope, values.get("assumptions", memory.assumptions))
         now = memory._asdict() | {"tags": list(memory.tags)}
         changed = {
             name: value
@@ -58,17 +57,17 @@ def edit(
             change.add(memory, "edited", reason, changed)
         else:
             workspace.warn(f"memory {memory.id} already says that; nothing was changed")
-    return dict(describe(workspace, store, memory.id))
+    return describe(workspace, store, memory.id)
 
 
-def reanchor(
+def change_paths(
     workspace: Workspace,
     reference: int | str,
     add: list[str],
     remove: list[str],
     reason: str | None,
     expected_revision: object,
-) -> Json:
+) -> results.MemoryDetails:
     reason = fields.text("reason", reason)
     if not (add or remove):
         raise ValidationError("there is nothing to change", "give a path to add or to remove")
@@ -89,7 +88,7 @@ def reanchor(
                     f"to vouch for its present code, use `roco status {memory.id} activate`",
                 )
         arriving = [change.verifier.anchor(target, staged_too=True) for target in targets]
-        if len(arriving) == len(leaving) == 1 and _has_left(workspace, *leaving.values()):
+        if len(arriving) == len(leaving) == 1 and _is_missing(workspace, *leaving.values()):
             # It is the same anchor, whose earlier versions stay good on other branches.
             arriving = [arriving[0]._replace(id=leaving.popitem()[0])]
         for anchor in leaving.values():
@@ -98,10 +97,10 @@ def reanchor(
             change.add(
                 memory, "anchored", reason, {"anchors": [each.to_json() for each in arriving]}
             )
-    return dict(describe(workspace, store, memory.id))
+    return describe(workspace, store, memory.id)
 
 
-def _has_left(workspace: Workspace, anchor: Anchor) -> bool:
+def _is_missing(workspace: Workspace, anchor: Anchor) -> bool:
     return (
         check_at(workspace.reader, anchor, anchor.target, workspace.repository.disk).state
         == MISSING
@@ -109,7 +108,7 @@ def _has_left(workspace: Workspace, anchor: Anchor) -> bool:
 
 
 def _anchors_named(workspace: Workspace, state: State, text: str) -> list[Anchor]:
-    """By their label, from the top or from here, or by the place that they were followed to."""
+    """Find anchors by their label, from the top or from here, or by where their code moved."""
     repository = workspace.repository
     followed = [
         check_anchor(workspace.reader, each, repository.head).target for each in state.anchors
@@ -122,54 +121,5 @@ def _anchors_named(workspace: Workspace, state: State, text: str) -> list[Anchor
     labels = ", ".join(anchor.target.label for anchor in state.anchors)
     raise AnchorError(
         f"memory {state.memory.id} is not anchored to {text}",
-        f"its anchors are: {labels}" if labels else "it has no anchors; add one with --add-path",
+        f"its anchors are: {labels}" if labels else "it has no anchors; give a path to add",
     )
-
-
-def link(
-    workspace: Workspace,
-    source: int | str,
-    link_type: str,
-    destination: int | str,
-    scope: Scope | None,
-    *,
-    remove: bool,
-) -> Json:
-    link_type = fields.choice("link type", link_type, MANUAL_LINKS)
-    store, memory = find(workspace, source, scope)
-    other = find_beside(workspace, store.scope, destination)
-    with changing(workspace, store) as change:
-        if remove:
-            _expect_link(change, memory, link_type, other, present=True)
-            change.add(memory, "unlinked", None, {"link_type": link_type, "to": other.uid})
-        else:
-            add_link(change, memory, link_type, other)
-    return {"from_id": memory.id, "to_id": other.id, "link_type": link_type, "scope": store.scope}
-
-
-def add_link(change: Change, memory: Memory, link_type: str, other: Memory) -> None:
-    if memory.uid == other.uid:
-        raise ValidationError(f"memory {memory.id} cannot be linked to itself", "name another one")
-    _expect_link(change, memory, link_type, other, present=False)
-    # It takes the other off the brief.
-    if link_type == "resolves" and (refusal := missing_grant(change.workspace, other, "link")):
-        raise refusal
-    payload: Json = {"link_type": link_type, "to": other.uid}
-    if link_type in DEPENDENCIES and other.standing not in LIVE:
-        payload["outlives"] = [other.uid]
-    change.add(memory, "linked", None, payload)
-    if is_shared(change.workspace, memory) and not is_shared(change.workspace, other):
-        change.workspace.warn(
-            f"memory {other.id} is not shared, so others will not see it until it is"
-        )
-
-
-def _expect_link(
-    change: Change, memory: Memory, link_type: str, other: Memory, *, present: bool
-) -> None:
-    if present != any(each[:2] == (link_type, other.uid) for each in change.state(memory).links):
-        has = "has no" if present else "already has a"
-        raise ValidationError(
-            f"memory {memory.id} {has} {link_type} link to {other.id}",
-            f"`roco show {memory.id}` lists its links",
-        )

@@ -1,12 +1,14 @@
-"""Erases a memory. It is the one exception to the rule that history is permanent."""
+"""`roco forget` erases a memory. It is the one exception to the permanence of history."""
+
+from __future__ import annotations
 
 import os
 from collections.abc import Iterator
 
+from robo_memory import results
 from robo_memory.errors import NotFoundError
 from robo_memory.model import fields
 from robo_memory.model.events import FORGOTTEN, UNUSED_NUMBERS, next_event
-from robo_memory.model.types import Json
 from robo_memory.model.vocabulary import Scope
 from robo_memory.operations.harvest.conversations import has_history
 from robo_memory.store.store import Store
@@ -16,7 +18,9 @@ from robo_memory.workspace.sharing import withdraw
 from robo_memory.workspace.workspace import Workspace
 
 
-def forget(workspace: Workspace, reference: int | str, reason: str, scope: Scope | None) -> Json:
+def forget(
+    workspace: Workspace, reference: int | str, reason: str, scope: Scope | None
+) -> results.ForgottenMemory:
     reason = fields.required_text("reason", reason)
     store, number, uid = _find_even_if_forgotten(workspace, reference, scope)
     for memory in store.memories.get([number]).values():
@@ -24,7 +28,8 @@ def forget(workspace: Workspace, reference: int | str, reason: str, scope: Scope
             raise refusal
     tombstone = next_event(uid, [], FORGOTTEN, workspace.actor, reason)._replace(number=number)
     remains = ["backups and exports that you made"] + [
-        f"memory {heir}, into which it was compacted" for heir in _heirs(store, number, uid)
+        f"memory {each}, into which it was compacted"
+        for each in _compacted_into(store, number, uid)
     ]
     if store.scope == "repo" and has_history(workspace):
         remains.append("episodes of conversations, until `roco harvest --conversations --drop`")
@@ -61,7 +66,7 @@ def _find_even_if_forgotten(
     return store, memory.id, memory.uid
 
 
-def _heirs(store: Store, number: int, uid: str) -> Iterator[int]:
+def _compacted_into(store: Store, number: int, uid: str) -> Iterator[int]:
     for link in store.memories.relations([number]):
         if (link.link_type, link.direction) == ("supersedes", "outgoing") and any(
             uid in event.payload.get("sources", ()) for event in store.log.history(link.other_uid)
@@ -70,7 +75,7 @@ def _heirs(store: Store, number: int, uid: str) -> Iterator[int]:
 
 
 def _copies(store: Store) -> list[str]:
-    """What migration, repair and restore have set aside."""
+    """Return the files that migration, repair and restore have set aside."""
     return sorted(
         {
             os.path.join(folder, name)

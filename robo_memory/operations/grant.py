@@ -1,11 +1,13 @@
-"""Allows one change to a protected memory."""
+"""`roco grant` allows one change to a protected memory."""
 
+from __future__ import annotations
+
+from robo_memory import results
 from robo_memory.errors import ValidationError
 from robo_memory.model import fields
-from robo_memory.model.conflicts import expect_revision
 from robo_memory.model.events import next_event
+from robo_memory.model.lifecycle import expect_revision
 from robo_memory.model.times import in_seconds
-from robo_memory.model.types import Json
 from robo_memory.model.vocabulary import GRANTABLE
 from robo_memory.text.durations import seconds_in
 from robo_memory.workspace.lookup import find
@@ -15,7 +17,7 @@ from robo_memory.workspace.workspace import Workspace
 
 def grant(
     workspace: Workspace, reference: int | str, action: str, revision: object, ttl: object
-) -> Json:
+) -> results.Grant:
     action = fields.choice("action", action, GRANTABLE)
     expires_at = in_seconds(seconds_in("the ttl", ttl, workspace.warn))
     store, memory = find(workspace, reference, "repo")
@@ -29,4 +31,4 @@ def grant(
         expect_revision(f"memory {memory.id}", revision, history, f"roco show {memory.id}")
         terms = {"action": action, "revision": len(history), "expires_at": expires_at}
         store.append([next_event(grants_uid(memory), [], GRANT, workspace.actor, None, terms)])
-    return {"id": memory.id} | terms
+    return {"id": memory.id, "action": action, "revision": len(history), "expires_at": expires_at}

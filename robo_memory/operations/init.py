@@ -1,13 +1,15 @@
-"""Creates a store."""
+"""`roco init` creates a store."""
 
+from __future__ import annotations
+
+from robo_memory import results
 from robo_memory.model.fields import choice
-from robo_memory.model.types import Json
 from robo_memory.model.vocabulary import SCOPES, Scope
 from robo_memory.store import schema
 from robo_memory.workspace.workspace import Workspace
 
 
-def init(workspace: Workspace, scope: Scope) -> Json:
+def init(workspace: Workspace, scope: Scope) -> results.InitializedStore:
     scope = choice("scope", scope, SCOPES)
     place = workspace.place(scope)
     existed = place is not None and place.exists()
@@ -15,7 +17,7 @@ def init(workspace: Workspace, scope: Scope) -> Json:
     if not existed:
         with store.writing():
             pass  # In a read-only folder, this is what says so.
-    found = {
+    found: results.InitializedStore = {
         "db_path": store.path,
         "schema_version": schema.current_version(),
         "created": not existed,
@@ -23,4 +25,6 @@ def init(workspace: Workspace, scope: Scope) -> Json:
     if scope == "repo":
         # The store's folder ignores itself, so the repository's own .gitignore is left alone.
         found |= {"repo_root": workspace.repository.top, "gitignore_updated": False}
-    return found | ({"warning": "; ".join(workspace.warnings)} if workspace.warnings else {})
+    if workspace.warnings:
+        found["warning"] = "; ".join(workspace.warnings)
+    return found

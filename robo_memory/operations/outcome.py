@@ -1,9 +1,12 @@
-"""How a memory served whoever relied on it."""
+"""`roco outcome` records how a memory served whoever relied on it."""
 
+from __future__ import annotations
+
+from robo_memory import results
 from robo_memory.model import fields
 from robo_memory.model.lifecycle import check_live
 from robo_memory.model.types import Json
-from robo_memory.model.vocabulary import OUTCOMES, Scope
+from robo_memory.model.vocabulary import OUTCOMES, Outcome, Scope
 from robo_memory.operations.session import attendance_of, session_name
 from robo_memory.workspace.lookup import find
 from robo_memory.workspace.transaction import changing
@@ -12,23 +15,34 @@ from robo_memory.workspace.workspace import Workspace
 _FLAGGING = ("contradicted", "stale")
 
 
-def report(
-    workspace: Workspace, reference: int | str, outcome: str, note: str | None, scope: Scope | None
-) -> Json:
+def record_outcome(
+    workspace: Workspace,
+    reference: int | str,
+    outcome: Outcome,
+    note: str | None,
+    scope: Scope | None,
+) -> results.RecordedOutcome:
     outcome, note = fields.choice("outcome", outcome, OUTCOMES), fields.text("reason", note)
     store, memory = find(workspace, reference, scope)
     with changing(workspace, store) as change:
         check_live(change.state(memory).memory)
-        change.add(memory, "served", note, {"outcome": outcome} | _session(workspace, store.scope))
+        change.add(
+            memory, "served", note, {"outcome": outcome} | _session_payload(workspace, store.scope)
+        )
         if outcome in _FLAGGING:
             change.add(memory, "flagged", f"outcome:{outcome} {note or ''}".strip()[:500])
         memory = change.state(memory).memory
     status = workspace.status_resolver(store).statuses([memory])[memory.id].status
-    found = {"id": memory.id, "outcome": outcome, "outcome_score": memory.outcome_score}
-    return found | {"status": status, "revision": memory.revision}
+    return {
+        "id": memory.id,
+        "outcome": outcome,
+        "outcome_score": memory.outcome_score,
+        "status": status,
+        "revision": memory.revision,
+    }
 
 
-def _session(workspace: Workspace, scope: Scope) -> Json:
+def _session_payload(workspace: Workspace, scope: Scope) -> Json:
     if scope != "repo":
         return {}
     attendance, name = attendance_of(workspace), session_name(None)

@@ -9,8 +9,7 @@ from robo_memory import results
 from robo_memory.drift.blame import last_changes
 from robo_memory.drift.statuses import EffectiveStatus
 from robo_memory.errors import PolicyError, ValidationError
-from robo_memory.evidence.approvals import Approvals
-from robo_memory.evidence.runs import Command, Run, run
+from robo_memory.evidence.commands import Approvals, Command, Run, run
 from robo_memory.git.history import Commit
 from robo_memory.model import fields
 from robo_memory.model.fold import rival_edits

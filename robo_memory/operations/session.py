@@ -64,22 +64,28 @@ def end(workspace: Workspace, name: str | None, summary: str | None) -> Json:
     attendance = attendance_of(workspace)
     with workspace.writing(attendance.ledger.store):
         session = attendance.find(session_name(name))
-        memory = _summary_memory(workspace, session, summary) if summary else {}
+        summary_id = _summary_memory(workspace, session, summary) if summary else None
         if attendance.seat(session) is None:
             workspace.warn(f"{workspace.actor} had not joined session {session.name} here")
         session = attendance.leave(session)
-        return views.session(attendance, session) | {"summary_id": memory.get("id")}
+        return views.session(attendance, session) | {"summary_id": summary_id}
 
 
-def _summary_memory(workspace: Workspace, session: Session, summary: str) -> Json:
-    from robo_memory.operations.record import record
+def _summary_memory(workspace: Workspace, session: Session, summary: str) -> int:
+    from robo_memory.operations.record import NewMemory, record
 
     most = fields.MAX_CHARACTERS["statement"]
     words = " ".join(summary.split())
     statement = words if len(words) <= most else f"{words[: most - 3].rsplit(' ', 1)[0]}..."
-    given = {"type": "session_summary", "statement": statement, "private": True}
-    about = {"why_it_matters": f"Session {session.name}", "importance": 4}
-    return record(workspace, given | about | ({"details": summary} if statement != summary else {}))
+    new = NewMemory(
+        type="session_summary",
+        statement=statement,
+        why_it_matters=f"Session {session.name}",
+        importance=4,
+        details=summary if statement != summary else None,
+        private=True,
+    )
+    return record(workspace, new)["id"]
 
 
 def listing(workspace: Workspace, *, everything: bool) -> Json:

@@ -1,4 +1,4 @@
-"""Confirms, flags and retires memories."""
+"""`roco status` confirms, flags and retires memories."""
 
 from __future__ import annotations
 
@@ -18,10 +18,10 @@ from robo_memory.errors import (
 from robo_memory.git.snapshots import Snapshot
 from robo_memory.model import fields
 from robo_memory.model.fold import is_approved
-from robo_memory.model.lifecycle import check_move
+from robo_memory.model.lifecycle import check_transition
 from robo_memory.model.types import Anchor, Json, Memory, State
 from robo_memory.model.vocabulary import DEPENDENCIES, LIVE, STATUS_AFTER, Confidence, Scope
-from robo_memory.operations.edit import add_link
+from robo_memory.operations.link import add_link
 from robo_memory.operations.record import REJECTIONS
 from robo_memory.store.store import Store
 from robo_memory.text.decoding import Line
@@ -32,7 +32,9 @@ from robo_memory.workspace.transaction import Change, changing
 from robo_memory.workspace.workspace import Workspace
 
 
-class Move(NamedTuple):
+class StatusRequest(NamedTuple):
+    """Operation ids digest these fields in this order, so they are a stored format."""
+
     action: str  # a verb, or the status that it leads to
     reason: str
     replacement: int | str | None = None
@@ -41,63 +43,70 @@ class Move(NamedTuple):
     expected_revision: object = None
 
 
-def change_status(workspace: Workspace, references: Sequence[int | str], move: Move) -> Json:
-    """All of the memories move, or none does."""
-    store, memories = _apply(workspace, references, move)
+def change_status(
+    workspace: Workspace, references: Sequence[int | str], request: StatusRequest
+) -> results.StatusChanges:
+    """Change the status of all the memories, or of none."""
+    store, memories = _apply(workspace, references, request)
     verdicts = workspace.status_resolver(store).statuses(
         store.memories.get(m.id for m in memories).values()
     )
-    moved = [
-        {"id": memory.id, "status": verdict.status, "scope": store.scope}
-        | ({"status_reason": verdict.reason} if verdict.status == "needs_review" else {})
-        for memory in memories
-        for verdict in [verdicts[memory.id]]
-    ]
-    return {"updated": len(moved), "updated_ids": [each["id"] for each in moved], "data": moved}
+    data: list[results.StatusChange] = []
+    for memory in memories:
+        verdict = verdicts[memory.id]
+        data.append({"id": memory.id, "status": verdict.status, "scope": store.scope})
+        if verdict.status == "needs_review":
+            data[-1]["status_reason"] = verdict.reason
+    return {"updated": len(data), "updated_ids": [each["id"] for each in data], "data": data}
 
 
-def change_status_batch(workspace: Workspace, lines: Iterable[Line]) -> Json:
+def change_status_batch(workspace: Workspace, lines: Iterable[Line]) -> results.StatusBatch:
     numbers, failed = [], []
     for line in lines:
         try:
             given = line.fields()
-            options = (
-                given.get("supersedes"),
-                given.get("scope"),
-                None,
-                given.get("expected_revision"),
+            request = StatusRequest(
+                action=given.get("action", ""),
+                reason=given.get("reason", ""),
+                replacement=given.get("supersedes"),
+                scope=given.get("scope"),
+                expected_revision=given.get("expected_revision"),
             )
-            move = Move(given.get("action", ""), given.get("reason", ""), *options)
-            numbers += [memory.id for memory in _apply(workspace, [given.get("id", "")], move)[1]]
+            _, memories = _apply(workspace, [given.get("id", "")], request)
+            numbers += [memory.id for memory in memories]
         except (*REJECTIONS, ConflictError, IllegalTransitionError, PolicyError) as error:
-            failed.append(dict(views.rejected(line.number, error)))
+            failed.append(views.rejected(line.number, error))
     return {"updated": len(numbers), "updated_ids": numbers, "failed": failed}
 
 
 def _apply(
-    workspace: Workspace, references: Sequence[int | str], move: Move
+    workspace: Workspace, references: Sequence[int | str], request: StatusRequest
 ) -> tuple[Store, list[Memory]]:
-    action = next((verb for verb, to in STATUS_AFTER.items() if to == move.action), move.action)
-    status = STATUS_AFTER[fields.choice("action", action, STATUS_AFTER)]
-    reason = fields.required_text("reason", move.reason)
-    if move.replacement is not None and status != "superseded":
-        raise ValidationError("only `supersede` names a replacement", "leave out --supersedes")
-    if move.at is not None and status != "active":
-        raise ValidationError("only `activate` verifies a revision", "leave out --at")
-    store, memories = find_together(workspace, references, move.scope)
-    if move.expected_revision is not None and len(memories) > 1:
-        raise ValidationError("a revision is that of one memory", "give one id, or use --batch")
-    replacement = (
-        None if move.replacement is None else find_beside(workspace, store.scope, move.replacement)
+    action = next(
+        (verb for verb, to in STATUS_AFTER.items() if to == request.action), request.action
     )
-    at = None if move.at is None else workspace.repository.tree_at(move.at)
+    status = STATUS_AFTER[fields.choice("action", action, STATUS_AFTER)]
+    reason = fields.required_text("reason", request.reason)
+    if request.replacement is not None and status != "superseded":
+        raise ValidationError("only `supersede` names a replacement", "leave out supersedes")
+    if request.at is not None and status != "active":
+        raise ValidationError("only `activate` verifies a revision", "leave out the field `at`")
+    store, memories = find_together(workspace, references, request.scope)
+    if request.expected_revision is not None and len(memories) > 1:
+        raise ValidationError("a revision is that of one memory", "give one id, or use a batch")
+    replacement = (
+        None
+        if request.replacement is None
+        else find_beside(workspace, store.scope, request.replacement)
+    )
+    at = None if request.at is None else workspace.repository.tree_at(request.at)
     if status == "active":
         _fingerprint_ahead(workspace, store, memories, at)
     with changing(workspace, store) as change:
         for memory in memories:
-            change.expect(memory, move.expected_revision)
+            change.expect(memory, request.expected_revision)
             state = change.state(memory)
-            check_move(state.memory, status)
+            check_transition(state.memory, status)
             if status == "active":
                 confirm(change, state, reason, at)
             elif status == "needs_review":
@@ -112,7 +121,7 @@ def _apply(
 def _fingerprint_ahead(
     workspace: Workspace, store: Store, memories: list[Memory], at: Snapshot | None
 ) -> None:
-    """Before the write lock is taken, since others would have to wait for the parsing."""
+    """Parse the anchored code before the write lock is taken, so that nobody waits for it."""
     if len(memories) > 1 and (anchors := store.memories.anchors(each.id for each in memories)):
         repository = workspace.repository
         places = [at] if at else [repository.index, repository.disk]
@@ -126,7 +135,7 @@ def confirm(
     number = state.memory.id
     found = {anchor: change.verifier.confirmation(anchor, at) for anchor in state.anchors}
     if gone := ", ".join(anchor.target.label for anchor in found if found[anchor] is None):
-        remedy = f"use `roco record {number}` with --update-path or --remove-path"
+        remedy = f"remove or replace that path, as in `roco record {number} --remove-path PATH`"
         if not any(found.values()):
             raise AnchorError(f"memory {number} cannot be confirmed: {gone} is gone", remedy)
         change.workspace.warn(f"memory {number} stays flagged while {gone} is gone; {remedy}")

@@ -119,14 +119,14 @@ def listing(
 
 
 def show(workspace: Workspace, reference: object, *, verify: bool) -> Json:
-    from robo_memory.operations.evidence.add import status_now
-    from robo_memory.operations.evidence.verify import look_again
+    from robo_memory.operations.evidence.verify import look_again, status_now
 
     board = Board(ledger_of(workspace))
     task = board.find(reference)
     proofs = board.ledger.all(TaskEvidence, within=task.uid)
     if verify:
-        checks = look_again(workspace, [each.evidence for each in proofs])
+        made = look_again(workspace, [each.evidence for each in proofs])
+        checks = [{"status": each.status, **each.findings} if each else {} for each in made]
     else:
         checks = [{"status": status_now(workspace, each.evidence)} for each in proofs]
     evidence = [views.proof(each) | check for each, check in zip(proofs, checks, strict=True)]
@@ -237,9 +237,10 @@ def cancel(workspace: Workspace, reference: object, reason: str, revision: objec
 def attach_evidence(
     workspace: Workspace, reference: object, token: str, given: Mapping[str, Any]
 ) -> Json:
-    from robo_memory.operations.evidence.add import checked_evidence
+    from robo_memory.operations.evidence.add import NewEvidence, checked_evidence
 
-    return _prove(workspace, reference, token, checked_evidence(workspace, "repo", given))
+    new = NewEvidence._make(map(given.get, NewEvidence._fields))
+    return _prove(workspace, reference, token, checked_evidence(workspace, "repo", new))
 
 
 def run_evidence(

@@ -3,6 +3,7 @@
 import re
 
 from robo_memory.model.types import Memory
+from robo_memory.model.vocabulary import Similarity
 from robo_memory.store.store import Store
 from robo_memory.text.words import stems
 
@@ -14,7 +15,7 @@ _ANY_NUMBER = "0"
 _NEGATION = r"(?i)\b(?:no|not|never|avoid|cannot|without)\b|n['’]t\b"
 
 
-def similar(store: Store, statement: str) -> list[tuple[Memory, str]]:
+def similar(store: Store, statement: str) -> list[tuple[Memory, Similarity]]:
     """Return the nearest memories, each called `same`, `similar` or `opposite`."""
     own = subject(statement)
     nearby = store.memories.get(
@@ -54,7 +55,7 @@ def is_negated(statement: str) -> bool:
     return bool(re.search(_NEGATION, statement))
 
 
-def _relation(ours: str, theirs: str) -> str:
+def _relation(ours: str, theirs: str) -> Similarity:
     if is_negated(ours) != is_negated(theirs):
         return "opposite"
     return "same" if ours.casefold().split() == theirs.casefold().split() else "similar"

@@ -1,12 +1,13 @@
 """The commands that write memories return these."""
 
-from typing import Literal, NotRequired, TypedDict
+from typing import NotRequired, TypedDict
 
 from robo_memory.model.vocabulary import EvidenceKind as EvidenceKind
 from robo_memory.model.vocabulary import LinkType as LinkType
 from robo_memory.model.vocabulary import Outcome as Outcome
-from robo_memory.model.vocabulary import Scope, Status
+from robo_memory.model.vocabulary import Scope, Similarity, Status
 from robo_memory.results.common import AnchoredPath, Meta, RejectedLine
+from robo_memory.results.recall import MemoryDetails
 
 
 class InitializedStore(TypedDict):
@@ -21,7 +22,7 @@ class InitializedStore(TypedDict):
 class SimilarMemory(TypedDict):
     id: int
     statement: str
-    relation: Literal["same", "similar", "opposite"]
+    relation: Similarity
 
 
 class SuggestedPath(TypedDict):
@@ -84,6 +85,10 @@ class RecordedOutcome(TypedDict):
     outcome_score: float | None
     status: Status
     revision: int
+
+
+class CompactedMemory(MemoryDetails):
+    sources: list[int]
 
 
 class Grant(TypedDict):

@@ -17,33 +17,33 @@ Records = bytes | Iterable[Mapping[str, Any]]
 _Text = TypeVar("_Text", bound="str | None")
 
 
-def _wrong(name: str, value: object, wanted: str) -> ValidationError:
+def _wrong_type(name: str, value: object, wanted: str) -> ValidationError:
     return ValidationError(f"{name} cannot be of type {type(value).__name__}", f"give {wanted}")
 
 
 def text(name: str, value: _Text, *, optional: bool = False) -> _Text:
     if isinstance(value, str) or (optional and value is None):
         return value
-    raise _wrong(name, value, "a string")
+    raise _wrong_type(name, value, "a string")
 
 
 def path(name: str, value: object) -> str:
     if isinstance(value, str | os.PathLike):
         return os.fsdecode(value)
-    raise _wrong(name, value, "a path")
+    raise _wrong_type(name, value, "a path")
 
 
 def paths(value: object) -> list[str]:
-    """None is no path, and a single path is a list of one."""
+    """Return a list of paths, taking None as an empty list and one path as a list of one."""
     given = [] if value is None else [value] if isinstance(value, str | os.PathLike) else value
     return [path("a path", each) for each in many("paths", given)]
 
 
 def many(name: str, value: object) -> list[Any]:
-    """A string would be taken apart, so that "12" named memories 1 and 2."""
+    """Return a list. A string is refused, or "12" would name memories 1 and 2."""
     if isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping):
         return list(value)
-    raise _wrong(name, value, "a list")
+    raise _wrong_type(name, value, "a list")
 
 
 def lines(records: object) -> list[Line]:
@@ -54,7 +54,7 @@ def lines(records: object) -> list[Line]:
     given = many("records", records)
     for record in given:
         if not isinstance(record, Mapping):
-            raise _wrong("a record", record, "a mapping")
+            raise _wrong_type("a record", record, "a mapping")
     return [Line(number, dict(record)) for number, record in enumerate(given, 1)]
 
 

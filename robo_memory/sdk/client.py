@@ -1,4 +1,4 @@
-"""The public interface. Results are the dictionaries that `--json` prints.
+"""`RoboCortex` is the public interface. Results are the dictionaries that `--json` prints.
 
 Each method imports its own operation, so that a command loads only what it runs.
 """
@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any
 
 from robo_memory import results
 from robo_memory.model import defaults
-from robo_memory.model.types import Json
 from robo_memory.sdk import arguments
 from robo_memory.sdk.arguments import Folder
 from robo_memory.sdk.recall import RecallMethods
@@ -29,11 +28,23 @@ if TYPE_CHECKING:
 
 
 class RoboCortex(RememberMethods, RecallMethods, UpkeepMethods, SharingMethods):
-    """The memories of the repository around `repo_path`, and the global ones.
+    """This client reads and writes the memories of one repository, and the global ones.
 
     Every call looks at the repository afresh and holds nothing open afterwards, so one instance
-    can be kept for long and shared between threads. A write that is repeated with its
-    `operation_id` returns its first result, and changes nothing.
+    can be kept for long and shared between threads. `repo_path` is any folder of the repository,
+    by default the current one. `actor` is named in the history, by default as git's user.name.
+    `on_warning` is called with each warning.
+
+    Many methods share these arguments. A memory's id is its number or a prefix of its uid, and
+    `scope` says in which store to look. A write that is repeated with its `operation_id` returns
+    its first result, and changes nothing. With `expected_revision`, a write is refused if its
+    subject has changed since that revision.
+
+    Every error is a `RoboCortexError` with a `message` and a `hint`. Any call may raise
+    `ValidationError` for a bad argument (`SecretError` for text that looks like a credential),
+    `AmbiguousIdError`, `ConflictError` for an outdated revision or a reused operation id,
+    `NotAGitRepoError`, `NotInitializedError`, `GitError`, or `StoreError` (`BusyError` if another
+    writer holds the store for too long).
     """
 
     def __init__(
@@ -111,13 +122,27 @@ class RoboCortex(RememberMethods, RecallMethods, UpkeepMethods, SharingMethods):
         return self._runner.run(doctor, mend=repair)
 
 
-def record(type: str, statement: str, repo_path: Folder = None, **options: Any) -> Json:
+def record(
+    type: results.MemoryType, statement: str, repo_path: Folder = None, **options: Any
+) -> results.RecordedMemory:
+    """Record a `statement` of this `type` in the repository at `repo_path`.
+
+    `options` are those of `RoboCortex.record`. Raises what that method raises.
+    """
     return RoboCortex(repo_path).record(type, statement, **options)
 
 
 def retrieve(task: str, repo_path: Folder = None, **options: Any) -> results.Retrieval:
+    """Return the memories that matter for `task` in the repository at `repo_path`.
+
+    `options` are those of `RoboCortex.retrieve`. Raises what that method raises.
+    """
     return RoboCortex(repo_path).retrieve(task, **options)
 
 
 def search(query: str, repo_path: Folder = None, **options: Any) -> results.SearchResults:
+    """Return the memories that match `query` in the repository at `repo_path`.
+
+    `options` are those of `RoboCortex.search`. Raises what that method raises.
+    """
     return RoboCortex(repo_path).search(query, **options)

@@ -4,28 +4,41 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from robo_memory.model.types import Json
-from robo_memory.model.vocabulary import Scope
+from robo_memory import results
+from robo_memory.model import defaults
+from robo_memory.model.fields import Editable
+from robo_memory.model.vocabulary import (
+    Action,
+    Confidence,
+    EvidenceKind,
+    LinkType,
+    MemoryType,
+    Outcome,
+    Scope,
+)
 from robo_memory.sdk import arguments
-from robo_memory.sdk.arguments import Id, Records, by_name
+from robo_memory.sdk.arguments import Id, Records
 from robo_memory.workspace.runner import Call, Runner
 
 
 class RememberMethods:
     _runner: Runner
 
-    def init(self, *, scope: Scope = "repo") -> Json:
-        """Create a store, unless it exists. The first `record` does this too."""
+    def init(self, *, scope: Scope = defaults.SCOPE) -> results.InitializedStore:
+        """Create the store of this `scope`, unless it exists. The first `record` does this too.
+
+        Raises `StoreError` if its folder cannot be written.
+        """
         from robo_memory.operations.init import init
 
         return self._runner.run(init, scope)
 
     def record(
         self,
-        type: str,
+        type: MemoryType,
         statement: str,
-        scope: Scope = "repo",
-        confidence: str = "medium",
+        scope: Scope = defaults.SCOPE,
+        confidence: Confidence = defaults.CONFIDENCE,
         why_it_matters: str | None = None,
         assumptions: str | None = None,
         paths: Sequence[str] | None = None,
@@ -37,19 +50,44 @@ class RememberMethods:
         private: bool = False,
         ttl: str | int | None = None,
         operation_id: str | None = None,
-    ) -> Json:
+    ) -> results.RecordedMemory:
         """Record a provisional memory, anchored to `paths` as they are on disk.
 
-        With a `ttl` such as "24h" it is scratch: it expires unless it is promoted first.
+        `statement` is one claim of this `type`, and `why_it_matters` and `details` explain it.
+        `confidence` and `importance` (1 to 10) move its rank, and `tags` group it. A global memory
+        needs `assumptions`, which say when it applies. `lesson_from` names the memory that it was
+        drawn from. A `private` one is never shared. With a `ttl` such as "24h" it is scratch: it
+        expires unless it is promoted first.
+        Raises `AnchorError` for a path that names no code, and `NotFoundError` for `lesson_from`.
         """
-        given = by_name(locals()) | {"paths": arguments.paths(paths)}
-        from robo_memory.operations.record import record
+        from robo_memory.operations.record import NewMemory, record
 
-        call = Call(operation_id, "record", given)
-        return self._runner.run_once(call, record, given)
+        new = NewMemory(
+            type=type,
+            statement=statement,
+            scope=scope,
+            confidence=confidence,
+            why_it_matters=why_it_matters,
+            assumptions=assumptions,
+            paths=arguments.paths(paths),
+            lesson_from=lesson_from,
+            tags=tags,
+            importance=importance,
+            details=details,
+            private=private,
+            ttl=ttl,
+        )
+        call = Call(operation_id, "record", new._asdict() | {"operation_id": operation_id})
+        return self._runner.run_once(call, record, new)
 
-    def record_batch(self, records: Records, *, operation_id: str | None = None) -> Json:
-        """Record many memories, given as mappings or as the bytes of a JSONL file."""
+    def record_batch(
+        self, records: Records, *, operation_id: str | None = None
+    ) -> results.RecordedBatch:
+        """Record many memories, and list in `failed` those that are refused.
+
+        `records` are mappings with the arguments of `record`, or the bytes of a JSONL file.
+        Raises `ValidationError` only if `records` as a whole cannot be read.
+        """
         from robo_memory.operations.record import record_batch
 
         lines = arguments.lines(records)
@@ -61,8 +99,8 @@ class RememberMethods:
         id: Id,
         *,
         statement: str | None = None,
-        type: str | None = None,
-        confidence: str | None = None,
+        type: MemoryType | None = None,
+        confidence: Confidence | None = None,
         why_it_matters: str | None = None,
         assumptions: str | None = None,
         tags: Sequence[str] | None = None,
@@ -73,13 +111,31 @@ class RememberMethods:
         scope: Scope | None = None,
         expected_revision: int | None = None,
         operation_id: str | None = None,
-    ) -> Json:
-        """Change fields; "" clears one. A new statement is verified against the present code."""
-        given = by_name(locals())
+    ) -> results.MemoryDetails:
+        """Change fields of memory `id`. A new `statement` is verified against the present code.
+
+        `type`, `confidence`, `why_it_matters`, `assumptions`, `tags`, `importance`, `details` and
+        `private` are as in `record`; None keeps one, and "" clears it. `reason` is for the history.
+        Raises `NotFoundError`, `IllegalTransitionError` if the memory is retired, and `PolicyError`
+        if it is protected.
+        """
         from robo_memory.operations.edit import edit
 
-        call = Call(operation_id, "edit", id, given, reason, scope, expected_revision)
-        return self._runner.run_once(call, edit, id, given, reason, scope, expected_revision)
+        edits = Editable(
+            type,
+            statement,
+            why_it_matters,
+            assumptions,
+            confidence,
+            importance,
+            tags,
+            details,
+            private,
+        )
+        named = edits._asdict() | {"id": id, "reason": reason, "scope": scope}
+        named |= {"expected_revision": expected_revision, "operation_id": operation_id}
+        call = Call(operation_id, "edit", id, named, reason, scope, expected_revision)
+        return self._runner.run_once(call, edit, id, edits, reason, scope, expected_revision)
 
     def change_paths(
         self,
@@ -90,18 +146,22 @@ class RememberMethods:
         reason: str | None = None,
         expected_revision: int | None = None,
         operation_id: str | None = None,
-    ) -> Json:
-        """Add and remove anchors. One of each means that the code has moved."""
-        from robo_memory.operations.edit import reanchor
+    ) -> results.MemoryDetails:
+        """Anchor memory `id` to the paths in `add`, and take away those in `remove`.
+
+        One of each means that the code has moved. `reason` is for the history.
+        Raises `AnchorError` for a path that cannot be added or removed, and otherwise as `edit`.
+        """
+        from robo_memory.operations.edit import change_paths
 
         paths = arguments.paths(add), arguments.paths(remove)
         call = Call(operation_id, "reanchor", id, *paths, reason, expected_revision)
-        return self._runner.run_once(call, reanchor, id, *paths, reason, expected_revision)
+        return self._runner.run_once(call, change_paths, id, *paths, reason, expected_revision)
 
     def change_status(
         self,
         id: Id,
-        action: str,
+        action: Action,
         reason: str,
         *,
         supersedes: Id | None = None,
@@ -109,9 +169,15 @@ class RememberMethods:
         at: str | None = None,
         expected_revision: int | None = None,
         operation_id: str | None = None,
-    ) -> Json:
-        """Activate, flag, supersede, invalidate, abandon or archive a memory."""
-        moved = self.change_statuses(
+    ) -> results.StatusChange:
+        """Apply `action` to memory `id`, and keep `reason` in its history.
+
+        With "supersede", `supersedes` names the replacement. With "activate", `at` names a git
+        revision whose code is confirmed instead of the code on disk.
+        Raises `NotFoundError`, `IllegalTransitionError` if the memory is retired, `AnchorError`
+        if its code is gone, and `PolicyError` if the policy forbids the change.
+        """
+        changed = self.change_statuses(
             [id],
             action,
             reason,
@@ -121,12 +187,12 @@ class RememberMethods:
             expected_revision=expected_revision,
             operation_id=operation_id,
         )
-        return dict(moved["data"][0])
+        return changed["data"][0]
 
     def change_statuses(
         self,
         ids: Sequence[Id],
-        action: str,
+        action: Action,
         reason: str,
         *,
         supersedes: Id | None = None,
@@ -134,18 +200,27 @@ class RememberMethods:
         at: str | None = None,
         expected_revision: int | None = None,
         operation_id: str | None = None,
-    ) -> Json:
-        """The same for several memories: all of them move, or none does."""
-        from robo_memory.operations.status import Move, change_status
+    ) -> results.StatusChanges:
+        """Change the status of all the memories in `ids`, or of none.
+
+        `action`, `reason`, `supersedes` and `at` are as in `change_status`. Raises as that does.
+        """
+        from robo_memory.operations.status import StatusRequest, change_status
 
         at = arguments.text("at", at, optional=True)
-        move = Move(action, reason, supersedes, scope, at, expected_revision)
+        request = StatusRequest(action, reason, supersedes, scope, at, expected_revision)
         ids = arguments.many("ids", ids)
-        call = Call(operation_id, "change_status", ids, move)
-        return self._runner.run_once(call, change_status, ids, move)
+        call = Call(operation_id, "change_status", ids, request)
+        return self._runner.run_once(call, change_status, ids, request)
 
-    def change_status_batch(self, records: Records, *, operation_id: str | None = None) -> Json:
-        """Each record has an id, an action and a reason."""
+    def change_status_batch(
+        self, records: Records, *, operation_id: str | None = None
+    ) -> results.StatusBatch:
+        """Change statuses one by one, and list in `failed` the changes that are refused.
+
+        `records` are mappings with an id, an action and a reason, or the bytes of a JSONL file.
+        Raises `ValidationError` only if `records` as a whole cannot be read.
+        """
         from robo_memory.operations.status import change_status_batch
 
         lines = arguments.lines(records)
@@ -154,8 +229,12 @@ class RememberMethods:
 
     def forget(
         self, id: Id, reason: str, *, scope: Scope | None = None, operation_id: str | None = None
-    ) -> Json:
-        """Erase a memory and its history. `remains` says where copies may still be."""
+    ) -> results.ForgottenMemory:
+        """Erase memory `id` and its history, and keep only `reason`.
+
+        `remains` in the result says where copies may still be.
+        Raises `NotFoundError`, and `PolicyError` if the memory is protected.
+        """
         from robo_memory.operations.forget import forget
 
         call = Call(operation_id, "forget", id, reason, scope)
@@ -164,14 +243,19 @@ class RememberMethods:
     def link(
         self,
         from_id: Id,
-        link_type: str,
+        link_type: LinkType,
         to_id: Id,
         *,
         scope: Scope | None = None,
         remove: bool = False,
         operation_id: str | None = None,
-    ) -> Json:
-        from robo_memory.operations.edit import link
+    ) -> results.ChangedLink:
+        """Make a link of `link_type` from `from_id` to `to_id`, or with `remove`, take it away.
+
+        Raises `NotFoundError`, `ValidationError` if that would change nothing, and `PolicyError`
+        if a memory is protected.
+        """
+        from robo_memory.operations.link import link
 
         call = Call(operation_id, "link", from_id, link_type, to_id, scope, remove=remove)
         return self._runner.run_once(call, link, from_id, link_type, to_id, scope, remove=remove)
@@ -179,22 +263,26 @@ class RememberMethods:
     def record_outcome(
         self,
         id: Id,
-        outcome: str,
+        outcome: Outcome,
         reason: str | None = None,
         *,
         scope: Scope | None = None,
         operation_id: str | None = None,
-    ) -> Json:
-        """How it served: success, partial or failure; or contradicted or stale, which flag it."""
-        from robo_memory.operations.outcome import report
+    ) -> results.RecordedOutcome:
+        """Record the `outcome` of relying on memory `id`, with what happened in `reason`.
+
+        Outcomes move its rank, and "contradicted" and "stale" also flag it.
+        Raises `NotFoundError`, and `IllegalTransitionError` if the memory is retired.
+        """
+        from robo_memory.operations.outcome import record_outcome
 
         call = Call(operation_id, "report", id, outcome, reason, scope)
-        return self._runner.run_once(call, report, id, outcome, reason, scope)
+        return self._runner.run_once(call, record_outcome, id, outcome, reason, scope)
 
     def attach_evidence(
         self,
         memory_id: Id,
-        kind: str,
+        kind: EvidenceKind,
         description: str,
         *,
         command: str | None = None,
@@ -203,13 +291,21 @@ class RememberMethods:
         cold_storage_content: str | None = None,
         scope: Scope | None = None,
         operation_id: str | None = None,
-    ) -> Json:
-        """Back a memory. The first item makes a provisional one active."""
-        given = by_name(locals()) | {"content": cold_storage_content}
-        from robo_memory.operations.evidence.add import add
+    ) -> results.AttachedEvidence:
+        """Back `memory_id` with evidence. The first item makes a provisional memory active.
 
-        call = Call(operation_id, "add", memory_id, given, scope)
-        return self._runner.run_once(call, add, memory_id, given, scope)
+        `description` says what it shows, and `ref` names the commit, file, URL, pull request or
+        run that its `kind` needs. `command` and `expected_outcome` say how to see it again; the
+        command is never run. `cold_storage_content` keeps a text of up to 1 MiB.
+        Raises `NotFoundError`, and `ValidationError` if `ref` does not suit `kind`.
+        """
+        from robo_memory.operations.evidence.add import NewEvidence, add
+
+        new = NewEvidence(kind, description, command, expected_outcome, ref, cold_storage_content)
+        named = new._asdict() | {"memory_id": memory_id, "cold_storage_content": new.content}
+        named |= {"scope": scope, "operation_id": operation_id}
+        call = Call(operation_id, "add", memory_id, named, scope)
+        return self._runner.run_once(call, add, memory_id, new, scope)
 
     def run_evidence(
         self,
@@ -217,11 +313,16 @@ class RememberMethods:
         argv: Sequence[str],
         *,
         description: str | None = None,
-        timeout: int = 600,
+        timeout: int = defaults.COMMAND_SECONDS,
         scope: Scope | None = None,
         operation_id: str | None = None,
-    ) -> Json:
-        """Run a command, with no shell, and keep the result as evidence for or against."""
+    ) -> results.CommandEvidence:
+        """Run `argv`, with no shell, and keep the result as evidence for or against `memory_id`.
+
+        `description` says what it shows. After `timeout` seconds it is killed, and has failed.
+        Raises `NotFoundError`, `IllegalTransitionError` if the memory is retired, and
+        `ValidationError` if the command cannot be started.
+        """
         from robo_memory.operations.evidence.run import run_evidence
 
         call = Call(operation_id, "run_evidence", memory_id, argv, description, timeout, scope)
@@ -231,7 +332,11 @@ class RememberMethods:
 
     def verify_evidence(
         self, evidence_id: Id, *, scope: Scope | None = None, operation_id: str | None = None
-    ) -> Json:
+    ) -> results.EvidenceCheck:
+        """Check `evidence_id` again, or say how a person can. A stored command is never run.
+
+        Raises `NotFoundError`. A service that gives no answer only makes it "unverifiable".
+        """
         from robo_memory.operations.evidence.verify import verify
 
         call = Call(operation_id, "verify", evidence_id, scope)
@@ -239,8 +344,11 @@ class RememberMethods:
 
     def verify_all_evidence(
         self, *, scope: Scope | None = None, operation_id: str | None = None
-    ) -> Json:
-        """Check all that can be checked of the live memories' evidence."""
+    ) -> results.EvidenceChecks:
+        """Check all that can be checked of the live memories' evidence.
+
+        Raises no error of its own: a service that gives no answer makes an item "unverifiable".
+        """
         from robo_memory.operations.evidence.verify import verify_all
 
         call = Call(operation_id, "verify_all", scope)

@@ -6,10 +6,9 @@ from collections.abc import Callable, Sequence
 
 from robo_memory import results
 from robo_memory.model import defaults
-from robo_memory.model.types import Json
-from robo_memory.model.vocabulary import Scope
+from robo_memory.model.vocabulary import MemoryType, Scope
 from robo_memory.sdk import arguments
-from robo_memory.sdk.arguments import Id, by_name
+from robo_memory.sdk.arguments import Id
 from robo_memory.workspace.runner import Call, Runner
 
 
@@ -139,17 +138,25 @@ class UpkeepMethods:
         ids: Sequence[Id],
         statement: str,
         *,
-        type: str | None = None,
+        type: MemoryType | None = None,
         why_it_matters: str | None = None,
         assumptions: str | None = None,
         details: str | None = None,
         reason: str | None = None,
         scope: Scope | None = None,
         operation_id: str | None = None,
-    ) -> Json:
-        """Supersede memories by one that has all their anchors, evidence and contradictions."""
-        given = by_name(locals()) | {"ids": arguments.many("ids", ids)}
+    ) -> results.CompactedMemory:
+        """Supersede memories by one that has all their anchors, evidence and contradictions.
+
+        `statement` says what the 2 to 100 `ids` say together. `type`, `why_it_matters`,
+        `assumptions` and `details` are inherited unless given. `reason` goes into the history.
+        Raises `ValidationError` if they contradict each other, and otherwise as `edit` does.
+        """
+        from robo_memory.model.fields import Editable
         from robo_memory.operations.compact import compact
 
-        call = Call(operation_id, "compact", given["ids"], given, reason, scope)
-        return self._runner.run_once(call, compact, given["ids"], given, reason, scope)
+        ids = arguments.many("ids", ids)
+        edits = Editable(type, statement, why_it_matters, assumptions, details=details)
+        others = {"ids": ids, "reason": reason, "scope": scope, "operation_id": operation_id}
+        call = Call(operation_id, "compact", ids, edits._asdict() | others, reason, scope)
+        return self._runner.run_once(call, compact, ids, edits, reason, scope)

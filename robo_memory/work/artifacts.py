@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from robo_memory.errors import ConflictError, NotFoundError, ValidationError, did_you_mean
 from robo_memory.model import fields
-from robo_memory.model.conflicts import expect_revision
+from robo_memory.model.lifecycle import expect_revision
 from robo_memory.model.work import ARTIFACT_KINDS, Artifact, Session
 from robo_memory.work.board import Board
 from robo_memory.work.ledger import Ledger

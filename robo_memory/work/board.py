@@ -12,7 +12,7 @@ from robo_memory.errors import (
     ValidationError,
 )
 from robo_memory.model import fields
-from robo_memory.model.conflicts import expect_revision
+from robo_memory.model.lifecycle import expect_revision
 from robo_memory.model.times import in_seconds, now
 from robo_memory.model.types import Json
 from robo_memory.model.work import UNFINISHED, Task

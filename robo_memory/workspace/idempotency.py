@@ -1,4 +1,4 @@
-"""Makes a write safe to retry: its request and result are kept in the write's own transaction."""
+"""A write is safe to retry, since its request and result are kept in its own transaction."""
 
 import json
 import os
@@ -18,7 +18,7 @@ from robo_memory.workspace.workspace import Workspace
 _Result = TypeVar("_Result", bound=Mapping[str, object])
 
 
-class _DoneMeanwhile(Exception):
+class _AlreadyDone(Exception):
     pass
 
 
@@ -28,9 +28,9 @@ def once(
     operation = _Operation(workspace, operation_id, request)
     if (earlier := operation.earlier()) is None:
         try:
-            return operation.carry_out(run)
-        except (_DoneMeanwhile, RoboCortexError):
-            # A twin that got there first is also why a check may have failed.
+            return operation.perform(run)
+        except (_AlreadyDone, RoboCortexError):
+            # A check may also have failed because the same request got there first.
             if (earlier := operation.earlier()) is None:
                 raise
     return cast(_Result, operation.result_of(earlier))
@@ -41,7 +41,7 @@ class _Operation:
         self._workspace = workspace
         self._id = fields.required_text("operation_id", operation_id)
         self._uid = "o" + _digest(self._id)[:17]
-        whole = [workspace.actor, _surroundings(workspace), _plain(request)]
+        whole = [workspace.actor, _context(workspace), _plain(request)]
         self._request = _digest(json.dumps(whole, sort_keys=True))
         self._transaction = ExitStack()
         self._store: Store | None = None
@@ -49,15 +49,15 @@ class _Operation:
 
     def earlier(self) -> Event | None:
         stores = (self._workspace.store(each) for each in SCOPES if self._workspace.has_store(each))
-        return next((event for store in stores for event in self._noted_in(store)), None)
+        return next((event for store in stores for event in self._saved_in(store)), None)
 
-    def carry_out(self, run: Callable[[], _Result]) -> _Result:
+    def perform(self, run: Callable[[], _Result]) -> _Result:
         self._workspace.before_writing = self._begin
         try:
             with self._transaction:
                 result = run()
                 scope = result.get("scope")
-                self._note(self._store or self._begin(self._home(scope)), result)
+                self._save(self._store or self._begin(self._fallback_store(scope)), result)
         finally:
             self._workspace.before_writing = None
         return result
@@ -76,8 +76,8 @@ class _Operation:
             )
         return dict(earlier.payload["result"])
 
-    def _home(self, scope: object) -> Store:
-        """For an operation that had nothing to write, or did so in a way of its own."""
+    def _fallback_store(self, scope: object) -> Store:
+        """Return the store for the result of an operation that began no transaction."""
         chosen = self._workspace.chosen_scope(scope)
         return self._workspace.store(chosen, create=True)
 
@@ -86,15 +86,15 @@ class _Operation:
         if self._store is None:
             self._transaction.enter_context(store.writing())
             self._store, self._first_seq = store, store.log.last_seq()
-            if self._noted_in(store):
-                raise _DoneMeanwhile
+            if self._saved_in(store):
+                raise _AlreadyDone
         return store
 
-    def _noted_in(self, store: Store) -> list[Event]:
+    def _saved_in(self, store: Store) -> list[Event]:
         history = store.log.history(self._uid)
         return [event for event in history if (event.kind, event.origin) == (OPERATION, LOCAL)]
 
-    def _note(self, store: Store, result: object) -> None:
+    def _save(self, store: Store, result: object) -> None:
         # `forget` must be able to find every result that may hold a memory's text.
         quoted = store.memories.get(_memories_quoted_in(result)).values()
         about = {*store.log.uids_since(self._first_seq), *(memory.uid for memory in quoted)}
@@ -102,8 +102,8 @@ class _Operation:
         store.append([next_event(self._uid, [], OPERATION, self._workspace.actor, None, payload)])
 
 
-def _surroundings(workspace: Workspace) -> list[str]:
-    """What gives a relative path, or no session's name, its meaning."""
+def _context(workspace: Workspace) -> list[str]:
+    """Return the folder and the default session, on which a request's meaning depends."""
     repository = workspace.repository if workspace.in_repository else None
     folder = os.path.relpath(repository.start, repository.top) if repository else ""
     return [folder, config.session() or ""]

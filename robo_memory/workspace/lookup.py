@@ -1,4 +1,4 @@
-"""Finds memories by number, by uid, or by the file, folder or symbol that they are about."""
+"""These functions find memories by number, by uid, or by the code that they are about."""
 
 import os
 from collections.abc import Iterable, Sequence
@@ -47,7 +47,7 @@ def find_together(
 
 
 def find_beside(workspace: Workspace, scope: Scope, reference: int | str) -> Memory:
-    """The other end of a link, which must be in the same store."""
+    """Find the other end of a link, which must be in the same store."""
     try:
         _, memory = find(workspace, reference)
     except AmbiguousIdError:
@@ -72,7 +72,7 @@ def _named(store: Store, name: str) -> list[Memory]:
 
 
 def about_paths(workspace: Workspace, store: Store, paths: Sequence[str]) -> dict[int, float]:
-    """Each memory's id, with how closely it is anchored to one of the places."""
+    """Map each memory's id to how closely it is anchored to one of the places."""
     found: dict[int, float] = {}
     for text in paths if store.scope == "repo" else ():
         for key, closeness in _about(workspace, store, text).items():

@@ -1,4 +1,4 @@
-"""Applies the policy: what promotion needs, and the grants that protected memories need."""
+"""The policy says what promotion needs, and which changes need a grant."""
 
 from collections.abc import Sequence
 
@@ -23,7 +23,7 @@ _ACTION_FOR = {
 
 
 def action_of(kind: str, payload: Json) -> str | None:
-    """What an event of this kind needs a grant for."""
+    """Return the action that an event of this kind needs a grant for."""
     if kind == "linked" and payload["link_type"] == "supersedes":
         return "supersede"
     return VERB_FOR[payload["status"]] if kind == "retired" else _ACTION_FOR.get(kind)
@@ -35,7 +35,7 @@ def protecting_tags(workspace: Workspace, memory: Memory) -> list[str]:
 
 
 def missing_grant(workspace: Workspace, memory: Memory, action: str | None) -> PolicyError | None:
-    """`memory` is as it was before the operation began."""
+    """Return the refusal if `memory`, as it was before the operation, needs a grant."""
     if not (action and (protecting := protecting_tags(workspace, memory))):
         return None
     lapsed = False
@@ -59,33 +59,33 @@ def grants_uid(memory: Memory) -> str:
 
 
 def promotion_obstacle(workspace: Workspace, state: State) -> PolicyError | None:
-    """The first rule that keeps the actor from making this memory active."""
+    """Return the first rule that keeps the actor from making this memory active."""
     memory, policy = state.memory, workspace.policy
     if memory.scope != "repo" or not policy.guards_promotion:
         return None
-    history = _since_its_wording(workspace.store("repo").log.history(memory.uid))
-    authors = {_folded(history[0].actor), _folded(history[0].payload.get("recorded_by"))}
+    history = _since_last_wording(workspace.store("repo").log.history(memory.uid))
+    authors = {_casefolded(history[0].actor), _casefolded(history[0].payload.get("recorded_by"))}
     if policy.promotion_needs_verified_evidence and not _is_verified(state, history):
         remedy = f"use `roco evidence run {memory.id} -- COMMAND`, or cite a commit or a file"
-        return _held_back(memory, "promotion_needs_verified_evidence", remedy)
-    if policy.promotion_needs_other_actor and _folded(workspace.actor) in authors:
+        return _promotion_refused(memory, "promotion_needs_verified_evidence", remedy)
+    if policy.promotion_needs_other_actor and _casefolded(workspace.actor) in authors:
         command = f'roco status {memory.id} activate --reason "..."'
         remedy = f"someone other than {workspace.actor} must run `{command}`"
-        return _held_back(memory, "promotion_needs_other_actor", remedy)
+        return _promotion_refused(memory, "promotion_needs_other_actor", remedy)
     if policy.promotion_needs_two_successes and not _has_two_successes(history):
         remedy = (
             f"two actors, in different sessions, must each run `roco outcome {memory.id} success`"
         )
-        return _held_back(memory, "promotion_needs_two_successes", remedy)
+        return _promotion_refused(memory, "promotion_needs_two_successes", remedy)
     return None
 
 
-def _folded(actor: object) -> str:
+def _casefolded(actor: object) -> str:
     return str(actor).casefold()
 
 
 def _is_verified(state: State, history: Sequence[Event]) -> bool:
-    """By evidence that was checked for these words, not for earlier ones or another memory's."""
+    """Return whether evidence was verified for this memory since it was last reworded."""
     checked = {
         event.payload.get("evidence", event.id)
         for event in history
@@ -94,11 +94,11 @@ def _is_verified(state: State, history: Sequence[Event]) -> bool:
     return any(item.status == "verified" and item.uid in checked for item in state.evidence)
 
 
-def _held_back(memory: Memory, rule: str, remedy: str) -> PolicyError:
+def _promotion_refused(memory: Memory, rule: str, remedy: str) -> PolicyError:
     return PolicyError(f"memory {memory.id} cannot become active: the policy has {rule}", remedy)
 
 
-def _since_its_wording(events: Sequence[Event]) -> list[Event]:
+def _since_last_wording(events: Sequence[Event]) -> list[Event]:
     history = in_order(events)
     wordings = [
         position
@@ -110,7 +110,7 @@ def _since_its_wording(events: Sequence[Event]) -> list[Event]:
 
 def _has_two_successes(history: Sequence[Event]) -> bool:
     successes = {
-        (_folded(event.actor), event.payload.get("session") or event.id)
+        (_casefolded(event.actor), event.payload.get("session") or event.id)
         for event in history
         if event.kind == "served" and event.payload.get("outcome") == "success"
     }

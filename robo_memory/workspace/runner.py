@@ -1,4 +1,4 @@
-"""Runs each operation in a workspace of its own."""
+"""A runner gives each operation a workspace of its own."""
 
 from collections.abc import Callable, Mapping
 from functools import partial

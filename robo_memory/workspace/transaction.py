@@ -1,13 +1,13 @@
-"""One operation, one transaction: adds events to memories that already exist."""
+"""A change adds one operation's events to a store, in one transaction."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
 
 from robo_memory.drift.verify import Verifier
-from robo_memory.model.conflicts import expect_revision
 from robo_memory.model.events import Event, new_uid, next_event
 from robo_memory.model.fold import fold
+from robo_memory.model.lifecycle import expect_revision
 from robo_memory.model.types import Json, Memory, State
 from robo_memory.store.store import Store
 from robo_memory.workspace.policy import action_of, missing_grant, promotion_obstacle
@@ -27,13 +27,13 @@ class Change:
         return Verifier(self.workspace.reader, self.store)
 
     def state(self, memory: Memory) -> State:
-        """The memory as it is now, under the write lock."""
+        """Return the memory as it is now, under the write lock."""
         state = fold(self.store.log.history(memory.uid))
         assert state
         return state
 
     def before(self, memory: Memory) -> Memory:
-        """The memory as this change found it."""
+        """Return the memory as this change found it."""
         return self._before.get(memory.uid) or self.state(memory).memory
 
     def expect(self, memory: Memory, revision: object) -> None:
@@ -42,11 +42,11 @@ class Change:
             expect_revision(f"memory {memory.id}", revision, history, f"roco show {memory.id}")
 
     def record(self, payload: Json, reason: str | None) -> Memory:
-        birth = next_event(new_uid(), [], "recorded", self._actor, reason, payload)
-        state = fold(self.store.append([birth]))
+        recorded = next_event(new_uid(), [], "recorded", self._actor, reason, payload)
+        state = fold(self.store.append([recorded]))
         assert state
         # Its own making needs no grant.
-        self._before[birth.uid] = state.memory._replace(tags=())
+        self._before[recorded.uid] = state.memory._replace(tags=())
         return state.memory
 
     def add(
@@ -65,7 +65,7 @@ class Change:
         self.store.afterwards(lambda: self.workspace.warn(message))
 
     def promote(self, memory: Memory, reason: str) -> None:
-        """Where the policy forbids it, the rest of the change still stands."""
+        """Make the memory active, or only warn if the policy forbids it."""
         refusal = promotion_obstacle(self.workspace, self.state(memory))
         if refusal := refusal or missing_grant(self.workspace, self.before(memory), "activate"):
             self.warn_once_saved(f"{refusal.message}; {refusal.hint}")

@@ -1,4 +1,4 @@
-"""Builds the parts that many results share."""
+"""These functions build the parts that many results share."""
 
 from __future__ import annotations
 

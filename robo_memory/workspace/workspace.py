@@ -1,11 +1,12 @@
-"""The checkout and the stores that one operation works with, each opened on first use."""
+"""A workspace is the checkout and the stores of one operation, each opened on first use."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from functools import cached_property
+from hashlib import sha256
 from typing import TYPE_CHECKING
 
 from robo_memory import config, results
@@ -15,11 +16,14 @@ from robo_memory.errors import (
     ForeignStoreError,
     NotAGitRepoError,
     NotInitializedError,
+    StoreError,
     ValidationError,
 )
 from robo_memory.exchange.shared_folder import SharedFolder, Versions
 from robo_memory.git.process import Git
 from robo_memory.git.repository import Repository, user_name
+from robo_memory.model.events import next_event
+from robo_memory.model.fields import choice, text
 from robo_memory.model.times import now
 from robo_memory.model.vocabulary import SCOPES, Scope
 from robo_memory.store.database import TIMEOUT_SECONDS
@@ -28,9 +32,11 @@ from robo_memory.store.store import Place, Store
 if TYPE_CHECKING:
     from robo_memory.drift.statuses import StatusResolver
 
+_EXPIRY_TIMEOUT_SECONDS = 0.3
+
 
 class Opener:
-    """Opens what an operation needs, and closes it afterwards."""
+    """An opener opens what an operation needs, and closes it afterwards."""
 
     def open_repository(self, folder: str | None) -> Repository:
         return Repository(folder)
@@ -82,11 +88,11 @@ class Workspace:
                 self._opener.close_repository(self.repository, is_sound=failure is None)
 
     def afresh(self) -> Workspace:
-        """Another, which has not looked at anything yet."""
+        """Return another workspace, which has not looked at anything yet."""
         return Workspace(self._folder, self._actor, self.warn)
 
     def with_store(self, store: Store) -> Workspace:
-        """A view of the same checkout with another store. It owns neither, and needs no closing."""
+        """Return a view of this checkout with another store. It needs no closing."""
         view = self.afresh()
         view.repository = self.repository
         view._stores[store.scope] = store
@@ -124,14 +130,12 @@ class Workspace:
 
     @cached_property
     def actor(self) -> str:
-        from robo_memory.model.fields import text
-
         git = self.repository.git if self.in_repository else Git(os.sep)
         name = self._actor or config.actor() or user_name(git)
         return text("actor", name or os.environ.get("USER")) or "unknown"
 
     def place(self, scope: Scope) -> Place | None:
-        """None for the global store when it is turned off."""
+        """Return where a store is kept, or None if it is the global one and is turned off."""
         if scope == "repo":
             path = config.repo_store_path(self.repository.home)
             journal = config.repo_journal_path(self.repository.common_dir)
@@ -140,9 +144,7 @@ class Workspace:
         return Place(scope, chosen, config.global_journal_path(chosen)) if chosen else None
 
     def chosen_scope(self, scope: object) -> Scope:
-        """For work on one whole store: the repository's, or outside one, the global store."""
-        from robo_memory.model.fields import choice
-
+        """Return `scope`, or by default "repo" in a repository and "global" outside one."""
         return choice("scope", scope or ("repo" if self.in_repository else "global"), SCOPES)
 
     def has_store(self, scope: Scope) -> bool:
@@ -179,13 +181,24 @@ class Workspace:
             if scope == "repo" and self.shared_versions:
                 self.shared.follow(self.shared_versions, hint=self.hints_at_sync)
             if overdue := self._stores[scope].memories.overdue(now()):
-                from robo_memory.workspace.expiry import expire
-
-                expire(self._stores[scope], overdue, self.warn)
+                self._expire(self._stores[scope], overdue)
         return self._stores[scope]
 
+    def _expire(self, store: Store, uids: Sequence[str]) -> None:
+        # With one id for it, two processes that notice at once write one event.
+        events = [
+            next_event(uid, history, "expired", "roco")._replace(
+                id=sha256(f"expired {uid}".encode()).hexdigest()[:24]
+            )
+            for uid, history in store.log.histories(uids).items()
+        ]
+        try:
+            store.take_in(events, _EXPIRY_TIMEOUT_SECONDS)
+        except StoreError as error:
+            self.warn(f"expired scratch memories ({len(uids)}) may still be shown: {error.message}")
+
     def writing(self, store: Store) -> AbstractContextManager[None]:
-        """The transaction of this operation's own changes."""
+        """Return the transaction for this operation's own changes."""
         if self.before_writing:
             self.before_writing(store)
         return store.writing()
@@ -200,7 +213,7 @@ class Workspace:
             return migrate(place, repository, self.warn, self.timeout)
 
     def stores(self, scope: Scope | None = None) -> list[Store]:
-        """The stores to read. Asking for the repository's, where there is none, is an error."""
+        """Return the stores to read. CircuitBreaker for a missing repository store is an error."""
         if scope == "repo":
             try:
                 return [self.store(scope)]
@@ -220,7 +233,7 @@ class Workspace:
         return self._reader
 
     def drift_index(self) -> DriftIndex:
-        """Of HEAD, with all that this operation has written so far."""
+        """Return the drift index of HEAD, with all that this operation has written so far."""
         store = self.store("repo")
         if self._drift_index is None or self._drift_index.seq != store.log.last_seq():
             self._drift_index = DriftIndex(self.reader, store, self.repository.head)

@@ -1,7 +1,9 @@
+from __future__ import annotations
+
+from robo_memory import results
 from robo_memory.cli import rendering
 from robo_memory.cli.console import Console, styled
 from robo_memory.cli.parser import Arguments, Parser, text_or_input
-from robo_memory.model.types import Json
 from robo_memory.model.vocabulary import TYPES
 from robo_memory.sdk.client import RoboCortex
 
@@ -26,6 +28,6 @@ def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> None:
     console.result(cortex.compact(arguments.ids, arguments.statement, **options), _render)
 
 
-def _render(console: Console, result: Json) -> None:
+def _render(console: Console, result: results.CompactedMemory) -> None:
     rendering.updated(console, result)
     console.line(styled(f"It supersedes {', '.join(map(str, result['sources']))}.", "dim"))

@@ -1,10 +1,12 @@
+from __future__ import annotations
+
 import json
 
+from robo_memory import results
 from robo_memory.cli.console import Console, status, styled
 from robo_memory.cli.parser import Arguments, Parser
 from robo_memory.cli.rendering import run_result
 from robo_memory.errors import UsageError
-from robo_memory.model.types import Json
 from robo_memory.sdk.client import RoboCortex
 
 
@@ -32,51 +34,47 @@ def add_arguments(parser: Parser) -> None:
 
 
 def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> int:
-    if arguments.action == "run":
-        options = {
-            name: getattr(arguments, name)
-            for name in ("description", "timeout", "scope", "operation_id")
-        }
-        ran = cortex.run_evidence(arguments.id, arguments.command_line, **options)
-        console.result(ran, _render_run)
-        return 0 if ran["status"] == "verified" else 1
-    if arguments.action == "verify" and arguments.all == (arguments.id is not None):
-        raise UsageError("which evidence should be checked?", "give one id, or --all")
-    if arguments.action == "verify" and arguments.all:
-        every = cortex.verify_all_evidence(
-            scope=arguments.scope, operation_id=arguments.operation_id
-        )
-        console.result(every, _render_checks)
-        return int(any(each.get("settled") is False for each in every["data"]))
-    if arguments.action == "verify":
-        checked = cortex.verify_evidence(
-            arguments.id, scope=arguments.scope, operation_id=arguments.operation_id
-        )
-        console.result(checked, lambda out, result: out.raw(json.dumps(result, indent=2)))
-        return 0
-    added = cortex.attach_evidence(
-        arguments.id,
-        arguments.kind,
-        arguments.description,
-        command=arguments.command,
-        expected_outcome=arguments.expected_outcome,
-        ref=arguments.ref,
-        cold_storage_content=arguments.cold_storage_content,
-        scope=arguments.scope,
-        operation_id=arguments.operation_id,
-    )
+    actions = {"add": _add, "run": _run_command, "verify": _verify}
+    return actions[arguments.action](arguments, cortex, console)
+
+
+def _add(arguments: Arguments, cortex: RoboCortex, console: Console) -> int:
+    names = ("command", "expected_outcome", "ref", "cold_storage_content", "scope", "operation_id")
+    options = {name: getattr(arguments, name) for name in names}
+    added = cortex.attach_evidence(arguments.id, arguments.kind, arguments.description, **options)
     console.result(added, _render)
     return 0
 
 
-def _render_checks(console: Console, result: Json) -> None:
+def _run_command(arguments: Arguments, cortex: RoboCortex, console: Console) -> int:
+    names = ("description", "timeout", "scope", "operation_id")
+    options = {name: getattr(arguments, name) for name in names}
+    ran = cortex.run_evidence(arguments.id, arguments.command_line, **options)
+    console.result(ran, _render_run)
+    return 0 if ran["status"] == "verified" else 1
+
+
+def _verify(arguments: Arguments, cortex: RoboCortex, console: Console) -> int:
+    if arguments.all == (arguments.id is not None):
+        raise UsageError("which evidence should be checked?", "give one id, or --all")
+    options = {"scope": arguments.scope, "operation_id": arguments.operation_id}
+    if arguments.all:
+        checks = cortex.verify_all_evidence(**options)
+        console.result(checks, _render_checks)
+        return int(any(each.get("settled") is False for each in checks["data"]))
+    check = cortex.verify_evidence(arguments.id, **options)
+    console.result(check, lambda out, result: out.raw(json.dumps(result, indent=2)))
+    return 0
+
+
+def _render_checks(console: Console, result: results.EvidenceChecks) -> None:
     rows = [
         (
             each["evidence_id"],
             f"memory {each['memory_id']}",
             each["kind"],
             each["ref"] or "",
-            _found(each),
+            _status_cell(each),
         )
         for each in result["data"]
     ]
@@ -92,19 +90,19 @@ def _render_checks(console: Console, result: Json) -> None:
         console.line(styled("If the memory holds all the same:  ", "dim"), remedy)
 
 
-def _found(check: Json) -> str:
+def _status_cell(check: results.EvidenceCheck) -> str:
     state = "merged" if check.get("merged") else check.get("state")
-    notes = [check.get("reason") or state, check.get("settled") and "settled"]
+    notes = [check.get("reason") or state, "settled" if check.get("settled") else None]
     why = f" ({', '.join(filter(None, notes))})" if any(notes) else ""
     return styled(check["status"] + why, "green" if check["status"] == "verified" else "yellow")
 
 
-def _render_run(console: Console, result: Json) -> None:
-    run_result(console, result)
+def _render_run(console: Console, result: results.CommandEvidence) -> None:
+    run_result(console, result["output"], result["exit_status"])
     _render(console, result)
 
 
-def _render(console: Console, result: Json) -> None:
+def _render(console: Console, result: results.AttachedEvidence) -> None:
     console.line(
         "Renewed" if result.get("renewed") else "Added",
         f" evidence {result['evidence_id']}. Memory {result['memory_id']} is ",

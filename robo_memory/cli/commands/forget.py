@@ -1,7 +1,9 @@
+from __future__ import annotations
+
+from robo_memory import results
 from robo_memory.cli import prompts
 from robo_memory.cli.console import Console
 from robo_memory.cli.parser import Arguments, Parser
-from robo_memory.model.types import Json
 from robo_memory.sdk.client import RoboCortex
 
 
@@ -24,7 +26,7 @@ def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> None:
     console.result(cortex.forget(arguments.id, arguments.reason, **options), _render)
 
 
-def _render(console: Console, result: Json) -> None:
+def _render(console: Console, result: results.ForgottenMemory) -> None:
     console.line(
         f"Memory {result['id']} is erased from the store and its journal. It may remain in:"
     )

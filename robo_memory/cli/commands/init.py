@@ -1,6 +1,8 @@
+from __future__ import annotations
+
+from robo_memory import results
 from robo_memory.cli.console import Console
 from robo_memory.cli.parser import Arguments, Parser
-from robo_memory.model.types import Json
 from robo_memory.sdk.client import RoboCortex
 
 
@@ -15,7 +17,7 @@ def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> None:
     console.result(cortex.init(scope="global" if arguments.is_global else "repo"), _render)
 
 
-def _render(console: Console, result: Json) -> None:
+def _render(console: Console, result: results.InitializedStore) -> None:
     console.line("Created " if result["created"] else "Already set up: ", result["db_path"])
     if result["created"] and "repo_root" in result:
         console.line(

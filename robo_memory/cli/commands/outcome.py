@@ -1,6 +1,8 @@
+from __future__ import annotations
+
+from robo_memory import results
 from robo_memory.cli.console import Console, status
 from robo_memory.cli.parser import Arguments, Parser
-from robo_memory.model.types import Json
 from robo_memory.model.vocabulary import OUTCOMES
 from robo_memory.sdk.client import RoboCortex
 
@@ -20,6 +22,6 @@ def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> None:
     console.result(result, _render)
 
 
-def _render(console: Console, result: Json) -> None:
+def _render(console: Console, result: results.RecordedOutcome) -> None:
     score = f", with an outcome score of {result['outcome_score']:.2f}."
     console.line(f"Memory {result['id']} is ", status(result["status"]), score)

@@ -1,11 +1,13 @@
+from __future__ import annotations
+
 import shlex
 
+from robo_memory import results
 from robo_memory.cli import rendering
 from robo_memory.cli.console import Console, status, styled
 from robo_memory.cli.parser import Arguments, Parser, memory_fields, one_of, standard_input
 from robo_memory.errors import UsageError
-from robo_memory.model.fields import DEFAULTS
-from robo_memory.model.types import Json
+from robo_memory.model import defaults
 from robo_memory.model.vocabulary import SCOPES
 from robo_memory.sdk.client import RoboCortex
 
@@ -17,7 +19,10 @@ _ADVICE = {
 
 
 def add_arguments(parser: Parser) -> None:
-    parser.epilog = "By default a memory is a lesson of medium confidence and importance 5."
+    parser.epilog = (
+        f"By default a memory is a {defaults.TYPE} of {defaults.CONFIDENCE} confidence"
+        f" and importance {defaults.IMPORTANCE}."
+    )
     parser.option(
         "text", metavar="TEXT", nargs="?", help="the statement; or an id, to change its anchors"
     )
@@ -28,7 +33,7 @@ def add_arguments(parser: Parser) -> None:
         help="FILE, FILE::NAME, FILE:10-20, FOLDER/ or a glob (repeats)",
     )
     parser.memory_fields()
-    parser.choice("--scope", SCOPES, "where it is kept", "repo")
+    parser.choice("--scope", SCOPES, "where it is kept", defaults.SCOPE)
     parser.option("--lesson-from", metavar="ID", help="the memory that this lesson was drawn from")
     parser.option("--ttl", metavar="TIME", help="make it scratch: it expires after 24h, 7d or so")
     parser.flag("--batch", help="record the JSON lines on standard input")
@@ -54,13 +59,13 @@ def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> int:
                 "--batch takes its memories from standard input", "put the fields in its lines"
             )
         result = cortex.record_batch(standard_input(), operation_id=arguments.operation_id)
-        return rendering.batch_outcome(console, result, "Recorded", "created")
+        return rendering.batch_outcome(console, result, "Recorded", result["created"])
     if moves or arguments.add_path or arguments.remove_path:
         if describes_one:
             raise UsageError(
                 "anchors and fields cannot change together", "change fields with `roco edit`"
             )
-        console.result(_reanchor(arguments, cortex), rendering.updated)
+        console.result(_change_paths(arguments, cortex), rendering.updated)
         return 0
     given["statement"] = one_of("statement", arguments.text, arguments.statement)
     if given["statement"] is None or (arguments.text or "").isdecimal():
@@ -68,7 +73,7 @@ def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> int:
             "there is nothing to record",
             'give it as in: roco record "what you learned" --path FILE',
         )
-    given.setdefault("type", DEFAULTS["type"])
+    given.setdefault("type", defaults.TYPE)
     options = {
         "scope": arguments.scope,
         "paths": arguments.path,
@@ -80,7 +85,7 @@ def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> int:
     return 0
 
 
-def _reanchor(arguments: Arguments, cortex: RoboCortex) -> Json:
+def _change_paths(arguments: Arguments, cortex: RoboCortex) -> results.MemoryDetails:
     number, old, new = arguments.text, arguments.old_path, arguments.new_path
     if number is None:
         raise UsageError(
@@ -96,7 +101,7 @@ def _reanchor(arguments: Arguments, cortex: RoboCortex) -> Json:
     return cortex.change_paths(number, add=add, remove=remove, **options)
 
 
-def _render(console: Console, result: Json) -> None:
+def _render(console: Console, result: results.RecordedMemory) -> None:
     anchors = ", ".join(each["path"] for each in result["paths"])
     console.line(
         f"Recorded memory {result['id']} (", status(result["status"]), ")",

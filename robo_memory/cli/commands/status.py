@@ -1,8 +1,10 @@
+from __future__ import annotations
+
+from robo_memory import results
 from robo_memory.cli import rendering
 from robo_memory.cli.console import Console, status
 from robo_memory.cli.parser import Arguments, Parser, standard_input
 from robo_memory.errors import UsageError, did_you_mean
-from robo_memory.model.types import Json
 from robo_memory.model.vocabulary import STATUS_AFTER, VERB_FOR
 from robo_memory.sdk.client import RoboCortex
 
@@ -37,8 +39,8 @@ def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> int:
             raise UsageError(
                 "--batch takes its ids from standard input", "leave out the id and the verb"
             )
-        result = cortex.change_status_batch(standard_input(), operation_id=arguments.operation_id)
-        return rendering.batch_outcome(console, result, "Updated", "updated")
+        batch = cortex.change_status_batch(standard_input(), operation_id=arguments.operation_id)
+        return rendering.batch_outcome(console, batch, "Updated", batch["updated"])
     if len(arguments.words) < 2:
         raise UsageError(
             "`status` needs an id and a verb",
@@ -52,11 +54,12 @@ def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> int:
     names = ("supersedes", "scope", "at", "expected_revision", "operation_id")
     options = {name: getattr(arguments, name) for name in names}
     result = cortex.change_statuses(ids, verb, arguments.reason, **options)
-    console.result(result["data"][0] if len(ids) == 1 else result, _render)
+    shown = result["data"][0] if len(ids) == 1 else result
+    console.result(shown, lambda out, _: _render(out, result))
     return 0
 
 
-def _render(console: Console, result: Json) -> None:
-    for memory in result.get("data", [result]):
+def _render(console: Console, result: results.StatusChanges) -> None:
+    for memory in result["data"]:
         why = f": {memory['status_reason']}" if "status_reason" in memory else "."
         console.line(f"Memory {memory['id']} is ", status(memory["status"]), why)

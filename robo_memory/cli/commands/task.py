@@ -157,7 +157,7 @@ def _render_list(console: Console, result: Json) -> None:
 
 def _render_evidence(console: Console, result: Json) -> None:
     if "exit_status" in result:
-        rendering.run_result(console, result)
+        rendering.run_result(console, result["output"], result["exit_status"])
     console.line(f"Added evidence to task {result['task_id']}: {result['status']}.")
 
 

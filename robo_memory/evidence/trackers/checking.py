@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from robo_memory import config, results
-from robo_memory.evidence.checks import UNKNOWN, Asking, Check
+from robo_memory.evidence.checks import UNKNOWN, Check, CircuitBreaker
 from robo_memory.evidence.trackers.snapshots import changed_figures, snapshot_of, stored_snapshot
 from robo_memory.evidence.trackers.trackio import Trackio
 from robo_memory.model.trackers import DELETED, UNFINISHED, Run, Tracker
@@ -26,11 +26,11 @@ def facts_of(run: Run) -> Json:
 class RunChecker:
     def __init__(self) -> None:
         self._trackers: dict[str, Tracker] = {}
-        self._asking = Asking()
+        self._breaker = CircuitBreaker()
 
     def check(self, kind: str, ref: str, facts: Json) -> Check:
         name = kind.removesuffix("_run")
-        return self._asking.check(name, lambda: self._ask(name, ref, facts))
+        return self._breaker.check(name, lambda: self._ask(name, ref, facts))
 
     def _ask(self, name: str, ref: str, facts: Json) -> Check:
         if name not in self._trackers:
@@ -61,14 +61,23 @@ def _compared(before: results.RunSnapshot, run: Run | None) -> Check:
     if run.status != ("finished" if was_unfinished else before["status"]):
         changes.insert(0, f"status: {before['status']} -> {run.status}")
     if changes:
-        shown = {"reason": "run_changed", "changes": changes, "hint": _ACCEPTING}
-        return Check("stale", shown, {"changes": changes}, doubts_memory=True)
+        return Check(
+            "stale",
+            {"reason": "run_changed", "changes": changes, "hint": _ACCEPTING},
+            {"changes": changes},
+            doubts_memory=True,
+        )
     return Check("verified", {"changes": []}, facts_of(run) if was_unfinished else {"changes": []})
 
 
 def _deleted() -> Check:
-    changes = {"changes": ["the run was deleted"]}
-    return Check("failed", {"reason": "run_deleted"} | changes, changes, doubts_memory=True)
+    changes = ["the run was deleted"]
+    return Check(
+        "failed",
+        {"reason": "run_deleted", "changes": changes},
+        {"changes": changes},
+        doubts_memory=True,
+    )
 
 
 def open_tracker(name: str) -> Tracker:

@@ -1,12 +1,14 @@
-"""Evidence that roco saw itself: it runs a command, and reruns it when the code has changed."""
+"""`roco evidence run` runs a command, and keeps the result as evidence."""
+
+from __future__ import annotations
 
 import os
 from collections.abc import Sequence
 
+from robo_memory import results
 from robo_memory.drift.anchor_check import MISSING, check_anchor
 from robo_memory.errors import ValidationError
-from robo_memory.evidence.approvals import Approvals
-from robo_memory.evidence.runs import Command, Run, run
+from robo_memory.evidence.commands import Approvals, Command, Run, run
 from robo_memory.model import fields
 from robo_memory.model.lifecycle import check_live
 from robo_memory.model.types import Json, Memory
@@ -29,7 +31,7 @@ def run_evidence(
     description: str | None,
     timeout: int,
     scope: Scope | None,
-) -> Json:
+) -> results.CommandEvidence:
     store, memory = find(workspace, reference, scope)
     check_live(memory)
     check_writable(store)
@@ -40,12 +42,12 @@ def run_evidence(
     with changing(workspace, store) as change:
         number = attach(change, memory, payload)
         flag_if_failed(change, memory, command, result)
-    found = {
+    return {
+        **summary(workspace, store, memory, number),
         "status": payload["status"],
         "exit_status": result.exit_status,
         "output": result.output,
     }
-    return summary(workspace, store, memory, number) | found
 
 
 def run_as_evidence(
@@ -57,7 +59,7 @@ def run_as_evidence(
 ) -> tuple[Json, Command, Run]:
     if isinstance(argv, str) or not fields.text_list("the command", argv):
         raise ValidationError(
-            "there is no command to run", "give its words after --, as in: -- pytest -q"
+            "there is no command to run", "give its words, as in `roco evidence run 7 -- pytest -q`"
         )
     seconds = fields.whole_number("timeout", timeout, 1, 10**6)
     repository = workspace.repository if workspace.in_repository else None
@@ -78,7 +80,7 @@ def check_writable(store: Store) -> None:
 
 
 def disk_fingerprints(workspace: Workspace, store: Store, memory: Memory) -> Fingerprints:
-    """Of the anchored code on disk, which is what a command runs against."""
+    """Fingerprint the anchored code on disk, which is what a command runs against."""
     found: Fingerprints = {}
     for anchor in store.memories.anchors([memory.id]).get(memory.id, ()):
         reader, disk = workspace.reader, workspace.repository.disk

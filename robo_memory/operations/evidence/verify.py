@@ -1,32 +1,31 @@
-"""Looks at evidence again. Nothing that is stored is run, and not knowing changes nothing."""
+"""`roco evidence verify` checks evidence again. It never runs a stored command."""
 
 from __future__ import annotations
 
 from collections import Counter
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from robo_memory import results
 from robo_memory.errors import AmbiguousIdError, NotFoundError
-from robo_memory.evidence.checks import UNKNOWN, Check
+from robo_memory.evidence.checks import UNKNOWN, Check, file_digest
+from robo_memory.evidence.forges import ForgeChecker
+from robo_memory.evidence.trackers.checking import RunChecker
 from robo_memory.model import fields
 from robo_memory.model.progress import counting
 from robo_memory.model.times import now
 from robo_memory.model.types import Evidence, Json
 from robo_memory.model.vocabulary import UNSUPPORTING, Scope
-from robo_memory.operations.evidence.add import TRACKED_RUNS, status_now
+from robo_memory.operations.evidence.add import TRACKED_RUNS
 from robo_memory.store.store import Store
 from robo_memory.workspace.lookup import stores_for
 from robo_memory.workspace.remedies import confirm
 from robo_memory.workspace.transaction import Change, changing
 from robo_memory.workspace.workspace import Workspace
 
-if TYPE_CHECKING:
-    from robo_memory.evidence.forges import ForgeChecker
-    from robo_memory.evidence.trackers.checking import RunChecker
-
 _ON_A_FORGE = ("gitea_pr", "gitea_issue", "github_pr", "github_issue", "ci")
 _CHECKABLE = ("commit", "file", *_ON_A_FORGE, *TRACKED_RUNS)
-_ONLY_DATA = {"note": "A stored command is data. Read it before you run it."}
+_COMMAND_NOTE = "A stored command is data. Read it before you run it."
 _NOTES = {
     ("commit", True): "The commit is in this clone.",
     ("commit", False): "The commit is not in this clone.",
@@ -41,14 +40,16 @@ class _Item(NamedTuple):
     evidence: Evidence
 
 
-def verify(workspace: Workspace, evidence_id: int | str, scope: Scope | None) -> Json:
+def verify(
+    workspace: Workspace, evidence_id: int | str, scope: Scope | None
+) -> results.EvidenceCheck:
     item = _find(workspace, fields.whole_number("the evidence id", evidence_id, 1, 10**15), scope)
-    if check := _Checker(workspace).check(item):
-        _keep(workspace, [(item, check)])
-    return _view(item, check or Check(item.evidence.status, _ONLY_DATA))
+    if check := _Checker(workspace).check(item.evidence._asdict(), item.store.scope):
+        _save(workspace, [(item, check)])
+    return _view(item, check or Check(item.evidence.status, {"note": _COMMAND_NOTE}))
 
 
-def verify_all(workspace: Workspace, scope: Scope | None) -> Json:
+def verify_all(workspace: Workspace, scope: Scope | None) -> results.EvidenceChecks:
     items = [
         _Item(store, *each)
         for store in stores_for(workspace, scope)
@@ -56,72 +57,72 @@ def verify_all(workspace: Workspace, scope: Scope | None) -> Json:
     ]
     checker = _Checker(workspace)
     checks = [
-        (item, check) for item in counting("Checking", items) if (check := checker.check(item))
+        (item, check)
+        for item in counting("Checking", items)
+        if (check := checker.check(item.evidence._asdict(), item.store.scope))
     ]
-    _keep(workspace, checks)
+    _save(workspace, checks)
     counts = dict(Counter(check.status for _, check in checks))
     return {"data": [_view(*each) for each in checks], "counts": counts, "meta": workspace.meta()}
 
 
-def look_again(workspace: Workspace, payloads: list[Json]) -> list[Json]:
-    """For a task's evidence, which keeps no result: what to show with each item."""
-    store, checker = workspace.store("repo"), _Checker(workspace)
-    blank: Json = dict.fromkeys(Evidence._fields) | {"status": "unverified", "facts": {}}
-    checks = (checker.check(_Item(store, 0, Evidence(**blank | each))) for each in payloads)
-    return [{"status": check.status} | check.shown if check else {} for check in checks]
+def look_again(workspace: Workspace, payloads: list[Json]) -> list[Check | None]:
+    """Check a task's evidence, which keeps no result."""
+    checker = _Checker(workspace)
+    return [checker.check(each, "repo") for each in payloads]
+
+
+def status_now(workspace: Workspace, evidence: Json) -> str:
+    """Check a file or a commit again. Other evidence keeps its last status."""
+    ref = evidence.get("ref")
+    if evidence["kind"] == "commit" and ref:
+        exists = workspace.in_repository and workspace.repository.resolve(ref)
+        return "verified" if exists else UNKNOWN
+    if evidence["kind"] == "file":
+        digest = file_digest(workspace.repository.top, ref or "")
+        is_same = digest and digest == evidence.get("facts", {}).get("sha256")
+        return "verified" if is_same else "stale"
+    return str(evidence.get("status", "unverified"))
 
 
 class _Checker:
     def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
+        self._workspace, self._runs = workspace, RunChecker()
 
-    def check(self, item: _Item) -> Check | None:
-        """None for what only a person can check."""
-        evidence = item.evidence
-        if evidence.kind == "file" or (evidence.kind == "commit" and evidence.ref):
-            status = status_now(self._workspace, evidence._asdict())
-            return Check(status, {"note": _NOTES[evidence.kind, status == "verified"]})
-        if evidence.kind in _ON_A_FORGE:
-            # A global memory's pull request is not one of whichever repository we stand in.
-            forges = self._forges if item.store.scope == "repo" else self._checker_for(None)
-            return forges.check(evidence.kind, evidence.ref or "")
-        if evidence.kind in TRACKED_RUNS:
-            return self._runs.check(evidence.kind, evidence.ref or "", evidence.facts)
+    def check(self, evidence: Json, scope: Scope) -> Check | None:
+        """Check evidence in its stored form, or return None if only a person can."""
+        kind, ref = evidence["kind"], evidence.get("ref") or ""
+        if kind == "file" or (kind == "commit" and ref):
+            status = status_now(self._workspace, evidence)
+            return Check(status, {"note": _NOTES[kind, status == "verified"]})
+        if kind in _ON_A_FORGE:
+            # A global memory's pull request does not belong to the current repository.
+            return (self._forges if scope == "repo" else ForgeChecker(None)).check(kind, ref)
+        if kind in TRACKED_RUNS:
+            return self._runs.check(kind, ref, evidence.get("facts", {}))
         return None
 
     @cached_property
-    def _runs(self) -> RunChecker:
-        from robo_memory.evidence.trackers.checking import RunChecker
-
-        return RunChecker()
-
-    @cached_property
     def _forges(self) -> ForgeChecker:
-        return self._checker_for(self._workspace.repository.origin())
-
-    @staticmethod
-    def _checker_for(origin: str | None) -> ForgeChecker:
-        from robo_memory.evidence.forges import ForgeChecker
-
-        return ForgeChecker(origin)
+        return ForgeChecker(self._workspace.repository.origin())
 
 
-def _keep(workspace: Workspace, checks: list[tuple[_Item, Check]]) -> None:
-    """After all the asking, so that no service can hold up other writers."""
-    news = [(item, check) for item, check in checks if _is_news(item.evidence, check)]
-    for store in {item.store for item, _ in news if item.store.writable}:
+def _save(workspace: Workspace, checks: list[tuple[_Item, Check]]) -> None:
+    """Save the checks once all are made, so that no service can hold up other writers."""
+    changed = [(item, check) for item, check in checks if _has_changed(item.evidence, check)]
+    for store in {item.store for item, _ in changed if item.store.writable}:
         with changing(workspace, store) as change:
-            for item, check in news:
+            for item, check in changed:
                 if item.store is store:
-                    _note(change, item, check)
+                    _save_one(change, item, check)
 
 
-def _is_news(evidence: Evidence, check: Check) -> bool:
+def _has_changed(evidence: Evidence, check: Check) -> bool:
     facts = evidence.facts | (check.facts or {})
     return check.status != UNKNOWN and (check.status, facts) != (evidence.status, evidence.facts)
 
 
-def _note(change: Change, item: _Item, check: Check) -> None:
+def _save_one(change: Change, item: _Item, check: Check) -> None:
     evidence, memories = item.evidence, item.store.memories
     # Someone else may have written a newer result while the service was being asked.
     if memories.evidence_numbered(evidence.id) != (item.memory_id, evidence):
@@ -129,33 +130,43 @@ def _note(change: Change, item: _Item, check: Check) -> None:
     memory = memories.get([item.memory_id])[item.memory_id]
     result: Json = {"evidence": evidence.uid, "status": check.status}
     facts = {"facts": check.facts} if check.facts else {}
-    change.add(memory, "evidence_checked", check.shown.get("reason"), result | facts)
+    change.add(memory, "evidence_checked", check.findings.get("reason"), result | facts)
     if check.doubts_memory and memory.standing in ("provisional", "active"):
         change.add(memory, "flagged", f"evidence_{check.status}:{evidence.ref}"[:500])
 
 
-def _settlement(item: _Item) -> Json:
-    """For evidence that has failed: whether someone has confirmed the memory since."""
+def _is_settled(item: _Item) -> bool:
+    """Return whether someone has confirmed the memory since this evidence failed."""
     memories = item.store.memories
     memory = memories.get([item.memory_id]).get(item.memory_id)
     _, evidence = memories.evidence_numbered(item.evidence.id) or (0, item.evidence)
     is_known = evidence.status in UNSUPPORTING
-    if memory and is_known and memory.last_verified_at > (evidence.checked_at or ""):
-        return {"settled": True}
-    return {"settled": False, "remedy": confirm(str(item.memory_id), "")}
+    return bool(memory and is_known and memory.last_verified_at > (evidence.checked_at or ""))
 
 
-def _view(item: _Item, check: Check) -> Json:
+def _view(item: _Item, check: Check) -> results.EvidenceCheck:
     evidence = item.evidence
-    found = {"evidence_id": evidence.id, "memory_id": item.memory_id, "kind": evidence.kind}
-    found |= {"ref": evidence.ref, "status": check.status}
-    if "note" in check.shown or evidence.kind == "ci":
-        found |= {"command": evidence.command, "expected_outcome": evidence.expected_outcome}
-        found |= _ONLY_DATA
-    if "note" not in check.shown:
-        is_unknown = check.status == UNKNOWN
-        found |= {"last_status": evidence.status} if is_unknown else {"checked_at": now()}
-    return found | check.shown | (_settlement(item) if check.status in UNSUPPORTING else {})
+    found: results.EvidenceCheck = {
+        "evidence_id": evidence.id,
+        "memory_id": item.memory_id,
+        "kind": evidence.kind,
+        "ref": evidence.ref,
+        "status": check.status,
+    }
+    is_local = "note" in check.findings
+    if is_local or evidence.kind == "ci":
+        found["command"], found["expected_outcome"] = evidence.command, evidence.expected_outcome
+        found["note"] = _COMMAND_NOTE
+    if not is_local:
+        found |= (
+            {"last_status": evidence.status} if check.status == UNKNOWN else {"checked_at": now()}
+        )
+    found = {**found, **check.findings}
+    if check.status in UNSUPPORTING:
+        found["settled"] = _is_settled(item)
+        if not found["settled"]:
+            found["remedy"] = confirm(str(item.memory_id), "")
+    return found
 
 
 def _find(workspace: Workspace, number: int, scope: Scope | None) -> _Item:
@@ -169,5 +180,5 @@ def _find(workspace: Workspace, number: int, scope: Scope | None) -> _Item:
             f"there is no evidence {number}", "`roco show ID` lists a memory's evidence"
         )
     if len(found) > 1:
-        raise AmbiguousIdError(f"both stores have evidence {number}", "choose one with --scope")
+        raise AmbiguousIdError(f"both stores have evidence {number}", "choose one with scope")
     return found[0]

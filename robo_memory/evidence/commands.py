@@ -1,5 +1,6 @@
-"""Runs a command, with no shell and a time limit, and keeps the end of what it prints."""
+"""A command runs with no shell and a time limit, and the end of its output is kept."""
 
+import json
 import os
 import shlex
 import signal
@@ -9,6 +10,7 @@ from contextlib import suppress
 from typing import IO, NamedTuple
 
 from robo_memory.errors import ValidationError
+from robo_memory.store.files import open_private
 from robo_memory.text import secrets
 
 _KEPT_CHARACTERS = 4000
@@ -57,7 +59,7 @@ def run(command: Command, top: str, seconds: float) -> Run:
         with suppress(subprocess.TimeoutExpired):
             status = process.wait(seconds)
     finally:
-        _end_with_its_children(process)
+        _kill_process_group(process)
     reader.join(_GRACE_SECONDS)
     output = secrets.redact(bytes(tail).decode(errors="replace").replace("\0", ""))
     return Run(status, output[-_KEPT_CHARACTERS:])
@@ -70,9 +72,36 @@ def _keep_tail(stream: IO[bytes], tail: bytearray) -> None:
             del tail[:-_READ_BYTES]
 
 
-def _end_with_its_children(process: subprocess.Popen[bytes]) -> None:
+def _kill_process_group(process: subprocess.Popen[bytes]) -> None:
     if hasattr(os, "killpg"):
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(process.pid, signal.SIGKILL)
     process.kill()
     process.wait()
+
+
+class Approvals:
+    """Only commands that were typed or approved in this clone are ever run.
+
+    They are kept in git's own directory, which nothing that is pulled or imported can write to.
+    """
+
+    def __init__(self, git_common_dir: str) -> None:
+        self._path = os.path.join(git_common_dir, "roco", "approved.jsonl")
+
+    def __contains__(self, command: Command) -> bool:
+        try:
+            with open(self._path, encoding="utf-8", errors="replace") as file:
+                return _approval_line(command) in file
+        except FileNotFoundError:
+            return False
+
+    def add(self, command: Command) -> None:
+        if command not in self:
+            os.makedirs(os.path.dirname(self._path), exist_ok=True)
+            with open(self._path, "a", encoding="utf-8", opener=open_private) as file:
+                file.write(_approval_line(command))
+
+
+def _approval_line(command: Command) -> str:
+    return json.dumps({"argv": command.argv, "folder": command.folder}) + "\n"
