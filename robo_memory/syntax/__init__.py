@@ -1,4 +1,4 @@
-"""From the bytes of a file to fingerprints of its code.
+"""This package turns the bytes of a file into fingerprints of its code.
 
 Patterns here repeat a group as `(?>(?:…)*)`, never as `(?:…)*+`, which early releases of Python
 3.11 (Debian 12 has one) match wrongly.

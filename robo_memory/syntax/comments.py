@@ -1,4 +1,4 @@
-"""Finds comments by skipping strings. That is far quicker than lexing, and a little less sure."""
+"""This module finds comments by skipping strings, which is quicker than lexing but less sure."""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Which language a file name announces, and the scheme that its fingerprints carry."""
+"""A file's name announces its language, and the language has a scheme of fingerprints."""
 
 from functools import lru_cache
 

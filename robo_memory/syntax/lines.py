@@ -1,4 +1,4 @@
-"""From offsets in a text to lines and columns."""
+"""This module turns offsets in a text into lines and columns."""
 
 from bisect import bisect_right
 from itertools import accumulate
@@ -15,5 +15,5 @@ class LineNumbers:
         return offset - self._starts[self.at(offset) - 1]
 
     def span(self, start: int, end: int) -> tuple[int, int]:
-        """The first and last line of `text[start:end]`."""
+        """Return the first and last line of `text[start:end]`."""
         return self.at(start), self.at(max(start, end - 1))

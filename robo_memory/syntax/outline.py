@@ -1,4 +1,4 @@
-"""What a reader tells about the named parts of a file."""
+"""An outline is what a reader tells about the named parts of a file."""
 
 from typing import NamedTuple, Protocol
 
@@ -13,6 +13,6 @@ class Outline(Protocol):
     def names(self) -> list[str]: ...
 
     def extents(self, name: str) -> list[tuple[int, int]]:
-        """The lines of its own definitions. It may be far quicker than `part`."""
+        """Return the lines of its own definitions. This may be far quicker than `part`."""
 
     def part(self, name: str) -> Part | None: ...

@@ -1,4 +1,4 @@
-"""Ranges of lines, and how one is found again from its fingerprint alone.
+"""This module fingerprints a range of lines, and finds it again from the fingerprint alone.
 
 The fingerprint reads `<scheme>:<length>.<copies>.<rolling hash>.<digest>`. The length and the
 rolling hash find the candidates in one pass, and the digest confirms the nearest.
@@ -25,7 +25,7 @@ class Range(NamedTuple):
 
 
 class CodeLines:
-    """The lines of a file that hold code, each in canonical form."""
+    """These are the lines of a file that hold code, each in canonical form."""
 
     def __init__(self, scheme: str, tokens: Iterable[tuple[int, str]]) -> None:
         self._scheme = scheme
@@ -56,7 +56,7 @@ class CodeLines:
         return b"\n".join(self._codes[start:end]).decode(errors="surrogatepass")
 
     def find(self, fingerprint: str, near: int) -> Range | None:
-        """None once a copy is gone, since it may have been the one that was meant."""
+        """Return None once a copy is gone, since it may have been the one that was meant."""
         if not (match := re.fullmatch(_FINGERPRINT, fingerprint)):
             return None
         length, copies, wanted = int(match[1]), int(match[2]), int(match[3], 16)

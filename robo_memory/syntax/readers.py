@@ -1,4 +1,4 @@
-"""Chooses the reader of a language, and imports only that one."""
+"""This module chooses the reader of a language, and imports only that one."""
 
 from collections.abc import Iterable
 from typing import Protocol
@@ -11,12 +11,12 @@ class Reader(Protocol):
     """Each method raises `Unreadable` rather than guess."""
 
     def code(self) -> str:
-        """The canonical form of the file; empty when it has no code."""
+        """Return the canonical form of the file, which is empty when it has no code."""
 
     def outline(self) -> Outline: ...
 
     def tokens(self) -> Iterable[tuple[int, str]]:
-        """All that is not comment or layout, each piece with the line on which it begins."""
+        """Return all but comments and layout, each piece with the line on which it begins."""
 
 
 def reader_for(language: str, data: bytes) -> Reader:

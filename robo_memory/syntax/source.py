@@ -1,4 +1,4 @@
-"""A file's bytes, read as the kind of file that its name announces."""
+"""A source is a file's bytes, read as the kind of file that its name announces."""
 
 from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from functools import cached_property
@@ -31,7 +31,7 @@ Fragments = dict[str | None, Fragment]  # by name; the whole file has none
 
 
 class Source:
-    """One version of one file. It is parsed only when asked, and no method raises."""
+    """This is one version of one file. It is parsed only when asked, and no method raises."""
 
     def __init__(self, language: str, data: bytes) -> None:
         self._language = language
@@ -41,14 +41,14 @@ class Source:
 
     @cached_property
     def lines(self) -> list[str]:
-        """The text by line, as git counts lines. Bytes that are not UTF-8 appear as escapes."""
+        """Split the text as git counts lines. Bytes that are not UTF-8 appear as escapes."""
         return [] if self._binary else _split(self._data.decode(errors="backslashreplace"))
 
     def whole(self) -> Fragment:
         return self._found.get(None) or self._whole
 
     def fragments(self, names: list[str | None]) -> Fragments:
-        """Only what was parsed and found. A failure may be one of this process alone."""
+        """Return only what was parsed and found. A failure may be this process's alone."""
         found = {name: self.whole() if name is None else self.find(name) for name in names}
         scheme = f"{scheme_of(self._language)}:"
         return {name: it for name, it in found.items() if it and it.fingerprint.startswith(scheme)}
@@ -59,20 +59,20 @@ class Source:
 
     @property
     def has_outline(self) -> bool:
-        """False for an unknown kind of file, and for one that will not parse."""
+        """A file of an unknown kind has no outline, nor has one that will not parse."""
         return self._outline is not None
 
     def names(self) -> list[str]:
         return [] if self._outline is None else self._outline.names()
 
     def find(self, name: str) -> Fragment | None:
-        """The symbol, key or section that `names` lists under exactly this name."""
+        """Find the symbol, key or section that `names` lists under exactly this name."""
         if name not in self._found:
             self._found[name] = self._named(name)
         return self._found[name]
 
     def name_around(self, first: int, last: int) -> str | None:
-        """The innermost symbol, key or section that holds these lines."""
+        """Return the innermost symbol, key or section that holds these lines."""
         around = [
             (end - start, -len(name), name)
             for start, end, name in self._extents
@@ -81,17 +81,17 @@ class Source:
         return min(around)[2] if around else None
 
     def span(self, first: int, last: int) -> Fragment | None:
-        """A range, less the lines without code at its ends. None if the file is too short."""
+        """Return a range less the codeless lines at its ends, or None if the file is too short."""
         if not 1 <= first <= last <= len(self.lines):
             return None
         return Fragment(*(self._code_lines or self._text_lines).cut(first, last))
 
     def code_between(self, first: int, last: int) -> str:
-        """These lines without their comments and layout."""
+        """Return these lines without their comments and layout."""
         return "" if self._binary else (self._code_lines or self._text_lines).text(first, last)
 
     def find_span(self, fingerprint: str, near: int) -> Fragment | None:
-        """Where the lines that `span` gave this fingerprint now stand, nearest to line `near`."""
+        """Find where the lines with this fingerprint now stand, nearest to line `near`."""
         scheme = fingerprint.partition(":")[0]
         if self._binary or scheme not in (_TEXT_LINES, self._lines_scheme):
             return None
@@ -168,7 +168,7 @@ class Source:
 
 
 def read_source(path: str, data: bytes) -> Source:
-    """Never raises: whatever cannot be understood is compared as text or as bytes."""
+    """Never raise: whatever cannot be understood is compared as text or as bytes."""
     return Source(language_of(path), data)
 
 

@@ -1,4 +1,4 @@
-"""How a reader declines a file."""
+"""A reader declines a file with this exception."""
 
 
 class Unreadable(Exception):

@@ -1,1 +1,1 @@
-"""Files of keys and of prose: JSON, TOML, YAML and Markdown."""
+"""This package reads files of keys and of prose: JSON, TOML, YAML and Markdown."""

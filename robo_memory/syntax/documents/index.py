@@ -1,4 +1,4 @@
-"""An outline of keys or sections. Entries that share a name are one part."""
+"""An index is an outline of keys or sections. Entries that share a name are one part."""
 
 from collections.abc import Callable
 from typing import Generic, TypeVar
@@ -37,5 +37,5 @@ class Index(Generic[Entry]):
 
 
 def dotted(parent: str, key: object) -> str:
-    """Cut short where it is too long to be listed anyway."""
+    """Join the names, and cut the result where it is too long to be listed anyway."""
     return (f"{parent}.{key}" if parent else str(key))[: MAX_NAME_LENGTH + 1]

@@ -1,4 +1,4 @@
-"""JSON by key, with the comments and trailing commas that tsconfig.json and its like allow."""
+"""This module reads JSON by key, with the comments and commas that tsconfig.json allows."""
 
 import json
 from collections import Counter

@@ -1,4 +1,4 @@
-"""Markdown by section. Paragraphs are unwrapped; anything that may not be prose stays as it is."""
+"""This module reads Markdown by section. It unwraps paragraphs, and leaves all else as it is."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -116,7 +116,7 @@ def _block_at(lines: list[str], at: int) -> Block:
 
 
 def _verbatim_end(lines: list[str], start: int) -> int:
-    """Where the block that begins here ends, or 0 if it is prose."""
+    """Return where the block that begins here ends, or 0 if it is prose."""
     line = lines[start]
     if fence := _FENCE.match(line):
         for at in range(start + 1, len(lines)):
@@ -145,7 +145,7 @@ def _continues_paragraph(line: str) -> bool:
 
 
 def _unwrapped(lines: list[str]) -> str:
-    """Keeps the margin of the first line, which nests a list, and each hard line break."""
+    """Keep the margin of the first line, which nests a list, and each hard line break."""
     pieces = [lines[0][: len(lines[0]) - len(lines[0].lstrip(" "))]]
     for line in lines:
         pieces += [line.strip(" \t"), "\n" if line.endswith(("  ", "\\")) else " "]

@@ -1,4 +1,4 @@
-"""TOML by key. `tomllib` gives the values, and a walk over the tokens gives their lines."""
+"""This module reads TOML by key. `tomllib` gives the values, and the tokens give their lines."""
 
 import re
 import tomllib
@@ -78,7 +78,7 @@ def _tokens(text: str) -> list[re.Match[str]]:
 
 
 class _Walk:
-    """Finds where each key of a valid document is written. A table may be in several places."""
+    """The walk finds where each key of a valid document is. A table may be in several places."""
 
     def __init__(self, text: str) -> None:
         self.places: dict[_Path, list[tuple[int, int]]] = {}
@@ -107,7 +107,7 @@ class _Walk:
         return token[0]
 
     def _note(self, path: _Path, known_steps: int, start: int, previous_end: int) -> None:
-        """Adds what was just read to `path` and its parents, joined to what it directly follows."""
+        """Add what was just read to `path` and its parents, joined to what it directly follows."""
         for length in range(known_steps + 1, len(path) + 1):
             places = self.places.setdefault(path[:length], [])
             if places and places[-1][1] == previous_end:

@@ -1,4 +1,4 @@
-"""JSON and TOML by value.
+"""This module writes the values of JSON and TOML in a canonical form.
 
 Keys keep their order, which `exports` in package.json and many a rule table depend on.
 """
@@ -12,13 +12,13 @@ MAX_DEPTH = 100
 
 
 class Number(NamedTuple):
-    """Kept as written: readers disagree on `1` and `1.0`, and on digits beyond a double's."""
+    """A number is kept as written, since readers disagree on `1` and `1.0`, and on precision."""
 
     spelling: str
 
 
 class Members(NamedTuple):
-    """Keeps repeated keys, since readers disagree on which one wins."""
+    """An object keeps its repeated keys, since readers disagree on which one wins."""
 
     members: list[tuple[str, object]]
 

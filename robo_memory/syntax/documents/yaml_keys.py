@@ -1,4 +1,4 @@
-"""YAML by key."""
+"""This module reads YAML by key."""
 
 from collections.abc import Iterator
 
@@ -49,7 +49,7 @@ class YamlReader:
 
 
 def _referred_places(root: Node) -> set[tuple[int, int]]:
-    """What the aliases in a node stand for, and the aliases in that."""
+    """Find what the aliases in a node stand for, and the aliases in that."""
     places = set()
     pending = [root]
     while pending:

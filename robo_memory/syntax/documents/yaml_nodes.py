@@ -1,4 +1,4 @@
-"""Reads the YAML that people write, and declines the rest: explicit keys, directives, templates."""
+"""This module reads everyday YAML, and declines explicit keys, directives and templates."""
 
 import re
 from hashlib import sha256
@@ -88,7 +88,7 @@ class Parser:
         return bool(line_break) or not self._end
 
     def _block(self, margin: int, depth_left: int, after: str = "") -> Node:
-        """A node indented beyond `margin`. `after` is the dash or colon that leads to it."""
+        """Read a node indented beyond `margin`. `after` is the dash or colon leading to it."""
         if not depth_left:
             raise Unreadable
         column, starts_line = self._column(), self._starts_line()

@@ -1,4 +1,4 @@
-"""YAML's scalars, each in one spelling where every reader takes the spellings alike."""
+"""This module gives a YAML scalar one spelling where every reader takes its spellings alike."""
 
 import re
 
@@ -29,7 +29,7 @@ def code_of(scalar: str) -> str:
 
 
 def block_body(text: str, start: int, header: str, margin: int) -> tuple[str, int]:
-    """The lines of a `|` or `>` scalar without their margin, and where its last text ends."""
+    """Return the lines of a `|` or `>` scalar less their margin, and where its text ends."""
     digit = header.strip("|>+-")
     indent = max(margin, 0) + int(digit) if digit else None
     lines: list[str] = []

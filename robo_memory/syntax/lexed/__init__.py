@@ -1,1 +1,1 @@
-"""The languages that one table-driven lexer reads."""
+"""This package reads many languages with one table-driven lexer."""

@@ -1,4 +1,4 @@
-"""Reads what is declared without a keyword: members, and names that are assigned to."""
+"""This module reads what is declared without a keyword: members, and names assigned to."""
 
 from collections.abc import Iterator
 
@@ -18,7 +18,7 @@ _EXPORTS = ("module.exports.", "exports.")
 
 
 def member_heads(code: Code, statement: Statement) -> list[Head]:
-    """A member that has no keyword: `static async *name() {}`, `name = 1`."""
+    """Read a member that has no keyword: `static async *name() {}`, `name = 1`."""
     head = [index for index in statement.head if code.texts[index] != "*"]
     if not head:
         return []
@@ -52,7 +52,7 @@ def _member_name(code: Code, index: int) -> str:
 
 
 def script_heads(code: Code, statement: Statement, head: list[int]) -> list[Head]:
-    """JavaScript's `export default …`, `a.b = …` and `(function () {…})()`."""
+    """Read JavaScript's `export default …`, `a.b = …` and `(function () {…})()`."""
     texts = [code.texts[index] for index in head]
     if code.texts[statement.start : statement.start + 2] == ["export", "default"]:
         return [Head("default", OBJECT, head[0]) if texts[0] == "{" else Head("default", VALUE)]
@@ -79,7 +79,7 @@ def _assigned_name(target: str) -> str:
 
 
 def _wrapper_bodies(code: Code, head: list[int]) -> Iterator[int]:
-    """Of a function that is called at once to hide a script's names, and of those it is passed."""
+    """Find the bodies of a function that is called at once, and of those it is passed."""
     if code.texts[head[0]] not in ("(", "!"):
         return
     for outer in head:

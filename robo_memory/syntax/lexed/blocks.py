@@ -1,4 +1,4 @@
-"""The braces that rustfmt puts around a match arm or a closure's body when it wraps one."""
+"""This module removes the braces that rustfmt adds when it wraps a match arm or a closure."""
 
 from collections.abc import Iterator
 
@@ -10,7 +10,7 @@ _STOPS_PARAMETERS = words("| { } ; = =>")
 
 
 def without_wrapping_braces(tokens: list[Token]) -> list[Token]:
-    """Also leaves a comma after every arm that was a block, where it is optional."""
+    """Remove them, and leave the optional comma after every arm that was a block."""
     replacements: dict[int, list[Token]] = {}
     for opener, closer, is_expression in _blocks(tokens):
         after = tokens[closer + 1].text if closer + 1 < len(tokens) else ""
@@ -25,7 +25,7 @@ def without_wrapping_braces(tokens: list[Token]) -> list[Token]:
 
 
 def _blocks(tokens: list[Token]) -> Iterator[tuple[int, int, bool]]:
-    """Where each pair of braces opens and closes, and whether it holds just one expression."""
+    """Find where each pair of braces opens and closes, and whether it holds one expression."""
     openers: list[int] = []
     with_statements = set()
     for index, token in enumerate(tokens):
@@ -46,7 +46,7 @@ def _shows_statements(before: Token, token: Token) -> bool:
 
 
 def _follows_closure_parameters(tokens: list[Token], opener: int) -> bool:
-    """Tells `f(|x| {` from the operator in `f(x | {`."""
+    """Tell `f(|x| {` from the operator in `f(x | {`."""
     backwards = (tokens[index].text for index in reversed(range(opener)))
     bar = next(backwards, "")
     if bar == "|":

@@ -1,4 +1,4 @@
-"""A file's tokens as the outline sees them: brackets paired, directives set aside."""
+"""The outline sees a file's tokens with brackets paired and directives set aside."""
 
 from robo_memory.syntax.lexed.conditionals import Condition, Conditionals, Span
 from robo_memory.syntax.lexed.grammars import Grammar
@@ -42,11 +42,11 @@ class Code:
         return self.tokens[index].kind in (WORD, PROPERTY)
 
     def after(self, index: int) -> int:
-        """The index after a token, or after the pair that it opens."""
+        """Return the index after a token, or after the pair that it opens."""
         return self.closers.get(index, index) + 1
 
     def span(self, start: int, end: int) -> Span:
-        """With the directives that stand before it."""
+        """Return the span with the directives that stand before it."""
         first = self._positions[start]
         attached = compiled(self.grammar.attached_directive)
         while first and (before := self.all_tokens[first - 1]).kind == DIRECTIVE:

@@ -1,4 +1,4 @@
-"""Which commas before a closing bracket are layout."""
+"""This module decides which commas before a closing bracket are layout."""
 
 from robo_memory.syntax.lexed.languages import Language
 from robo_memory.syntax.lexed.tokens import ANGLE_CLOSE, CLOSE, OPEN, OPERATOR, WORD, Token, words
@@ -24,14 +24,14 @@ def without_trailing(tokens: list[Token], language: Language) -> list[Token]:
 
 
 def _follows_item(tokens: list[Token], index: int) -> bool:
-    """A comma after an item, unlike the hole in `[a,,]` or the rank in `int[,]`."""
+    """Tell a comma after an item from the hole in `[a,,]` or the rank in `int[,]`."""
     if index < 1 or tokens[index][:2] != (OPERATOR, ","):
         return False
     return tokens[index - 1].kind != OPEN and tokens[index - 1].text not in (",", "<")
 
 
 class _Group:
-    """What has been seen directly inside one pair of Rust brackets."""
+    """A group records what has been seen directly inside one pair of Rust brackets."""
 
     def __init__(self, *, may_be_tuple: bool, in_macro_rules: bool) -> None:
         self.may_be_tuple = may_be_tuple
@@ -55,7 +55,7 @@ class _Group:
 
 
 def _meaningful_in_rust(tokens: list[Token]) -> set[int]:
-    """Where a last comma would make a tuple of one, or be part of a macro's pattern."""
+    """Find where a last comma would make a tuple of one, or be part of a macro's pattern."""
     positions = set()
     groups = [_Group(may_be_tuple=False, in_macro_rules=False)]
     for index, token in enumerate(tokens):

@@ -1,4 +1,4 @@
-"""Follows a preprocessor's lines through a file."""
+"""This module follows a preprocessor's lines through a file."""
 
 from typing import NamedTuple
 
@@ -25,7 +25,7 @@ class Conditionals:
         self._line_start: int | None = None
 
     def see(self, position: int, depth: int) -> None:
-        """Takes each preprocessor token, with the number of brackets that are open there."""
+        """Take a preprocessor token, with the number of brackets that are open there."""
         if self._line_start is None:
             self._line_start = position
         elif self._tokens[position][:2] == (PREPROCESSOR, "\n"):

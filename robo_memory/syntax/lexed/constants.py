@@ -1,4 +1,4 @@
-"""Which of a file's constants a definition reads."""
+"""This module finds which of a file's constants a definition reads."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -17,7 +17,7 @@ _SELF = words("this self Self super base constructor")
 
 
 class Constants:
-    """Judges by names alone, so a local variable that hides a constant counts as reading it."""
+    """Only names are compared, so a local variable that hides a constant counts as reading it."""
 
     def __init__(self, code: Code, declarations: Declarations) -> None:
         self._code = code
@@ -41,7 +41,7 @@ class Constants:
         self._scopes: dict[str, list[str]] = {}
 
     def read_in(self, span: Span, scope: str) -> Iterator[frozenset[str]]:
-        """For each mention, the constants that it may mean."""
+        """Find, for each mention, the constants that it may mean."""
         for qualifier, selector, word in set(self._mentions(span)):
             if word in self._macros:
                 yield frozenset([word])
@@ -49,7 +49,7 @@ class Constants:
                 yield self._meanings(qualifier, selector, word, scope)
 
     def _mentions(self, span: Span) -> Iterator[tuple[str, str, str]]:
-        """Each word, after what selects it: `a`, `.`, `b` for `a.b`."""
+        """Find each word, after what selects it: `a`, `.`, `b` for `a.b`."""
         in_string = compiled(self._code.grammar.name_in_string)
         qualifier = selector = ""
         for kind, text, _, _ in self._code.all_tokens[span[0] : span[1]]:
@@ -85,7 +85,7 @@ class Constants:
         return frozenset(found if selector == "::" else found[:1])
 
     def _visible_from(self, scope: str) -> list[str]:
-        """Innermost first, each type followed by those here that it inherits from."""
+        """List the types innermost first, each followed by those that it inherits from."""
         if scope not in self._scopes:
             visible: dict[str, None] = {}
             enclosing = scope

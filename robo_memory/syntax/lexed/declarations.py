@@ -1,4 +1,4 @@
-"""Finds everything that a file declares, down through the members of its types."""
+"""This module finds everything that a file declares, down through the members of its types."""
 
 from typing import NamedTuple
 
@@ -94,7 +94,7 @@ class Declarations:
         return heads
 
     def _is_detached_body(self, statement: Statement) -> bool:
-        """As in `int f(a) int a; {…}`, or where each branch of an `#if` has a body."""
+        """Recognise `int f(a) int a; {…}`, and a body in each branch of an `#if`."""
         code = self._code
         may_be_detached = code.grammar.c_declarators or bool(code.conditions[statement.start])
         return may_be_detached and code.texts[statement.start] in ("{", "=>")
@@ -169,7 +169,7 @@ class Declarations:
                     self._declare(head, item, scope)
 
     def _read_enum(self, start: int, end: int, scope: _Scope) -> int:
-        """Returns where the members that follow the list of values begin."""
+        """Read the values, and return where the members that follow them begin."""
         code, grammar = self._code, self._code.grammar
         counted_from: tuple[Span, ...] = ()
         count = 0

@@ -1,4 +1,4 @@
-"""The table that tells how each language in `languages.py` declares things."""
+"""This table tells how each language in `languages.py` declares things."""
 
 from collections.abc import Mapping
 from typing import Literal, NamedTuple

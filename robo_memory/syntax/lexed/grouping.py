@@ -1,4 +1,4 @@
-"""The punctuation that JavaScript formatters add and remove without changing what is grouped."""
+"""JavaScript formatters add and remove this punctuation without changing what is grouped."""
 
 from collections.abc import Iterator
 
@@ -30,7 +30,7 @@ def _leading_bars(tokens: list[Token]) -> Iterator[int]:
 
 
 def _parentheses(tokens: list[Token]) -> Iterator[tuple[int, int, set[str]]]:
-    """Where each pair opens and closes, and the operators directly inside it."""
+    """Find where each pair opens and closes, and the operators directly inside it."""
     open_pairs: list[tuple[int, set[str]]] = []
     for index, (kind, text, _, _) in enumerate(tokens):
         if kind == OPEN:

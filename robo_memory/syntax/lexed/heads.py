@@ -1,4 +1,4 @@
-"""A statement, and what it is found to declare."""
+"""These types describe a statement, and what it is found to declare."""
 
 from typing import NamedTuple
 
@@ -40,7 +40,7 @@ def dotted_name(code: Code, head: list[int]) -> str:
 
 
 def further_names(code: Code, statement: Statement) -> list[str]:
-    """The `b` and `c` of `a = 1, b = 2, *c`."""
+    """Find the `b` and `c` of `a = 1, b = 2, *c`."""
     indexes = []
     resumes = 0
     for index in statement.head + statement.value:

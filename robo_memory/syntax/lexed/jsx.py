@@ -1,4 +1,4 @@
-"""JSX elements, whose text follows other rules than the code around them."""
+"""This module reads JSX elements, whose text follows other rules than the code around them."""
 
 from collections.abc import Callable
 
@@ -17,7 +17,7 @@ def closed_tags(text: str) -> frozenset[str]:
 
 
 def starts_element(scanner: Scanner, closed: frozenset[str]) -> bool:
-    """Tells an element from the type parameters in `<T,>(x) => x` and `let f: <T>(x: T) => T`."""
+    """Tell an element from the type parameters in `<T,>(x) => x` and `let f: <T>(x: T) => T`."""
     if scanner.peek(r"\s*+(?:const\s++)?[\w$]++\s*+(?:[,=]|extends\s++[^\s=/>])"):
         return False
     bare_tag = scanner.peek(rf"({_NAME})>")
@@ -25,7 +25,7 @@ def starts_element(scanner: Scanner, closed: frozenset[str]) -> bool:
 
 
 def read_element(scanner: Scanner, read_hole: Callable[[], None]) -> None:
-    """Reads an element whose `<` was just passed."""
+    """Read an element whose `<` was just passed."""
     open_names: list[str] = []
     while True:
         _read_tag(scanner, read_hole, open_names)
@@ -64,7 +64,7 @@ def _read_attributes(scanner: Scanner, read_hole: Callable[[], None]) -> str:
 
 
 def _read_children(scanner: Scanner, read_hole: Callable[[], None]) -> None:
-    """Reads through the `<` of the next tag."""
+    """Read through the `<` of the next tag."""
     while True:
         scanner.emit(TEXT, scanner.expect("[^<>{}]*+"))
         if scanner.expect("[<{]") == "<":

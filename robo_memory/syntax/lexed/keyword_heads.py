@@ -1,4 +1,4 @@
-"""Reads declarations that begin with a keyword."""
+"""This module reads declarations that begin with a keyword."""
 
 from itertools import takewhile
 
@@ -91,7 +91,7 @@ def _type_name(code: Code, head: list[int], role: str) -> str:
 
 
 def _extended_type(code: Code, head: list[int]) -> str:
-    """`T` for `impl T`, `impl Trait for &a::T<U>` and `impl Trait for [T]`."""
+    """Return `T` for `impl T`, `impl Trait for &a::T<U>` and `impl Trait for [T]`."""
     target: list[int] = []
     for index in takewhile(lambda index: code.texts[index] not in ("where", "{", "+"), head):
         target = [] if code.texts[index] == "for" else target

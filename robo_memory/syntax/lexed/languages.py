@@ -1,4 +1,4 @@
-"""The table that drives the lexer.
+"""This table drives the lexer.
 
 To add a language, describe it here and give it suffixes in `kinds.py`. Patterns are compiled on
 first use, with DOTALL and ASCII. One that can fail after a long scan needs its beginning in
@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 
 class Template(NamedTuple):
-    """A string with holes for code."""
+    """A template is a string with holes for code."""
 
     opener: str
     text: str  # runs through the closing quote, or through the `{` of the next hole

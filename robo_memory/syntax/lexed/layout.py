@@ -1,4 +1,4 @@
-"""Takes out of a token stream what only a formatter cares about."""
+"""This module takes out of a token stream what only a formatter cares about."""
 
 from robo_memory.syntax.lexed import blocks, commas, grouping, semicolons, spelling
 from robo_memory.syntax.lexed.languages import LANGUAGES, Language
@@ -15,7 +15,7 @@ from robo_memory.syntax.lexed.tokens import (
 
 
 def lexed_code(text: str, language_name: str) -> str:
-    """The canonical form of a file; empty when it has no code."""
+    """Return the canonical form of a file, which is empty when it has no code."""
     language = LANGUAGES[language_name]
     return dump(without_layout(tokenize(text, language), language))
 
@@ -26,12 +26,12 @@ def dump(tokens: list[Token]) -> str:
 
 
 def without_layout(tokens: list[Token], language: Language) -> list[Token]:
-    """The tokens that matter, each in one spelling, still knowing their lines."""
+    """Return the tokens that matter, each in one spelling and with its line."""
     return in_one_spelling(with_explicit_ends(tokens, language), language)
 
 
 def with_explicit_ends(tokens: list[Token], language: Language) -> list[Token]:
-    """Shows where statements and type arguments end."""
+    """Mark where statements and type arguments end."""
     if language.generics:
         tokens = _with_closing_angles(tokens)
     if language.semicolons == "go":
@@ -42,7 +42,7 @@ def with_explicit_ends(tokens: list[Token], language: Language) -> list[Token]:
 
 
 def in_one_spelling(tokens: list[Token], language: Language) -> list[Token]:
-    """Takes a whole file or one definition, with explicit ends."""
+    """Respell a whole file or one definition, whose ends are already explicit."""
     if language.formatter_habits == "rust":
         tokens = blocks.without_wrapping_braces(tokens)
     tokens = commas.without_trailing(tokens, language)
@@ -54,7 +54,7 @@ def in_one_spelling(tokens: list[Token], language: Language) -> list[Token]:
 
 
 def _with_closing_angles(tokens: list[Token]) -> list[Token]:
-    """Marks each `>` that has a `<` to close, and splits `>>` where it has two."""
+    """Mark each `>` that has a `<` to close, and split `>>` where it has two."""
     marked = []
     open_angles = [0]  # for each open bracket
     for token in tokens:

@@ -1,4 +1,4 @@
-"""One lexer for every language in the table."""
+"""One lexer serves every language in the table."""
 
 import re
 from functools import cache
@@ -37,7 +37,7 @@ _REST_OF_HEADER_NAME = r"[^>\n]*+>"
 
 
 def tokenize(text: str, language: Language) -> list[Token]:
-    """Every token but ordinary comments. Raises `Unreadable` rather than guess."""
+    """Return every token but ordinary comments. Raise `Unreadable` rather than guess."""
     if compiled(language.hazard).search(text):
         raise Unreadable
     lexer = Lexer(text, language)
@@ -86,7 +86,7 @@ class Lexer(Scanner):
         self._comments_count_until = max((marker.start() for marker in markers), default=0)
 
     def read_code(self, until: tuple[str, ...] = ()) -> None:
-        """Reads to the end of the text, or stops before one of `until` outside all brackets."""
+        """Read to the end of the text, or stop before one of `until` outside all brackets."""
         depth = len(self._brackets)
         while True:
             kind, text = self._next()

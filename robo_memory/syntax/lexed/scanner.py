@@ -1,4 +1,4 @@
-"""A position in a text, and the tokens found before it."""
+"""A scanner holds a position in a text, and the tokens found before it."""
 
 import re
 from functools import cache
@@ -40,7 +40,7 @@ class Scanner:
         return text
 
     def emit(self, kind: str, text: str, length: int = 0) -> None:
-        """Records the text that was just passed, or what stands for `length` characters."""
+        """Record the text that was just passed, or what stands for `length` characters."""
         start = self.position - (length or len(text))
         self._line += self.text.count("\n", self._counted_to, start)
         self._counted_to = start

@@ -1,4 +1,4 @@
-"""Makes the ends of statements explicit, in the languages where a line break can be one."""
+"""This module makes the ends of statements explicit, where a line break can be one."""
 
 from robo_memory.syntax.lexed.tokens import (
     ANGLE_CLOSE,
@@ -35,7 +35,7 @@ _JS_NAME_OR_KEYWORD = words("async await get keyof let set static")
 
 
 def settle_go(tokens: list[Token]) -> list[Token]:
-    """Inserts the semicolons that the specification inserts, less those it lets one omit."""
+    """Insert the semicolons that the specification inserts, less those it lets one omit."""
     settled = _Statements()
     for token in tokens:
         if token.kind != DIRECTIVE:
@@ -54,7 +54,7 @@ def _go_can_end(token: Token) -> bool:
 
 
 def settle_javascript(tokens: list[Token]) -> list[Token]:
-    """Gives the same tokens with and without optional semicolons.
+    """Give the same tokens with and without optional semicolons.
 
     One is inserted only where writing it would change nothing, or be an error. A line break that
     only a parser could judge stays as a token, equal to neither a semicolon nor a space.
@@ -104,7 +104,7 @@ def _js_can_end(token: Token) -> bool:
 
 
 def js_begins_statement(token: Token) -> bool:
-    """Whether the token cannot go on with an expression that is complete."""
+    """Tell whether the token cannot go on with an expression that is complete."""
     kind, text, _, _ = token
     if kind == WORD:
         return text not in _JS_INFIX and text not in ("as", "satisfies")
@@ -114,7 +114,7 @@ def js_begins_statement(token: Token) -> bool:
 
 
 class _Statements:
-    """A growing list of tokens, edited at the end of its code, ahead of any directives there."""
+    """This list of tokens is edited at the end of its code, ahead of any directives there."""
 
     def __init__(self) -> None:
         self._tokens: list[Token] = []

@@ -1,4 +1,4 @@
-"""One spelling for the literals that formatters respell."""
+"""This module gives one spelling to the literals that formatters respell."""
 
 from itertools import groupby
 

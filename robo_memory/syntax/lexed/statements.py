@@ -1,4 +1,4 @@
-"""Cuts a file, or the body of a type, into its declarations."""
+"""This module cuts a file, or the body of a type, into its declarations."""
 
 from collections.abc import Iterator
 
@@ -21,7 +21,7 @@ def statements(code: Code, start: int, end: int) -> Iterator[Statement]:
 
 
 def items(code: Code, start: int, end: int) -> Iterator[Statement]:
-    """What commas separate, as far as the first semicolon."""
+    """Return what commas separate, as far as the first semicolon."""
     head: list[int] = []
     index = start
     while True:
@@ -102,7 +102,7 @@ def _brace_ends(code: Code, brace: int, *, in_value: bool) -> bool:
 
 
 def _after_separator(code: Code, index: int) -> int:
-    """Past `public:` or Rust's `#![…]`, which belong to no one declaration; otherwise 0."""
+    """Return the place past `public:` or Rust's `#![…]`, which declare nothing, or 0."""
     text, following = code.texts[index : index + 2]
     if following == ":" and text in code.grammar.labels:
         return index + 2

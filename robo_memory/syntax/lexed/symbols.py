@@ -1,4 +1,4 @@
-"""The symbols of a file, each with the code that its fingerprint covers."""
+"""This module lists the symbols of a file, each with the code that its fingerprint covers."""
 
 from bisect import bisect_right
 from collections.abc import Iterator
@@ -19,7 +19,7 @@ _VALUE_ROLES = (CONSTANT, OBJECT, MACRO, VALUE)
 
 
 def outline(text: str, language: str) -> Outline:
-    """Raises `Unreadable` if the text does not lex, or its brackets cannot be paired."""
+    """Raise `Unreadable` if the text does not lex, or its brackets cannot be paired."""
     return _Symbols(text, language)
 
 
@@ -53,11 +53,11 @@ class _Symbols:
         return Part("\0\0\0".join(texts), tuple(dict.fromkeys(map(self._lines, [*own, *written]))))
 
     def _as_value(self, name: str) -> list[Declaration]:
-        """Without a type or function of the same name."""
+        """Leave out a type or function of the same name."""
         return [found for found in self._named[name] if found.role in _VALUE_ROLES]
 
     def _constants_read_by(self, name: str) -> set[str]:
-        """Directly or through each other.
+        """Find the constants that are read directly or through each other.
 
         `const f = wrap(() => g())` is a callee in all but form. It counts for its readers, but
         another such constant that it mentions does not, or one edit would flag a whole file.

@@ -1,4 +1,4 @@
-"""What the lexer produces."""
+"""The lexer produces these tokens."""
 
 from typing import NamedTuple
 

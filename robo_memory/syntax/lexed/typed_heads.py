@@ -1,4 +1,4 @@
-"""Reads declarations that begin with a type, as in Java, C, C++ and C#."""
+"""This module reads declarations that begin with a type, as in Java, C, C++ and C#."""
 
 from itertools import takewhile
 
@@ -30,7 +30,7 @@ def typed_heads(code: Code, statement: Statement, owner: str) -> list[Head]:
 
 
 def type_keyword(code: Code, head: list[int]) -> int | None:
-    """The place of `class` or its like, if the statement defines a type."""
+    """Return the place of `class` or its like, if the statement defines a type."""
     keywords = code.grammar.keywords
     places = (
         n for n, index in enumerate(head) if keywords.get(code.texts[index], NAMESPACE) != NAMESPACE
@@ -77,7 +77,7 @@ def _ends_name(code: Code, index: int) -> bool:
 
 
 def _is_macro(word: str) -> bool:
-    """By convention. Only ASCII is judged, as interpreters disagree on other letters."""
+    """Go by convention. Only ASCII is judged, as interpreters disagree on other letters."""
     return word.isascii() and len(word) > 1 and word.isupper()
 
 
@@ -118,7 +118,7 @@ def _last_name(code: Code, head: list[int]) -> int | None:
 
 
 def _qualified(code: Code, head: list[int], place: int, name: str = "") -> str:
-    """The name at a place, with the `A::B::` and the `~` before it."""
+    """Return the name at a place, with the `A::B::` and the `~` before it."""
     parts = [name or code.texts[head[place]]]
     if place and code.texts[head[place - 1]] == "~":
         parts, place = [f"~{parts[0]}"], place - 1
@@ -190,7 +190,7 @@ def _operator_name(code: Code, index: int) -> str:
 
 
 def _parenthesized_name(code: Code, opener: int) -> str:
-    """The `f` of `int (*f)(int)`, `int (*f)[2]` and `int (f)(int)`."""
+    """Find the `f` of `int (*f)(int)`, `int (*f)[2]` and `int (f)(int)`."""
     after = code.after(opener)
     if code.texts[after] not in ("(", "["):
         return ""
@@ -215,7 +215,7 @@ def _name_in_macro(code: Code, opener: int) -> str:
 
 
 def _has_initializer(code: Code, statement: Statement) -> bool:
-    """Whether what looks like a function is `int (*f)() = g` or `const Size size(2, 3)`."""
+    """Tell `int (*f)() = g` and `const Size size(2, 3)` from a function."""
     if statement.value:
         return code.texts[statement.value[0] + 1] not in ("0", "default", "delete")
     last = statement.head[-1]

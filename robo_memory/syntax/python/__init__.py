@@ -1,1 +1,1 @@
-"""Python, read the same way by every interpreter."""
+"""This package reads Python the same way under every interpreter."""

@@ -1,4 +1,4 @@
-"""Rewrites what Python 3.11 cannot parse as something that it can, on the same lines.
+"""This module rewrites what Python 3.11 cannot parse as something it can, on the same lines.
 
 The result is never run. It only has to differ whenever the original does, so each construct is
 packed into a name or a string, and the rest of the file is read as usual.
@@ -56,7 +56,7 @@ def _is_too_new(template: Token) -> bool:
 
 
 def _packed_template(template: Token) -> str:
-    """Keeps every word that may be a name as a field, so that constants are still seen."""
+    """Keep every word that may be a name as a field, so that constants are still seen."""
     names = _DOTTED_NAME.findall(template.text.partition("{")[2])
     fields = [f"{{{name}}}" for name in names if not any(map(iskeyword, name.split(".")))]
     line_breaks = "\\\n" * template.text.count("\n")
@@ -64,7 +64,7 @@ def _packed_template(template: Token) -> str:
 
 
 def _packed_parameters(tokens: list[Token]) -> tuple[str, int]:
-    """A suffix for the name that the leading `[…]` belongs to, and where that bracket ends."""
+    """Return a suffix for the name that the leading `[…]` belongs to, and where it ends."""
     if not tokens:
         return TYPE_PARAMETERS, 0
     depths = list(accumulate(map(bracket_step, tokens)))

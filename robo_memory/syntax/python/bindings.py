@@ -1,4 +1,4 @@
-"""The statements that give a module, and its classes, their names."""
+"""This module finds the statements that give a module, and its classes, their names."""
 
 import ast
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ _MUTATORS = frozenset(
 
 
 class Guard(NamedTuple):
-    """One branch of a compound statement: what decides whether its block runs."""
+    """A guard decides whether one branch of a compound statement runs."""
 
     branch: str
     deciders: tuple[ast.AST, ...] = ()
@@ -40,7 +40,7 @@ class Binding(NamedTuple):
 
 
 def bindings_of(module: ast.Module) -> dict[str, list[Binding]]:
-    """By dotted name, in the order of the file."""
+    """Return the bindings by dotted name, in the order of the file."""
     bindings: dict[str, list[Binding]] = {}
     _collect(bindings, module.body, "", ())
     return bindings
@@ -90,7 +90,7 @@ def _assigned(statement: ast.stmt) -> list[str]:
 
 
 def _altered(statement: ast.stmt) -> Iterator[str]:
-    """The `TABLE` of `TABLE[key] = value` and `TABLE.update(more)`."""
+    """Find the `TABLE` of `TABLE[key] = value` and `TABLE.update(more)`."""
     targets = [target for target in _targets(statement) if not isinstance(target, ast.Name)]
     match statement:
         case ast.Expr(ast.Call(ast.Attribute(receiver, method))) if method in _MUTATORS:

@@ -1,4 +1,4 @@
-"""Spots f-strings that Python 3.11 and its successors do not read alike.
+"""This module spots f-strings that Python 3.11 and its successors do not read alike.
 
 3.12 accepts more, and `feature_version` does not turn that off. Read by the older rules, such a
 string has a replacement field that never closes, or that holds something forbidden there.

@@ -1,4 +1,4 @@
-"""A Python file as a whole, by symbol and by line."""
+"""This module reads a Python file as a whole, by symbol and by line."""
 
 import ast
 from collections.abc import Iterator

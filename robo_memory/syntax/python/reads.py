@@ -1,4 +1,4 @@
-"""Which names a piece of Python takes from the scopes around it."""
+"""This module finds the names that a piece of Python takes from the scopes around it."""
 
 import ast
 from collections.abc import Callable, Iterable
@@ -10,7 +10,7 @@ OWN_CLASS = "self"
 
 
 def names_read(nodes: Iterable[ast.AST]) -> set[str]:
-    """Free names, and chains such as `Color.RED`. The enclosing class is called `self`."""
+    """Return free names, and chains such as `Color.RED`. The enclosing class is `self`."""
     return _Scope(nodes).reads
 
 

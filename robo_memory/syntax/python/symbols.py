@@ -1,4 +1,4 @@
-"""Python's functions, classes and constants, each with the constants that it reads."""
+"""This module lists functions, classes and constants, each with the constants that it reads."""
 
 import ast
 from collections.abc import Iterator
@@ -64,7 +64,7 @@ class PythonOutline:
         return self._reads[name]
 
     def _meanings(self, name: str, binding: Binding) -> Iterator[str]:
-        """The dotted names in this file that a statement may be reading."""
+        """Find the dotted names in this file that a statement may be reading."""
         statement, owner, guards = binding
         own_class = name if isinstance(statement, ast.ClassDef) else owner.removesuffix(".")
         deciders = [node for guard in guards for node in guard.deciders]
@@ -84,7 +84,7 @@ class PythonOutline:
             name = self._member(name, attribute) if attribute else None
 
     def _member(self, class_name: str, attribute: str) -> str | None:
-        """Looks in the class, then in those of its bases that this file defines."""
+        """Look in the class, then in those of its bases that this file defines."""
         pending = [class_name]
         seen = set()
         while pending:

@@ -1,4 +1,4 @@
-"""Python's tokens, by the newest rules. `tokenize` knows only those of its own release."""
+"""This module splits Python by the newest rules, since `tokenize` knows only its own release's."""
 
 import re
 from collections.abc import Iterator
@@ -38,7 +38,7 @@ class Token(NamedTuple):
 
 
 def statements(text: str) -> Iterator[list[Token]]:
-    """The tokens of each logical line. `text` is the file's bytes, decoded as Latin-1."""
+    """Split each logical line into tokens. `text` is the file's bytes, decoded as Latin-1."""
     statement: list[Token] = []
     open_brackets = 0
     for token in _tokens(text, 0, nesting=0):
@@ -59,7 +59,7 @@ def bracket_step(token: Token) -> int:
 
 
 def spelling(token: Token) -> str:
-    """The same for `'a'` and `"a"`."""
+    """Return the same for `'a'` and `"a"`."""
     if token.kind in ("string", "template") and token.text.count("'") == 2:
         return token.text if '"' in token.text else token.text.replace("'", '"')
     return token.text

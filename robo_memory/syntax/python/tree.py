@@ -1,4 +1,4 @@
-"""Python's syntax tree, written out the same way by every interpreter.
+"""This module writes out Python's syntax tree the same way under every interpreter.
 
 `ast.dump` will not do: its fields, its f-strings and its `repr` of text vary with the version.
 """
@@ -35,7 +35,7 @@ _Children = Callable[[Any], Iterable[object]]
 
 
 def parse(data: bytes) -> ast.Module:
-    """Takes bytes, so that a coding cookie is honoured."""
+    """Parse bytes, not text, so that a coding cookie is honoured."""
     if has_unportable_fstring(data):
         raise Unreadable
     try:
@@ -52,7 +52,7 @@ def plain_name(name: str) -> str:
 
 
 def dump(node: ast.AST) -> str:
-    """Equal for two nodes when they differ only in position, spelling and docstrings.
+    """Return equal text for nodes that differ only in position, spelling and docstrings.
 
     It goes level by level, which needs no call per node. Each type has a fixed number of
     children and each list an end, so the words determine the tree. Every name is one word.
@@ -91,12 +91,12 @@ def dump(node: ast.AST) -> str:
 
 
 def fields_of(node: ast.AST) -> Iterable[object]:
-    """Nodes, lists of them, and plain values: several times quicker than `iter_child_nodes`."""
+    """Return nodes, lists of them, and plain values, far quicker than `iter_child_nodes`."""
     return (_SHAPES.get(type(node)) or _learn_shape(type(node)))[1](node)
 
 
 def is_docstring(node: ast.stmt) -> bool:
-    """Any string that is a statement: attributes are documented that way too."""
+    """Count any string that is a statement, since attributes are documented that way too."""
     return (
         isinstance(node, ast.Expr)
         and isinstance(node.value, ast.Constant)
