@@ -152,10 +152,10 @@ def _inherit_status(change: Change, merged: Memory, sources: Sequence[State]) ->
     memories = [source.memory for source in sources]
     if all(memory.standing == "active" for memory in memories):
         change.promote(merged, "all its sources were active")
-    verdicts = change.workspace.status_resolver(change.store).statuses(memories)
+    statuses = change.workspace.status_resolver(change.store).statuses(memories)
     for memory in memories:
         # Drift goes with the anchors and links. A flag by hand or by age must be raised again.
-        reason = verdicts[memory.id].reason
+        reason = statuses[memory.id].reason
         if memory.standing == "needs_review" or "stale_unverified:" in (reason or ""):
             change.add(merged, "flagged", memory.standing_reason if memory.anchor_count else reason)
 

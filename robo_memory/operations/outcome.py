@@ -32,12 +32,11 @@ def record_outcome(
         if outcome in _FLAGGING:
             change.add(memory, "flagged", f"outcome:{outcome} {note or ''}".strip()[:500])
         memory = change.state(memory).memory
-    status = workspace.status_resolver(store).statuses([memory])[memory.id].status
     return {
         "id": memory.id,
         "outcome": outcome,
         "outcome_score": memory.outcome_score,
-        "status": status,
+        "status": workspace.status_of(store, memory).status,
         "revision": memory.revision,
     }
 

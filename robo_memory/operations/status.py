@@ -48,15 +48,15 @@ def change_status(
 ) -> results.StatusChanges:
     """Change the status of all the memories, or of none."""
     store, memories = _apply(workspace, references, request)
-    verdicts = workspace.status_resolver(store).statuses(
+    statuses = workspace.status_resolver(store).statuses(
         store.memories.get(m.id for m in memories).values()
     )
     data: list[results.StatusChange] = []
     for memory in memories:
-        verdict = verdicts[memory.id]
-        data.append({"id": memory.id, "status": verdict.status, "scope": store.scope})
-        if verdict.status == "needs_review":
-            data[-1]["status_reason"] = verdict.reason
+        effective = statuses[memory.id]
+        data.append({"id": memory.id, "status": effective.status, "scope": store.scope})
+        if effective.status == "needs_review":
+            data[-1]["status_reason"] = effective.reason
     return {"updated": len(data), "updated_ids": [each["id"] for each in data], "data": data}
 
 
@@ -94,11 +94,9 @@ def _apply(
     store, memories = find_together(workspace, references, request.scope)
     if request.expected_revision is not None and len(memories) > 1:
         raise ValidationError("a revision is that of one memory", "give one id, or use a batch")
-    replacement = (
-        None
-        if request.replacement is None
-        else find_beside(workspace, store.scope, request.replacement)
-    )
+    replacement = None
+    if request.replacement is not None:
+        replacement = find_beside(workspace, store.scope, request.replacement)
     at = None if request.at is None else workspace.repository.tree_at(request.at)
     if status == "active":
         _fingerprint_ahead(workspace, store, memories, at)
@@ -131,7 +129,7 @@ def _fingerprint_ahead(
 def confirm(
     change: Change, state: State, reason: str, at: Snapshot | None = None, *, by_a_run: bool = False
 ) -> None:
-    """A run vouches for code. Only a person can say that a memory outlives one it rested on."""
+    """Vouch for the memory's code. Only a person can say that it outlives one it rested on."""
     number = state.memory.id
     found = {anchor: change.verifier.confirmation(anchor, at) for anchor in state.anchors}
     if gone := ", ".join(anchor.target.label for anchor in found if found[anchor] is None):
@@ -162,13 +160,13 @@ def confirm(
 
 def _is_in_doubt(change: Change, state: State, confirmed: dict[Anchor, Anchor | None]) -> bool:
     memory = state.memory
-    verdict = change.workspace.status_resolver(change.store).statuses([memory])[memory.id]
+    status = change.workspace.status_of(change.store, memory).status
     has_new_code = any(
         {each.fingerprint for each in new.versions} - {each.fingerprint for each in old.versions}
         for old, new in confirmed.items()
         if new
     )
-    is_open = has_new_code or bool(memory.conflicts) or verdict.status == "needs_review"
+    is_open = has_new_code or bool(memory.conflicts) or status == "needs_review"
     return is_open and memory.standing in LIVE
 
 

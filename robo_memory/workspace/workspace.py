@@ -25,12 +25,13 @@ from robo_memory.git.repository import Repository, user_name
 from robo_memory.model.events import next_event
 from robo_memory.model.fields import choice, text
 from robo_memory.model.times import now
+from robo_memory.model.types import Memory
 from robo_memory.model.vocabulary import SCOPES, Scope
 from robo_memory.store.database import TIMEOUT_SECONDS
 from robo_memory.store.store import Place, Store
 
 if TYPE_CHECKING:
-    from robo_memory.drift.statuses import StatusResolver
+    from robo_memory.drift.statuses import EffectiveStatus, StatusResolver
 
 _EXPIRY_TIMEOUT_SECONDS = 0.3
 
@@ -245,3 +246,6 @@ class Workspace:
         return StatusResolver(
             store, self.drift_index() if store.scope == "repo" else None, self.policy
         )
+
+    def status_of(self, store: Store, memory: Memory) -> EffectiveStatus:
+        return self.status_resolver(store).statuses([memory])[memory.id]

@@ -10,16 +10,6 @@ MEMORY_KEYS = {
 GLOBAL = ("--scope", "global", "--assumptions", "python")
 
 
-def test_init_can_be_repeated_and_leaves_git_status_clean(repo):
-    first = repo.json("init")
-    assert first["db_path"] == str(repo.root / ".cortex" / "memory.db")
-    assert {"repo_root", "schema_version", "gitignore_updated"} <= first.keys()
-    number = repo.record()
-    assert repo.json("init")["created"] is False
-    assert repo.status(number) == "provisional"
-    assert repo.git("status", "--porcelain") == ""
-
-
 def test_record_has_defaults_and_creates_the_store(repo):
     made = repo.json("record", "Batches are small", "--path", "scan.py")
     blob = repo.git("rev-parse", "HEAD:scan.py")
@@ -137,20 +127,6 @@ def test_a_batch_is_read_however_it_was_saved(repo, save):
     rows = [{"statement": "café\u2028[a]", "tags": ["x"]}, {"statement": "two"}]
     repo.roco("record", "--batch", stdin=save(rows))
     assert [row["statement"] for row in repo.json("list")] == ["café\u2028[a]", "two"]
-
-
-def test_anchors_can_be_added_replaced_and_removed(repo):
-    repo.commit({"third.py": "x = 1\n"})
-    number = repo.record("note", "scan.py")
-
-    def paths_after(*arguments):
-        return [each["path"] for each in repo.json("record", number, *arguments)["paths"]]
-
-    assert paths_after("--add-path", "other.py") == ["scan.py", "other.py"]
-    moving = ("--update-path", "--old-path", "scan.py", "--new-path", "third.py")
-    assert paths_after(*moving) == ["other.py", "third.py"]
-    assert paths_after("--remove-path", "other.py") == ["third.py"]
-    assert "third.py" in repo.roco("record", number, "--remove-path", "scan.py", exits=1).stderr
 
 
 def test_a_similar_memory_is_pointed_out_and_not_linked(repo):

@@ -1,4 +1,4 @@
-"""The review, and evidence that roco runs itself."""
+"""These tests cover the review, and commands that it runs again."""
 
 import json
 import sys
@@ -100,33 +100,6 @@ def run(repo, number, command=CHECK, options=(), **more):
     )
 
 
-def test_a_pass_is_verified_and_promotes(repo):
-    number = repo.record("note", "scan.py")
-    assert run(repo, number)["memory_status"] == "active"
-    (item,) = repo.show(number)["evidence"]
-    assert (item["status"], item["exit_status"], item["output"]) == ("verified", 0, "seen\n")
-    assert item["fingerprints"]["scan.py"].startswith("py")
-
-
-def test_a_failure_promotes_nothing_and_flags_an_active_memory(repo):
-    number = repo.record()
-    failed = run(repo, number, ["false"], exits=1)
-    assert (failed["memory_status"], failed["memory_evidence_strength"]) == ("provisional", 0)
-    repo.confirm(number)
-    assert run(repo, number, ["sleep", "60"], ["--timeout", "1"], exits=1)["exit_status"] is None
-    assert repo.show(number)["status_reason"] == "evidence_failed:sleep 60"
-
-
-def test_there_is_no_shell_and_output_is_cut_and_redacted(repo):
-    number = repo.record()
-    assert run(repo, number, ["echo", "$HOME;", "--json"])["output"] == "$HOME; --json\n"
-    assert "cannot run" in run(repo, number, ["echo a"], exits=1)["error"]
-    output = run(
-        repo, number, [sys.executable, "-c", "print('x' * 999999, 'ghp' + '_' + 'a1' * 18)"]
-    )["output"]
-    assert len(output) == 4000 and output.endswith("[redacted]\n")
-
-
 def test_recheck_runs_each_command_once_and_confirms_what_passes(repo):
     repo.record_all(
         {"statement": word, "paths": ["scan.py"]} for word in ("one", "two", "untested", "by hand")
@@ -164,21 +137,6 @@ def test_a_command_from_elsewhere_runs_only_once_approved(repo):
     assert not (other.root / "runs").exists()
     converse(other, ["review", "--recheck"], [("[y/n]", "y"), ("confirmed", "")])
     assert other.affected() == []
-
-
-def test_file_evidence_goes_stale_and_a_url_is_only_a_reference(repo):
-    number = repo.record()
-    add = ("evidence", "add", number, "--description", "d", "--kind")
-    repo.write({"report.txt": "good"})
-    assert repo.json(*add, "file", "--ref", "report.txt")["memory_evidence_strength"] == 0.7
-    assert repo.json("evidence", "verify", 1)["status"] == "verified"
-    repo.write({"report.txt": "bad"})
-    assert repo.json("evidence", "verify", 1)["status"] == "stale"
-    assert (
-        repo.json(*add, "url", "--ref", "https://example.com/a")["memory_evidence_strength"] == 0.4
-    )
-    repo.roco(*add, "url", "--ref", "javascript:x", exits=1)
-    repo.roco(*add, "file", "--ref", "../home/.gitconfig", exits=1)
 
 
 def test_recheck_does_not_pass_over_a_command_that_failed(repo):

@@ -109,12 +109,11 @@ def summary(
     workspace: Workspace, store: Store, memory: Memory, evidence_id: int
 ) -> results.AttachedEvidence:
     memory = store.memories.get([memory.id])[memory.id]
-    verdict = workspace.status_resolver(store).statuses([memory])[memory.id]
     return {
         "evidence_id": evidence_id,
         "memory_evidence_strength": memory.evidence_strength,
         "memory_id": memory.id,
-        "memory_status": verdict.status,
+        "memory_status": workspace.status_of(store, memory).status,
     }
 
 
