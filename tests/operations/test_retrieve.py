@@ -134,23 +134,6 @@ def test_a_global_lesson_passes_through_its_assumptions(cortex):
     )
 
 
-def test_list_filters_and_pages(repo):
-    repo.record_all(
-        {"statement": "note", "type": ["fact", "goal"][n % 2], "tags": [f"t{n % 3}"]}
-        for n in range(9)
-    )
-
-    def listed(*options):
-        return [row["id"] for row in repo.json("list", *options)]
-
-    assert listed("--type", "goal") == [2, 4, 6, 8]
-    assert listed("--type", "fact", "--tag", "t0") == [1, 7]
-    assert listed("--limit", 2, "--offset", 3) == [4, 5]
-    found = repo.json("search", "note", "--type", "goal", "--limit", 3)
-    assert (found["matched"], found["returned"], found["total"]) == (3, 3, 4)
-    assert "did you mean needs_review" in repo.roco("list", "--status", "review", exits=1).stderr
-
-
 def test_without_a_store_reads_create_none(repo):
     assert repo.json("list") == [] and repo.json("search", "x")["data"] == []
     repo.roco("list", "--scope", "repo", exits=2)

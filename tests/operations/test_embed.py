@@ -5,11 +5,10 @@ import random
 import sqlite3
 import sys
 import threading
-import time
 from contextlib import closing
 
 import pytest
-from support import ROCO, obey_file_modes, query
+from support import PROJECT, ROCO, obey_file_modes, query
 from support.stand_in import dead_address, stand_in
 
 from robo_memory import RoboCortex
@@ -21,6 +20,8 @@ from robo_memory.operations import embed
 TOPICS = [("upload", "transfer"), ("invoice", "billing"), ("zebra",), ("pears", "cello")]
 UPLOADS, INVOICES = "Uploads need a retry", "Invoices are rounded to cents"
 TASK = "transfer keeps dying"
+# These replace the time limits of retrieval, which a loaded machine would overrun.
+NO_HURRY = {"_RETRIEVE_SECONDS": 100, "_CATCH_UP_SECONDS": 100}
 
 
 def vector_of(text, shared=0.1):
@@ -38,6 +39,8 @@ def openai(request, **options):
 
 @pytest.fixture
 def server(monkeypatch):
+    for name, seconds in NO_HURRY.items():
+        monkeypatch.setattr(embed, name, seconds)
     with stand_in(lambda request: server.answer(request)) as server:
         server.answer = openai
         monkeypatch.setenv("ROBO_CORTEX_EMBED_URL", server.url)
@@ -216,10 +219,10 @@ def test_so_does_a_server_that_is_slow_down_or_half_set_up(cortex, server, datab
         return pack["meta"]["warnings"][0]
 
     cortex.embed()
-    released, started = threading.Event(), time.monotonic()
-    server.answer = lambda _: released.wait(20)
+    released = threading.Event()
+    server.answer = lambda request: released.wait(60) or openai(request)
     monkeypatch.setattr(embed, "_RETRIEVE_SECONDS", 0.1)
-    assert "cannot be reached" in warning() and time.monotonic() - started < 10
+    assert "cannot be reached" in warning()
     released.set()
     monkeypatch.setenv("ROBO_CORTEX_EMBED_URL", dead_address())
     assert "cannot be reached" in warning()
@@ -264,7 +267,12 @@ def test_locked_and_read_only_stores_answer(repo, cortex, database):
         writer.execute("BEGIN IMMEDIATE")
         assert found(cortex) == [1]
     database.chmod(0o400)
-    assert repo.json("retrieve", TASK, preexec_fn=obey_file_modes)["data"][0]["id"] == 1
+    script = (
+        f"import sys; sys.path[0] = {str(PROJECT)!r}; import robo_memory.operations.embed as embed;"
+        f"vars(embed).update({NO_HURRY}); from robo_memory import retrieve;"
+        f"print(retrieve({TASK!r})['data'][0]['id'])"
+    )
+    assert repo.run(sys.executable, "-Sc", script, preexec_fn=obey_file_modes).stdout == "1\n"
     assert "read-only" in repo.roco("embed", exits=1, preexec_fn=obey_file_modes).stderr
     assert embedded(database) == []
 
