@@ -50,7 +50,8 @@ class Item(NamedTuple):
 def parse(text: str) -> Node:
     """Return the root of a document, or raise ValueError if it is not valid."""
     try:
-        json.loads(strict(text))
+        # Python would accept these two words, which are no JSON.
+        json.loads(re.sub("NaN|Infinity", "?", strict(text)))
     except json.JSONDecodeError as error:
         raise ValueError(f"it is not valid JSON (line {error.lineno})") from None
     return locate(_without_comments(text))

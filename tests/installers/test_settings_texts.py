@@ -53,7 +53,9 @@ def test_toml_and_markdown_with_any_ending(home, text):
     assert there_and_back(clients.instructions(str(home)), text) == text
 
 
-@pytest.mark.parametrize("text", ["{,}", '{"a" 1}', "{1: 2}", "[1 2]", "{} {}", "{/*}", '["\n"]'])
+@pytest.mark.parametrize(
+    "text", ["{,}", '{"a" 1}', "{1: 2}", "[1 2]", "[NaN]", "{} {}", "{/*}", '["\n"]']
+)
 def test_invalid_json_is_refused(text):
     with pytest.raises(ValueError, match="not valid JSON"):
         jsonc.parse(text)

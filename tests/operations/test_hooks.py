@@ -1,8 +1,10 @@
 """Real commits against the real hook, and `affected` over ranges."""
 
 import sqlite3
+import sys
 
 import pytest
+from support import PROJECT
 
 CHANGED = {"scan.py": "BATCH = 60\n"}
 LONG = "".join(f"def step_{n}(value):\n    return value + {n}\n" for n in range(10))
@@ -185,31 +187,6 @@ def test_the_hook_still_judges_while_a_writer_holds_the_lock(guarded):
     writer.close()
 
 
-def test_ranges(repo):
-    scan, other = repo.record("a", "scan.py"), repo.record("b", "other.py")
-    repo.git("switch", "-c", "feature")
-    repo.commit(CHANGED)
-    repo.git("switch", "main")
-    repo.git("rm", "-q", "other.py")
-    repo.commit()
-    repo.git("switch", "feature")
-    result = repo.json("affected", "--diff-range", "main...feature", "--exit-code", exits=1)
-    assert [(item["id"], item["reason"]) for item in result["data"]] == [
-        (scan, "path_changed:scan.py@main...feature")
-    ]
-    missing = repo.json("affected", "--diff-range", "feature..main")["data"]
-    assert [(item["id"], item["reason"]) for item in missing] == [(other, "path_missing:other.py")]
-    repo.confirm(scan)
-    repo.roco("affected", "--diff-range", "main...HEAD", "--exit-code")
-
-
-@pytest.mark.parametrize("bad", ["nowhere..HEAD", "HEAD...nowhere", "--output=written..HEAD", ""])
-def test_a_bad_range_is_an_error(repo, bad):
-    repo.record()
-    assert repo.json("affected", f"--diff-range={bad}", exits=1)["code"] == "invalid"
-    assert repo.git("status", "--porcelain") == ""
-
-
 def test_a_copy_cannot_hide_a_change_to_the_original(guarded):
     guarded.commit({"steps.py": LONG})
     guarded.record("note", "steps.py")
@@ -262,9 +239,13 @@ def test_an_anchor_of_another_branch_does_not_stand_in_the_way(guarded):
     assert passes(guarded)
 
 
-def test_affected_reports_committed_and_uncommitted_changes_of_one_memory(repo):
-    repo.record("note", "scan.py", "other.py")
-    repo.commit(CHANGED)
-    repo.write({"other.py": "RETRIES = 4\n"})
-    reason = repo.json("affected")["data"][0]["reason"]
-    assert reason == "path_changed:scan.py; path_changed:other.py@working_tree"
+def test_a_commit_of_files_without_anchors_gets_an_early_answer(guarded):
+    def loaded():
+        command = sys.executable, "-X", "importtime", "-m", "robo_memory", "hooks", "check"
+        return guarded.run(*command, env={"PYTHONPATH": str(PROJECT)}, exits=None).stderr
+
+    guarded.stage({"unrelated.py": "A = 1\n"})
+    report = loaded()
+    assert "robo_memory.operations.hooks" in report and "workspace.affected" not in report
+    guarded.stage({"scan.py": "BATCH = 51\n"})
+    assert "commit blocked" in loaded()

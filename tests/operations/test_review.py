@@ -7,7 +7,7 @@ import pytest
 from support import converse
 
 from robo_memory import RoboCortex
-from robo_memory.drift.contradictions import contradictions
+from robo_memory.drift.differences import contradictions
 
 CHANGED = {"scan.py": "BATCH = 60\n"}
 CHECK = [
