@@ -4,7 +4,6 @@ import os
 from typing import Any, NamedTuple
 
 from robo_memory.errors import ValidationError, did_you_mean
-from robo_memory.text.decoding import decode
 
 FOLDER = ".cortex"
 SHARED_FOLDER = f"{FOLDER}/shared"
@@ -96,6 +95,8 @@ def read_policy(top: str) -> Policy:
     if not os.path.isfile(path):
         return Policy()
     import tomllib
+
+    from robo_memory.text.decoding import decode
 
     try:
         with open(path, "rb") as file:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Collection, Iterable, Iterator
-from hashlib import sha256
 from typing import TYPE_CHECKING, NamedTuple
 
 from robo_memory.drift.move_index import MoveIndex
@@ -264,6 +263,8 @@ def _opaque(target: Target, blob: str) -> Code:
 
 def _digest(target: Target, by_path: dict[str, str]) -> str:
     """A directory's own name is left out, so that it can move."""
+    from hashlib import sha256  # It loads OpenSSL, which a passing hook does not need.
+
     start = len(target.path) if target.kind == "directory" else 0
     listing = "".join(f"{path[start:]}\0{by_path[path]}\0" for path in sorted(by_path))
     return sha256(listing.encode(errors="surrogateescape")).hexdigest()

@@ -1,7 +1,5 @@
 """Git's object database is read through one process, however many objects are asked for."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterable, Sequence
@@ -42,7 +40,7 @@ class Folder:
         mode = FOLDER.encode()
         return [entry[2].hex() for entry in self._entries.values() if entry[0].lstrip(b"0") == mode]
 
-    def names_differing(self, other: Folder) -> set[str]:
+    def names_differing(self, other: "Folder") -> set[str]:
         differing = {*self._entries.values()} ^ {*other._entries.values()}
         return {os.fsdecode(entry[1]) for entry in differing}
 

@@ -1,7 +1,5 @@
 """This module starts git and talks to it, in bytes."""
 
-from __future__ import annotations
-
 import os
 from contextlib import suppress
 from subprocess import DEVNULL, PIPE, Popen
@@ -37,6 +35,40 @@ class Outcome(NamedTuple):
         if self.status:
             raise GitError(f"git failed: {self.complaint}", "check that `git status` works here")
         return self.output
+
+
+class Child:
+    """A child is one running git. It must be finished or stopped."""
+
+    def __init__(self, command: list[str], environment: dict[str, str], errors: int) -> None:
+        self._process = Popen(command, env=environment, stdin=PIPE, stdout=PIPE, stderr=errors)
+        assert self._process.stdin and self._process.stdout
+        self._requests, self.replies = self._process.stdin, self._process.stdout
+
+    def ask(self, request: bytes) -> bytes:
+        """Send one line and return the first line of the reply."""
+        self.send(request)
+        return self.receive()
+
+    def send(self, request: bytes) -> None:
+        # If git has stopped, `receive` says so.
+        with suppress(BrokenPipeError):
+            self._requests.write(request + b"\n")
+            self._requests.flush()
+
+    def receive(self) -> bytes:
+        if not (reply := self.replies.readline()):
+            raise GitError("git stopped while reading this repository", "run `git fsck`")
+        return reply.rstrip(b"\n")
+
+    def finish(self, given: bytes = b"") -> Outcome:
+        output, errors = self._process.communicate(given)
+        return Outcome(self._process.returncode, output, errors or b"")
+
+    def stop(self) -> None:
+        """End a git whose remaining output is not wanted."""
+        self._process.kill()
+        self.finish()
 
 
 class Git:
@@ -76,37 +108,3 @@ class Git:
             raise GitError(
                 f"cannot start git: {error.strerror}", "install git and put it on PATH"
             ) from error
-
-
-class Child:
-    """A child is one running git. It must be finished or stopped."""
-
-    def __init__(self, command: list[str], environment: dict[str, str], errors: int) -> None:
-        self._process = Popen(command, env=environment, stdin=PIPE, stdout=PIPE, stderr=errors)
-        assert self._process.stdin and self._process.stdout
-        self._requests, self.replies = self._process.stdin, self._process.stdout
-
-    def ask(self, request: bytes) -> bytes:
-        """Send one line and return the first line of the reply."""
-        self.send(request)
-        return self.receive()
-
-    def send(self, request: bytes) -> None:
-        # If git has stopped, `receive` says so.
-        with suppress(BrokenPipeError):
-            self._requests.write(request + b"\n")
-            self._requests.flush()
-
-    def receive(self) -> bytes:
-        if not (reply := self.replies.readline()):
-            raise GitError("git stopped while reading this repository", "run `git fsck`")
-        return reply.rstrip(b"\n")
-
-    def finish(self, given: bytes = b"") -> Outcome:
-        output, errors = self._process.communicate(given)
-        return Outcome(self._process.returncode, output, errors or b"")
-
-    def stop(self) -> None:
-        """End a git whose remaining output is not wanted."""
-        self._process.kill()
-        self.finish()

@@ -6,7 +6,6 @@ import os
 import stat
 from collections.abc import Collection
 from functools import cached_property, reduce
-from hashlib import sha1, sha256
 
 from robo_memory.config import SHARED_FOLDER
 from robo_memory.errors import GitError
@@ -289,6 +288,8 @@ def _read(location: str) -> bytes:
 
 
 def _blob_id(content: bytes, like: Entry) -> str:
+    from hashlib import sha1, sha256  # It loads OpenSSL, which a passing hook does not need.
+
     algorithm = sha256 if len(like.blob) == 64 else sha1
     return algorithm(b"blob %d\0%b" % (len(content), content), usedforsecurity=False).hexdigest()
 

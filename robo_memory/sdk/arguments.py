@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 Id = int | str
 Folder = str | os.PathLike[str] | None
 Records = bytes | Iterable[Mapping[str, Any]]
-_Text = TypeVar("_Text", bound="str | None")
+_Text = TypeVar("_Text", bound=str | None)
 
 
 def _wrong_type(name: str, value: object, wanted: str) -> ValidationError:

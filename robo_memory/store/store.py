@@ -1,7 +1,5 @@
 """A store keeps its database and its journal in step."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
@@ -67,7 +65,7 @@ class Store:
             warn(f"{self.path} is read-only: statuses are true, but nothing is saved")
 
     @staticmethod
-    def scratch(scope: Scope) -> Store:
+    def scratch(scope: Scope) -> "Store":
         """Return an empty store that is never saved."""
         return Store(Place(scope, "", ""), lambda _: None)
 
@@ -79,12 +77,12 @@ class Store:
         self._database.checkpoint()
         return self._database
 
-    def work(self) -> Work:
+    def work(self) -> "Work":
         from robo_memory.store.work import Work
 
         return Work(self._database)
 
-    def vectors(self, model: str) -> Vectors:
+    def vectors(self, model: str) -> "Vectors":
         from robo_memory.store.vectors import Vectors
 
         return Vectors(self._database, model)
