@@ -6,7 +6,6 @@ from collections.abc import Sequence
 
 from robo_memory import results
 from robo_memory.cli.console import Console, status, styled
-from robo_memory.model.types import Json
 from robo_memory.text.plurals import counted
 
 _OUTPUT_LINES = 15
@@ -48,7 +47,7 @@ def labelled(
     return "".join(f"[{label}] " for label in memory.get("labels", ())) + memory["statement"]
 
 
-def anchor_state(anchor: Json | results.AnchorState) -> str:
+def anchor_state(anchor: results.AnchorState) -> str:
     moved = f", found at {anchor['moved_to']}" if "moved_to" in anchor else ""
     return f"{anchor['state']}{moved}"
 

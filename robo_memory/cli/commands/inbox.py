@@ -110,7 +110,7 @@ def _render_candidate(
     console.line("    ", styled(f"from: {item['place']}", "dim"))
     for each in item["paths"]:
         holds = each["state"] == "holds"
-        since = "" if holds else f" ({anchor_state({**each})} since this was written)"
+        since = "" if holds else f" ({anchor_state(each)} since this was written)"
         console.line("    ", styled(f"at: {each['path']}{since}", "dim" if holds else "yellow"))
 
 
