@@ -1,1 +1,1 @@
-"""A Model Context Protocol server. It parses, calls the SDK and renders."""
+"""This Model Context Protocol server parses, calls the SDK and renders."""

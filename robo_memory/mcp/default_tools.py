@@ -1,12 +1,11 @@
-"""The tools that every agent gets. Each word here is paid for in every conversation."""
+"""Every agent gets these tools. Each word here is paid for in every conversation."""
 
+from collections.abc import Mapping
 from typing import Any
 
-from robo_memory import results
 from robo_memory.mcp.parameters import FLAG, ID, LABEL, NUMBER, TEXT, TEXTS, one_of
-from robo_memory.mcp.tool import ADDS_TO_HISTORY, ASKS_SERVICES, MAY_RETIRE, READS, Tool
-from robo_memory.model import vocabulary
-from robo_memory.model.types import Json
+from robo_memory.mcp.tool import ADDS_TO_HISTORY, ASKS_SERVICES, MAY_RETIRE, READS, Tool, forward
+from robo_memory.model import defaults, vocabulary
 from robo_memory.sdk.client import RoboCortex
 
 INSTRUCTIONS = """\
@@ -32,42 +31,20 @@ _TYPE = one_of(vocabulary.TYPES)
 _CONFIDENCE = one_of(vocabulary.CONFIDENCES)
 
 
-def _brief(cortex: RoboCortex, **options: Any) -> Json:
-    """Without the sections, which would say everything twice."""
+def _brief(cortex: RoboCortex, **options: Any) -> Mapping[str, object]:
+    """Leave out the sections, which would say everything twice."""
     brief = cortex.brief(**options)
     return {"text": brief["text"], "meta": brief["meta"]}
 
 
-def _retrieve(cortex: RoboCortex, compact: bool = False, **options: Any) -> Json:
-    return dict(cortex.retrieve(explain=not compact, compact=compact, **options))
+def _retrieve(cortex: RoboCortex, compact: bool = False, **options: Any) -> Mapping[str, object]:
+    return cortex.retrieve(explain=not compact, compact=compact, **options)
 
 
-def _show(
-    cortex: RoboCortex, memory_id: str, explain_against_task: str | None = None, **options: Any
-) -> Json:
-    return dict(cortex.get_memory(memory_id, explain_against=explain_against_task, **options))
-
-
-def _review(cortex: RoboCortex, memory_id: str | None = None, limit: int = 5) -> Json:
-    return dict(cortex.review([memory_id] if memory_id else [], limit=limit))
-
-
-def _change_status(
-    cortex: RoboCortex,
-    memory_id: str,
-    new_status: results.Action,
-    supersedes_link_to: str | None = None,
-    **options: Any,
-) -> results.StatusChange:
-    return cortex.change_status(memory_id, new_status, supersedes=supersedes_link_to, **options)
-
-
-def _edit(cortex: RoboCortex, memory_id: str, **options: Any) -> results.MemoryDetails:
-    return cortex.edit(memory_id, **options)
-
-
-def _change_paths(cortex: RoboCortex, memory_id: str, **options: Any) -> results.MemoryDetails:
-    return cortex.change_paths(memory_id, **options)
+def _review(
+    cortex: RoboCortex, memory_id: str | None = None, limit: int = defaults.MCP_REVIEW_LIMIT
+) -> Mapping[str, object]:
+    return cortex.review([memory_id] if memory_id else [], limit=limit)
 
 
 TOOLS = (
@@ -76,7 +53,6 @@ TOOLS = (
         "The project's goals, conventions, decisions and lessons on one page.",
         READS,
         _brief,
-        required={},
         optional={"budget_tokens": NUMBER},
     ),
     Tool(
@@ -104,7 +80,9 @@ TOOLS = (
         "get_memory",
         "One memory, with its anchors, evidence, links and history.",
         READS,
-        _show,
+        forward(
+            lambda cortex: cortex.get_memory, memory_id="id", explain_against_task="explain_against"
+        ),
         required={"memory_id": ID},
         optional={"scope": _SCOPE, "explain_against_task": TEXT},
     ),
@@ -150,7 +128,6 @@ TOOLS = (
         "The memories whose code has changed. diff_range is A..B.",
         READS,
         RoboCortex.affected,
-        required={},
         optional={"diff_range": TEXT, "staged": FLAG, "working": FLAG},
     ),
     Tool(
@@ -158,14 +135,18 @@ TOOLS = (
         "Memories that are flagged or block a commit, with diffs, most urgent first.",
         READS,
         _review,
-        required={},
         optional={"memory_id": ID, "limit": NUMBER},
     ),
     Tool(
         "change_status",
         "Confirm a memory against the code on disk (active), flag it or retire it for good.",
         MAY_RETIRE,
-        _change_status,
+        forward(
+            lambda cortex: cortex.change_status,
+            memory_id="id",
+            new_status="action",
+            supersedes_link_to="supersedes",
+        ),
         required={
             "memory_id": ID,
             "new_status": one_of(vocabulary.STATUS_AFTER.values()),
@@ -178,7 +159,7 @@ TOOLS = (
         "edit_memory",
         "Correct a memory. A new statement also confirms it.",
         ADDS_TO_HISTORY,
-        _edit,
+        forward(lambda cortex: cortex.edit, memory_id="id"),
         required={"memory_id": ID},
         optional={
             "statement": TEXT,
@@ -193,7 +174,7 @@ TOOLS = (
         "change_paths",
         "Add or remove a memory's anchors; one of each if its code moved.",
         ADDS_TO_HISTORY,
-        _change_paths,
+        forward(lambda cortex: cortex.change_paths, memory_id="id"),
         required={"memory_id": ID},
         optional={"add": TEXTS, "remove": TEXTS, "reason": TEXT},
         for_work=_REVISION,

@@ -1,12 +1,11 @@
-"""The tools with which an agent judges harvested candidates."""
+"""With these tools an agent judges harvested candidates."""
 
-from typing import Any
+from functools import partial
 
-from robo_memory import results
 from robo_memory.mcp.parameters import ID, IDS, LABEL, NUMBER, TEXTS, one_of
-from robo_memory.mcp.tool import ADDS_TO_HISTORY, MAY_RETIRE, READS, Tool
+from robo_memory.mcp.tool import ADDS_TO_HISTORY, MAY_RETIRE, READS, Tool, forward
+from robo_memory.model import defaults
 from robo_memory.model.vocabulary import TYPES
-from robo_memory.sdk.client import RoboCortex
 
 INSTRUCTIONS = """
 
@@ -20,31 +19,19 @@ _CHANGES = {
     "paths": TEXTS.described("replaces the anchors"),
 }
 
-
-def _list(cortex: RoboCortex, limit: int = 10) -> results.CandidateList:
-    return cortex.inbox.list(limit=limit)
-
-
-def _edit(
-    cortex: RoboCortex, candidate_id: str, **given: Any
-) -> results.CandidateId | results.InboxCandidate:
-    return cortex.inbox.edit(candidate_id, **given)
-
-
 TOOLS = (
     Tool(
         "list_candidates",
         "Proposed memories that wait in the inbox, the best first, each with its source.",
         READS,
-        _list,
-        required={},
+        partial(forward(lambda cortex: cortex.inbox.list), limit=defaults.MCP_INBOX_LIMIT),
         optional={"limit": NUMBER},
     ),
     Tool(
         "accept_candidates",
         "Make provisional memories of candidates, with any changes.",
         ADDS_TO_HISTORY,
-        lambda cortex, **given: cortex.inbox.accept(**given),
+        forward(lambda cortex: cortex.inbox.accept),
         required={"ids": IDS},
         optional=_CHANGES,
     ),
@@ -52,7 +39,7 @@ TOOLS = (
         "edit_candidate",
         "Improve a candidate, and leave it for a person to judge.",
         ADDS_TO_HISTORY,
-        _edit,
+        forward(lambda cortex: cortex.inbox.edit, candidate_id="id"),
         required={"candidate_id": ID},
         optional=_CHANGES,
     ),
@@ -60,7 +47,7 @@ TOOLS = (
         "merge_candidates",
         "Make one memory of several candidates, or add them to the memory named by into.",
         ADDS_TO_HISTORY,
-        lambda cortex, **given: cortex.inbox.merge(**given),
+        forward(lambda cortex: cortex.inbox.merge),
         required={"ids": IDS},
         optional={"into": ID, **_CHANGES},
     ),
@@ -68,7 +55,7 @@ TOOLS = (
         "reject_candidates",
         "Drop candidates for good.",
         MAY_RETIRE,
-        lambda cortex, **given: cortex.inbox.reject(**given),
+        forward(lambda cortex: cortex.inbox.reject),
         required={"ids": IDS},
         optional={"reason": LABEL},
     ),

@@ -1,4 +1,4 @@
-"""JSON-RPC 2.0, one message to a line. No line can stop the loop."""
+"""This module speaks JSON-RPC 2.0, one message to a line. No line can stop the loop."""
 
 import json
 from collections.abc import Callable, Iterator
@@ -36,7 +36,7 @@ def serve(requests: BinaryIO, replies: BinaryIO, handle: Handler) -> None:
 
 
 def _lines(stream: BinaryIO) -> Iterator[bytes]:
-    """Of a line that is too long, only enough is kept to show that it is."""
+    """Yield the lines. Of one that is too long, keep only enough to show that it is."""
     while line := stream.readline(MAX_LINE_BYTES + 1):
         piece = line
         while len(piece) > MAX_LINE_BYTES and not piece.endswith(b"\n"):

@@ -1,4 +1,4 @@
-"""Tells logs and collectors about each request, in words from fixed sets and nothing else."""
+"""Logs and collectors are told about each request, in words from fixed sets alone."""
 
 import os
 import time
@@ -25,7 +25,7 @@ def observed(
     if not (logs or exports):
         yield handle
         return
-    from robo_memory.mcp.outlets import Call, outlets_for
+    from robo_memory.mcp.telemetry import HandledRequest, outlets_for
 
     outlets = outlets_for(logs=logs, exports=exports, warn=warn)
 
@@ -48,8 +48,9 @@ def observed(
             )
             parent = meta.get("traceparent") if isinstance(meta, dict) else None
             known = method if method in _METHODS else "other"
+            done = HandledRequest(known, tool, outcome, started, time.time_ns(), str(parent)[:55])
             for outlet in outlets:
-                outlet.take(Call(known, tool, outcome, started, time.time_ns(), str(parent)[:55]))
+                outlet.take(done)
 
     try:
         yield handling

@@ -1,4 +1,4 @@
-"""A tool's parameters: their schemas, and the conversion of what clients really send."""
+"""A parameter has a schema, and converts what clients really send."""
 
 import json
 from collections.abc import Callable, Collection, Mapping
@@ -44,7 +44,7 @@ def _texts(name: str, value: object) -> list[str]:
 
 
 def _items(value: object) -> list[object]:
-    """One item is a list of one."""
+    """Take a single item as a list of one."""
     unpacked = _unpacked(value, list)
     return unpacked if isinstance(unpacked, list) else [unpacked]
 
@@ -54,7 +54,7 @@ def _identifiers(name: str, value: object) -> list[str]:
 
 
 def _unpacked(value: object, kind: type) -> object:
-    """The array or object that a string spells, or else the value as it is."""
+    """Return the array or object that a string spells, or else the value as it is."""
     try:
         spelled = json.loads(value) if isinstance(value, str) else value
     except (ValueError, RecursionError):
@@ -95,7 +95,7 @@ def schema_of(required: Mapping[str, Parameter], optional: Mapping[str, Paramete
 def converted(
     given: object, required: Mapping[str, Parameter], optional: Mapping[str, Parameter]
 ) -> Json:
-    """The arguments, each of its declared type. Those that stand for nothing are left out."""
+    """Convert each argument to its declared type, and leave out those that are blank."""
     arguments = {} if given is None else _unpacked(given, dict)
     if not isinstance(arguments, dict):
         raise ValidationError("arguments must be an object", "give each by its name")

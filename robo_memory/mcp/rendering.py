@@ -1,10 +1,10 @@
-"""The text that an agent reads."""
+"""These functions write the text that an agent reads."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from robo_memory.errors import NotAGitRepoError, RoboCortexError
-from robo_memory.model.types import Json
 from robo_memory.text import secrets
 
 _NAME_THE_REPOSITORY = (
@@ -12,10 +12,10 @@ _NAME_THE_REPOSITORY = (
 )
 
 
-def result(value: Json, warnings: Sequence[str]) -> str:
+def result(value: Mapping[str, Any], warnings: Sequence[str]) -> str:
     """An agent never sees standard error, so warnings go into the result."""
     if warnings:
-        value = value | {"meta": value.get("meta", {}) | {"warnings": list(warnings)}}
+        value = {**value, "meta": value.get("meta", {}) | {"warnings": list(warnings)}}
     return _visible(json.dumps(value, ensure_ascii=False, separators=(",", ":")))
 
 
@@ -31,12 +31,12 @@ def failure(error: RoboCortexError, warnings: Sequence[str] = ()) -> str:
 
 
 def quoted(given: object) -> str:
-    """Something that the client sent, fit to be repeated in an error."""
+    """Make something that the client sent fit to be repeated in an error."""
     return secrets.redact(ascii(given)[:1000])[:80]
 
 
 def _visible(text: str) -> str:
-    """Escapes only what cannot be seen, since escaping all of a script costs many tokens."""
+    """Escape only what cannot be seen, since escaping all of a script costs many tokens."""
     if text.isprintable():
         return text
     return "".join(each if each.isprintable() else json.dumps(each)[1:-1] for each in text)

@@ -1,4 +1,4 @@
-"""How the revisions of the protocol differ. The newest has no handshake."""
+"""The revisions of the protocol differ in these ways. The newest has no handshake."""
 
 from robo_memory import __version__
 from robo_memory.mcp.jsonrpc import INVALID_PARAMS, ProtocolError

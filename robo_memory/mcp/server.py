@@ -1,19 +1,39 @@
-"""Answers the protocol's methods. Only a tool call or a resource read opens a store."""
+"""The server answers the protocol's methods. Only tools and resources open a store."""
 
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Sequence
+from importlib import import_module
+from typing import NamedTuple
 
 from robo_memory import config
 from robo_memory.errors import NotFoundError, RoboCortexError, ValidationError, did_you_mean
-from robo_memory.mcp import rendering, resources, revisions
+from robo_memory.mcp import rendering, revisions
 from robo_memory.mcp.jsonrpc import INTERNAL_ERROR, INVALID_PARAMS, METHOD_NOT_FOUND, ProtocolError
 from robo_memory.mcp.tool import Tool
-from robo_memory.mcp.tool_sets import Offer
 from robo_memory.model.types import Json
 from robo_memory.sdk.client import RoboCortex
 from robo_memory.workspace.cache import ConnectionCache
 from robo_memory.workspace.runner import Runner
+
+TOOL_SETS = ("default", "work", "inbox", "runs")
+_BRIEF, _MEMORY = "roco://brief", "roco://memory/"
+_RESOURCES = [
+    {
+        "uri": _BRIEF,
+        "name": "brief",
+        "description": "The project on one page.",
+        "mimeType": "text/plain",
+    }
+]
+_TEMPLATES = [
+    {
+        "uriTemplate": _MEMORY + "{id}",
+        "name": "memory",
+        "description": "One memory, by its number or uid.",
+        "mimeType": "application/json",
+    }
+]
 
 
 class _CachedCortex(RoboCortex):
@@ -21,24 +41,41 @@ class _CachedCortex(RoboCortex):
         self._runner = runner
 
 
+class ToolSelection(NamedTuple):
+    tools: list[Tool]
+    instructions: str
+    lists_all_arguments: bool
+
+
+def select_tools(opted_in: Collection[str]) -> ToolSelection:
+    """Return the default tools and the named sets, always in the same order."""
+    wanted = [name for name in TOOL_SETS if name in ("default", *opted_in)]
+    modules = [import_module(f"robo_memory.mcp.{name}_tools") for name in wanted]
+    return ToolSelection(
+        [tool for module in modules for tool in module.TOOLS],
+        "".join(module.INSTRUCTIONS for module in modules),
+        "work" in wanted,
+    )
+
+
 class Server:
     def __init__(
         self,
-        offer: Offer,
+        selection: ToolSelection,
         *,
         folder: str | None,
         actor: str | None,
         as_failure: Callable[[Exception], RoboCortexError],
     ) -> None:
-        self._tools = {tool.name: tool for tool in offer.tools}
-        self._offer = offer
+        self._tools = {tool.name: tool for tool in selection.tools}
+        self._selection = selection
         capabilities: Json = {"tools": {}, "resources": {}}
-        self._introduction = {"capabilities": capabilities, "instructions": offer.instructions}
+        self._introduction = {"capabilities": capabilities, "instructions": selection.instructions}
         self._folder = folder
         self._actor = actor or config.actor()
         self._as_failure = as_failure
-        self._greeted_by: str | None = None
-        self.keeper = ConnectionCache()
+        self._client_name: str | None = None
+        self.cache = ConnectionCache()
 
     def handle(self, method: str, params: Json) -> Json:
         if method == "initialize":
@@ -50,7 +87,7 @@ class Server:
         return self._answer(method, params)
 
     def _initialize(self, params: Json) -> Json:
-        self._greeted_by = revisions.client_name(params)
+        self._client_name = revisions.client_name(params)
         version = revisions.negotiated(params.get("protocolVersion"))
         return {
             "protocolVersion": version,
@@ -63,14 +100,14 @@ class Server:
             case "server/discover":
                 return {"supportedVersions": revisions.SUPPORTED, **self._introduction}
             case "tools/list":
-                in_full = self._offer.lists_all_arguments
-                return {"tools": [tool.listing(in_full=in_full) for tool in self._offer.tools]}
+                in_full = self._selection.lists_all_arguments
+                return {"tools": [tool.listing(in_full=in_full) for tool in self._selection.tools]}
             case "tools/call":
                 return self._call(self._tool_named(params.get("name")), params)
             case "resources/list":
-                return {"resources": resources.RESOURCES}
+                return {"resources": _RESOURCES}
             case "resources/templates/list":
-                return {"resourceTemplates": resources.TEMPLATES}
+                return {"resourceTemplates": _TEMPLATES}
             case "resources/read":
                 return {"contents": [self._read(params)]}
         raise ProtocolError(METHOD_NOT_FOUND, f"there is no method {rendering.quoted(method)}")
@@ -86,12 +123,10 @@ class Server:
         warnings: list[str] = []
         try:
             arguments = tool.arguments(params.get("arguments"))
-            elsewhere = self._located(arguments.pop("repo", None))
+            elsewhere = self._repository_path(arguments.pop("repo", None))
             cortex = self._cortex(params, warnings, elsewhere, arguments.pop("actor", None))
             value = tool.call(cortex, **arguments)
-            text = rendering.result(
-                dict(value) | ({"repo": elsewhere} if elsewhere else {}), warnings
-            )
+            text = rendering.result({**value, "repo": elsewhere} if elsewhere else value, warnings)
         except Exception as error:
             text = rendering.failure(self._as_failure(error), warnings)
             return {"content": [{"type": "text", "text": text}], "isError": True}
@@ -102,14 +137,14 @@ class Server:
             raise ProtocolError(INVALID_PARAMS, "resources/read needs a uri")
         warnings: list[str] = []
         try:
-            return resources.read(self._cortex(params, warnings), uri, warnings)
+            return _read_resource(self._cortex(params, warnings), uri, warnings)
         except Exception as error:
             absent = isinstance(error, NotFoundError | ValidationError)
             code = revisions.resource_not_found(params) if absent else INTERNAL_ERROR
             message = rendering.failure(self._as_failure(error), warnings)
             raise ProtocolError(code, message) from error
 
-    def _located(self, repo: str | None) -> str | None:
+    def _repository_path(self, repo: str | None) -> str | None:
         if not repo:
             return None
         if not repo.isprintable():
@@ -120,12 +155,26 @@ class Server:
         self, params: Json, warnings: list[str], folder: str | None = None, named: str | None = None
     ) -> RoboCortex:
         """Subagents share a server, so each can have a name below the server's own."""
-        actor = self._actor or _agent(revisions.client_name(params) or self._greeted_by)
+        actor = self._actor or _agent(revisions.client_name(params) or self._client_name)
         if named:
             actor = f"{actor}/{named}"
-        return _CachedCortex(Runner(folder or self._folder, actor, warnings.append, self.keeper))
+        return _CachedCortex(Runner(folder or self._folder, actor, warnings.append, self.cache))
 
 
 def _agent(client: str | None) -> str:
     """The history should not credit a person with what their agent vouched for."""
     return "mcp:" + re.sub(r"[^\w.-]+", "-", client[:60]) if client else "mcp"
+
+
+def _read_resource(cortex: RoboCortex, uri: str, warnings: Sequence[str]) -> Json:
+    """Read the brief or a memory. `cortex` appends to `warnings` meanwhile."""
+    if uri == _BRIEF:
+        kind, text = "text/plain", rendering.page(cortex.brief()["text"], warnings)
+    elif uri.startswith(_MEMORY):
+        memory = cortex.get_memory(uri.removeprefix(_MEMORY))
+        kind, text = "application/json", rendering.result(memory, warnings)
+    else:
+        raise NotFoundError(
+            f"there is no resource {rendering.quoted(uri)}", f"use {_BRIEF} or {_MEMORY}ID"
+        )
+    return {"uri": uri, "mimeType": kind, "text": text}

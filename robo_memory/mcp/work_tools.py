@@ -1,17 +1,15 @@
-"""The tools for several agents on one job, and for upkeep. None of them makes a grant."""
+"""These tools serve several agents on one job, and upkeep. None of them makes a grant."""
+
+from __future__ import annotations
 
 from collections.abc import Callable
 from typing import Any
 
 from robo_memory import results
 from robo_memory.mcp.parameters import FLAG, ID, IDS, LABEL, NUMBER, TEXT, TEXTS, objects, one_of
-from robo_memory.mcp.tool import ADDS_TO_HISTORY, ASKS_SERVICES, MAY_RETIRE, READS, Call, Tool
-from robo_memory.model import vocabulary
-from robo_memory.model.types import Json
-from robo_memory.model.work import ARTIFACT_KINDS, TASK_STATUSES
+from robo_memory.mcp.tool import ADDS_TO_HISTORY, ASKS_SERVICES, MAY_RETIRE, READS, Tool, forward
+from robo_memory.model import defaults, vocabulary
 from robo_memory.sdk.client import RoboCortex
-from robo_memory.sdk.sessions import Sessions
-from robo_memory.sdk.tasks import Tasks
 
 INSTRUCTIONS = """
 
@@ -20,15 +18,10 @@ over, call resume_session to its last page, then checkpoint_session. claim_task 
 renew within 15 minutes, and stop if the token is refused. Give writes an operation_id, so that a \
 retry is safe.\
 """
-_UPDATES: dict[str, Callable[..., Json]] = {
-    method.__name__: method
-    for method in (Tasks.release, Tasks.block, Tasks.done, Tasks.reopen, Tasks.cancel)
-}
-_MAX_LISTED = 50
 _ARTIFACTS = objects(
     {"name": TEXT, "text": TEXT},
     {
-        "kind": one_of(ARTIFACT_KINDS),
+        "kind": one_of(vocabulary.ARTIFACT_KINDS),
         "expected_revision": NUMBER.described("of the one it replaces"),
         "task": ID,
         "token": TEXT,
@@ -36,21 +29,10 @@ _ARTIFACTS = objects(
 )
 
 
-def _sessions(method: Callable[..., Json]) -> Call:
-    return lambda cortex, **given: method(cortex.sessions, **given)
-
-
-def _tasks(method: Callable[..., Json]) -> Call:
-    def call(cortex: RoboCortex, task_id: str | None = None, **given: Any) -> Json:
-        return method(cortex.tasks, **given, **({"id": task_id} if task_id else {}))
-
-    return call
-
-
 def _list_tasks(
-    cortex: RoboCortex, ready: bool = False, status: str | None = None, **given: Any
-) -> Json:
-    given.setdefault("limit", _MAX_LISTED)
+    cortex: RoboCortex, ready: bool = False, status: results.TaskStatus | None = None, **given: Any
+) -> results.TaskList:
+    given.setdefault("limit", defaults.MCP_TASK_LIMIT)
     return cortex.tasks.ready(**given) if ready else cortex.tasks.list(status=status, **given)
 
 
@@ -62,16 +44,13 @@ def _update_task(
     note: str = "",
     expected_revision: int | None = None,
     operation_id: str | None = None,
-) -> Json:
+) -> results.Task:
     if action == "renew":
         return cortex.tasks.renew(task_id, token, operation_id=operation_id)
     words = (note,) if action in ("reopen", "cancel") else (token, note)
     options = {"expected_revision": expected_revision, "operation_id": operation_id}
-    return _UPDATES[action](cortex.tasks, task_id, *words, **options)
-
-
-def _outcome(cortex: RoboCortex, memory_id: str, **given: Any) -> results.RecordedOutcome:
-    return cortex.record_outcome(memory_id, **given)
+    update: Callable[..., results.Task] = getattr(cortex.tasks, action)
+    return update(task_id, *words, **options)
 
 
 TOOLS = (
@@ -79,15 +58,14 @@ TOOLS = (
         "start_session",
         "Open a session, or rejoin one by name. Returns the brief.",
         ADDS_TO_HISTORY,
-        _sessions(Sessions.start),
-        required={},
+        forward(lambda cortex: cortex.sessions.start),
         optional={"name": LABEL},
     ),
     Tool(
         "put_artifacts",
         "Write named texts for other agents or your own restart: all of them, or none.",
         ADDS_TO_HISTORY,
-        _sessions(Sessions.put),
+        forward(lambda cortex: cortex.sessions.put),
         required={"artifacts": _ARTIFACTS},
         optional={"session": LABEL},
     ),
@@ -95,7 +73,7 @@ TOOLS = (
         "get_artifact",
         "One artifact, at any revision.",
         READS,
-        _sessions(Sessions.get),
+        forward(lambda cortex: cortex.sessions.get),
         required={"name": TEXT},
         optional={"revision": NUMBER, "session": LABEL},
     ),
@@ -104,15 +82,14 @@ TOOLS = (
         "A session's artifacts, tasks and changes since your checkpoint. Pass cursor until it is"
         " null.",
         READS,
-        _sessions(Sessions.resume),
-        required={},
+        forward(lambda cortex: cortex.sessions.resume),
         optional={"session": LABEL, "cursor": LABEL, "page_size": NUMBER},
     ),
     Tool(
         "checkpoint_session",
         "Acknowledge the snapshot that the last page of resume_session named.",
         ADDS_TO_HISTORY,
-        _sessions(Sessions.checkpoint),
+        forward(lambda cortex: cortex.sessions.checkpoint),
         required={"snapshot": TEXT},
         optional={"session": LABEL},
     ),
@@ -120,15 +97,14 @@ TOOLS = (
         "end_session",
         "Leave a session. The next brief shows the summary.",
         ADDS_TO_HISTORY,
-        _sessions(Sessions.end),
-        required={},
+        forward(lambda cortex: cortex.sessions.end),
         optional={"summary": LABEL, "session": LABEL},
     ),
     Tool(
         "add_task",
         "Add a task. key keeps it from being added twice; cites are memories.",
         ADDS_TO_HISTORY,
-        _tasks(Tasks.add),
+        forward(lambda cortex: cortex.tasks.add),
         required={"title": TEXT},
         optional={
             "key": LABEL,
@@ -145,10 +121,9 @@ TOOLS = (
         "The unfinished tasks, or those that are ready to claim.",
         READS,
         _list_tasks,
-        required={},
         optional={
             "ready": FLAG,
-            "status": one_of(TASK_STATUSES),
+            "status": one_of(vocabulary.TASK_STATUSES),
             "session": LABEL,
             "limit": NUMBER,
         },
@@ -157,24 +132,25 @@ TOOLS = (
         "get_task",
         "One task, with its evidence and history.",
         READS,
-        _tasks(Tasks.get),
+        forward(lambda cortex: cortex.tasks.get, task_id="id"),
         required={"task_id": ID},
-        optional={},
     ),
     Tool(
         "claim_task",
         "Take a task, or the first that is ready. Returns a token, and the memories for it.",
         ADDS_TO_HISTORY,
-        _tasks(Tasks.claim),
-        required={},
-        optional={"task_id": ID, "lease": LABEL.described("15m"), "session": LABEL},
+        forward(lambda cortex: cortex.tasks.claim, task_id="id"),
+        optional={"task_id": ID, "lease": LABEL.described(defaults.LEASE), "session": LABEL},
     ),
     Tool(
         "update_task",
         "Move a task on. All but reopen and cancel need the token. note is why, or what was done.",
         ADDS_TO_HISTORY,
         _update_task,
-        required={"task_id": ID, "action": one_of(["renew", *_UPDATES])},
+        required={
+            "task_id": ID,
+            "action": one_of(["renew", "release", "block", "done", "reopen", "cancel"]),
+        },
         optional={
             "token": TEXT,
             "note": TEXT,
@@ -185,7 +161,7 @@ TOOLS = (
         "attach_task_evidence",
         "Back a task that you hold. A commit or a file is checked; command is never run.",
         ASKS_SERVICES,
-        _tasks(Tasks.attach_evidence),
+        forward(lambda cortex: cortex.tasks.attach_evidence, task_id="id"),
         required={
             "task_id": ID,
             "token": TEXT,
@@ -198,7 +174,7 @@ TOOLS = (
         "record_outcome",
         "Say how a memory served you. contradicted and stale flag it.",
         ADDS_TO_HISTORY,
-        _outcome,
+        forward(lambda cortex: cortex.record_outcome, memory_id="id"),
         required={"memory_id": ID, "outcome": one_of(vocabulary.OUTCOMES)},
         optional={"reason": TEXT},
     ),
@@ -215,7 +191,6 @@ TOOLS = (
         "What is due for upkeep. Only the kinds named in apply are changed.",
         MAY_RETIRE,
         RoboCortex.tidy,
-        required={},
         optional={"ids": IDS, "apply": TEXTS, "reason": TEXT, "limit": NUMBER},
     ),
     Tool(

@@ -18,6 +18,12 @@ TIDY_LIMIT: Final = 20
 
 EXPORT_FORMAT: Final = "jsonl"
 
+# An agent pays for every line of a result, so these tools list less than their commands.
+MCP_REVIEW_LIMIT: Final = 5
+MCP_RUNS_LIMIT: Final = 5
+MCP_INBOX_LIMIT: Final = 10
+MCP_TASK_LIMIT: Final = 50
+
 LEASE: Final = "15m"
 PAGE_SIZE: Final = 50
 

@@ -120,4 +120,10 @@ CandidateSource = Literal[RepositorySource, "conversations"]
 REPOSITORY_SOURCES: tuple[RepositorySource, ...] = get_args(RepositorySource)
 CONVERSATIONS: CandidateSource = "conversations"
 
+ArtifactKind = Literal["context", "plan", "decision", "finding", "handoff", "output"]
+ARTIFACT_KINDS: tuple[ArtifactKind, ...] = get_args(ArtifactKind)
+TaskStatus = Literal["open", "claimed", "blocked", "done", "cancelled"]
+TASK_STATUSES: tuple[TaskStatus, ...] = get_args(TaskStatus)
+SessionStatus = Literal["open", "ended", "lapsed"]  # An abandoned session lapses.
+
 FIRST_NUMBER = {"repo": 1, "global": 1_000_000_001}

@@ -1,4 +1,4 @@
-"""Sessions, tasks and what belongs to them.
+"""These records describe sessions, tasks and what belongs to them.
 
 They never leave their clone, so their events are never concurrent: each holds the fields that it
 changes, and they add up in the order of arrival. One clock counts them all.
@@ -8,18 +8,17 @@ from typing import NamedTuple
 
 from robo_memory.model.events import Event
 from robo_memory.model.types import Json
+from robo_memory.model.vocabulary import ArtifactKind, SessionStatus, TaskStatus
 
-ARTIFACT_KINDS = ("context", "plan", "decision", "finding", "handoff", "output")
 UNFINISHED = ("open", "claimed", "blocked")
-TASK_STATUSES = (*UNFINISHED, "done", "cancelled")
 
 
-class Trail(NamedTuple):
-    """What an item's events say of themselves."""
+class AuditTrail(NamedTuple):
+    """An audit trail says who created and last changed an item, and when."""
 
     revision: int
-    born: int  # by the clock
-    changed: int
+    created_clock: int
+    updated_clock: int
     created_by: str
     created_at: str
     updated_by: str
@@ -28,17 +27,17 @@ class Trail(NamedTuple):
 
 class Session(NamedTuple):
     uid: str
-    trail: Trail
+    trail: AuditTrail
     name: str
-    status: str  # open; ended; or lapsed, when it was left dangling
+    status: SessionStatus
     secret: str  # signs its cursors
 
 
 class Participant(NamedTuple):
-    """One actor's place in a session."""
+    """A participant is one actor, in one worktree, in a session."""
 
     uid: str
-    trail: Trail
+    trail: AuditTrail
     within: str
     name: str  # the actor
     status: str  # present or left
@@ -48,17 +47,17 @@ class Participant(NamedTuple):
 
 class Artifact(NamedTuple):
     uid: str
-    trail: Trail
+    trail: AuditTrail
     within: str
     name: str
-    kind: str
+    kind: ArtifactKind
     text: str
     task: int | None
 
 
 class Task(NamedTuple):
     uid: str
-    trail: Trail
+    trail: AuditTrail
     number: int
     within: str | None
     name: str | None  # its key
@@ -68,7 +67,7 @@ class Task(NamedTuple):
     depends_on: list[int]
     cites: list[str]  # uids
     paths: list[str]
-    status: str  # it stays `claimed` when the lease runs out
+    status: TaskStatus  # it stays `claimed` when the lease runs out
     fence: int = 0
     owner: str | None = None
     token: str | None = None
@@ -78,21 +77,15 @@ class Task(NamedTuple):
 
 
 class TaskEvidence(NamedTuple):
-    """A task's evidence."""
-
     uid: str
-    trail: Trail
+    trail: AuditTrail
     within: str
     evidence: Json  # as in a memory's `evidence_added`
 
 
-def family_of(event: Event) -> str:
-    return event.kind.partition("_")[0]
-
-
-def advanced(state: Json | None, event: Event) -> Json:
-    """An item's fields after one more of its events."""
+def apply_event(state: Json, event: Event) -> Json:
+    """Return an item's stored fields after one more of its events."""
     now = event.actor, event.at
-    before = Trail(*state["trail"]) if state else Trail(0, event.clock, 0, *now, *now)
-    trail = [before.revision + 1, before.born, event.clock, *before[3:5], *now]
-    return (state or {}) | event.payload | {"uid": event.uid, "trail": trail}
+    before = AuditTrail(*state["trail"]) if state else AuditTrail(0, event.clock, 0, *now, *now)
+    trail = [before.revision + 1, before.created_clock, event.clock, *before[3:5], *now]
+    return state | event.payload | {"uid": event.uid, "trail": trail}

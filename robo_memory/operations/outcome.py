@@ -7,7 +7,7 @@ from robo_memory.model import fields
 from robo_memory.model.lifecycle import check_live
 from robo_memory.model.types import Json
 from robo_memory.model.vocabulary import OUTCOMES, Outcome, Scope
-from robo_memory.operations.session import attendance_of, session_name
+from robo_memory.operations.session import session_book, session_name
 from robo_memory.workspace.lookup import find
 from robo_memory.workspace.transaction import changing
 from robo_memory.workspace.workspace import Workspace
@@ -44,6 +44,6 @@ def record_outcome(
 def _session_payload(workspace: Workspace, scope: Scope) -> Json:
     if scope != "repo":
         return {}
-    attendance, name = attendance_of(workspace), session_name(None)
-    session = attendance.find(name) if name else attendance.current()
+    book, name = session_book(workspace), session_name(None)
+    session = book.find(name) if name else book.current()
     return {"session": session.uid} if session else {}

@@ -1,21 +1,30 @@
-"""The operations on sessions."""
+"""`roco session` starts and ends sessions, keeps their artifacts, and resumes them."""
+
+from __future__ import annotations
 
 import json
 from collections.abc import Sequence
 
-from robo_memory import config
+from robo_memory import config, results
 from robo_memory.errors import NotFoundError, RoboCortexError, ValidationError
-from robo_memory.model import fields
-from robo_memory.model.types import Json
+from robo_memory.model import defaults, fields
 from robo_memory.model.work import Session
+from robo_memory.operations.brief import brief
+from robo_memory.operations.record import NewMemory, record
 from robo_memory.text.decoding import Line
-from robo_memory.work import artifacts, views
+from robo_memory.work import views
 from robo_memory.work.board import Board
 from robo_memory.work.ledger import Ledger
-from robo_memory.work.sessions import SessionBook
+from robo_memory.work.resuming import READ_TO_THE_END, Position, Snapshot, from_cursor
+from robo_memory.work.sessions import (
+    NewArtifact,
+    SessionBook,
+    checked_artifact,
+    get_artifact,
+    put_artifact,
+)
 from robo_memory.workspace.workspace import Workspace
 
-_BRIEF_TOKENS = 1200
 _MAX_IN_A_BATCH = 100
 _MAX_ON_A_PAGE = 500
 # Claude Code cuts a tool's result at 25,000 tokens.
@@ -30,7 +39,7 @@ def ledger_of(workspace: Workspace) -> Ledger:
     return Ledger(workspace.store("repo"), workspace.actor)
 
 
-def attendance_of(workspace: Workspace) -> SessionBook:
+def session_book(workspace: Workspace) -> SessionBook:
     return SessionBook(ledger_of(workspace), workspace.repository.worktree_name)
 
 
@@ -39,41 +48,37 @@ def session_name(given: object) -> str | None:
     return None if given is None else fields.label("session", given)
 
 
-def start(workspace: Workspace, name: str | None) -> Json:
+def start(workspace: Workspace, name: str | None) -> results.JoinedSession:
     name = session_name(name)
     with workspace.writing(workspace.store("repo", create=True)):
-        attendance = attendance_of(workspace)
-        session, existed, closed = attendance.start(name)
+        book = session_book(workspace)
+        session, existed, closed = book.start(name)
         names = [each.name for each in closed]
-        return views.session(attendance, session) | {"rejoined": existed, "closed": names}
+        return {**views.session(book, session), "rejoined": existed, "closed": names}
 
 
 def brief_text(workspace: Workspace) -> str:
-    """The session has started by now, so nothing here may fail."""
-    from robo_memory.operations.brief import brief
-
+    """Return the brief, or warn. The session has started by now, so nothing here may fail."""
     try:
-        return str(brief(workspace, _BRIEF_TOKENS)["text"])
+        return str(brief(workspace, defaults.BRIEF_TOKENS)["text"])
     except RoboCortexError as error:
         workspace.warn(f"there is no brief: {error.message}")
         return ""
 
 
-def end(workspace: Workspace, name: str | None, summary: str | None) -> Json:
+def end(workspace: Workspace, name: str | None, summary: str | None) -> results.EndedSession:
     summary = None if summary is None else fields.required_text("summary", summary)
-    attendance = attendance_of(workspace)
-    with workspace.writing(attendance.ledger.store):
-        session = attendance.find(session_name(name))
-        summary_id = _summary_memory(workspace, session, summary) if summary else None
-        if attendance.seat(session) is None:
+    book = session_book(workspace)
+    with workspace.writing(book.ledger.store):
+        session = book.find(session_name(name))
+        summary_id = _record_summary(workspace, session, summary) if summary else None
+        if book.participant(session) is None:
             workspace.warn(f"{workspace.actor} had not joined session {session.name} here")
-        session = attendance.leave(session)
-        return views.session(attendance, session) | {"summary_id": summary_id}
+        session = book.leave(session)
+        return {**views.session(book, session), "summary_id": summary_id}
 
 
-def _summary_memory(workspace: Workspace, session: Session, summary: str) -> int:
-    from robo_memory.operations.record import NewMemory, record
-
+def _record_summary(workspace: Workspace, session: Session, summary: str) -> int:
     most = fields.MAX_CHARACTERS["statement"]
     words = " ".join(summary.split())
     statement = words if len(words) <= most else f"{words[: most - 3].rsplit(' ', 1)[0]}..."
@@ -88,17 +93,17 @@ def _summary_memory(workspace: Workspace, session: Session, summary: str) -> int
     return record(workspace, new)["id"]
 
 
-def listing(workspace: Workspace, *, everything: bool) -> Json:
+def list_sessions(workspace: Workspace, *, everything: bool) -> results.SessionList:
     if not (workspace.repository and workspace.has_store("repo")):
         return {"data": [], "meta": workspace.meta()}
-    attendance = attendance_of(workspace)
-    found = attendance.ledger.all(Session, **({} if everything else {"status": "open"}))
-    data = [views.session(attendance, each) for each in found]
+    book = session_book(workspace)
+    found = book.ledger.all(Session, **({} if everything else {"status": "open"}))
+    data = [views.session(book, each) for each in found]
     return {"data": data, "meta": workspace.meta()}
 
 
-def put(workspace: Workspace, name: str | None, lines: Sequence[Line]) -> Json:
-    """All are written, or none is."""
+def put(workspace: Workspace, name: str | None, lines: Sequence[Line]) -> results.WrittenArtifacts:
+    """Write all of the artifacts, or none."""
     if not 1 <= len(lines) <= _MAX_IN_A_BATCH:
         raise ValidationError(
             f"a batch holds from 1 to {_MAX_IN_A_BATCH} artifacts", "give each a name and a text"
@@ -106,59 +111,63 @@ def put(workspace: Workspace, name: str | None, lines: Sequence[Line]) -> Json:
     wanted = [_checked(line, is_alone=len(lines) == 1) for line in lines]
     if len({each.name for each in wanted}) < len(wanted):
         raise ValidationError("an artifact is named twice in the batch", "keep its last version")
-    attendance = attendance_of(workspace)
-    with workspace.writing(attendance.ledger.store):
-        session = attendance.for_writing(session_name(name))
-        written = [artifacts.put(attendance.ledger, session, each) for each in wanted]
-    data = [{"name": a.name, "kind": a.kind, "revision": a.trail.revision} for a in written]
-    return {"session": session.name, "data": data}
+    book = session_book(workspace)
+    with workspace.writing(book.ledger.store):
+        session = book.for_writing(session_name(name))
+        written = [put_artifact(book.ledger, session, each) for each in wanted]
+    return {
+        "session": session.name,
+        "data": [{"name": a.name, "kind": a.kind, "revision": a.trail.revision} for a in written],
+    }
 
 
-def _checked(line: Line, *, is_alone: bool) -> artifacts.Put:
+def _checked(line: Line, *, is_alone: bool) -> NewArtifact:
     try:
-        return artifacts.checked_put(line.fields())
+        return checked_artifact(line.fields())
     except ValidationError as error:
         place = "" if is_alone else f"line {line.number}: "
         raise type(error)(place + error.message, error.hint) from None
 
 
-def get(workspace: Workspace, name: str | None, artifact: str, revision: object) -> Json:
-    attendance = attendance_of(workspace)
-    session = attendance.find(session_name(name))
-    found = artifacts.get(attendance.ledger, session, fields.label("name", artifact), revision)
-    return {"session": session.name} | views.artifact(found)
+def get(
+    workspace: Workspace, name: str | None, artifact: str, revision: object
+) -> results.SessionArtifact:
+    book = session_book(workspace)
+    session = book.find(session_name(name))
+    found = get_artifact(book.ledger, session, fields.label("name", artifact), revision)
+    return {"session": session.name, **views.artifact(found)}
 
 
-def resume(workspace: Workspace, name: str | None, cursor: str | None, page_size: object) -> Json:
-    from robo_memory.work.resuming import READ_TO_THE_END, Position, Snapshot, reopened
-
+def resume(
+    workspace: Workspace, name: str | None, cursor: str | None, page_size: object
+) -> results.SessionPage:
     size = fields.whole_number("the page size", page_size, 1, _MAX_ON_A_PAGE)
-    attendance = attendance_of(workspace)
-    ledger = attendance.ledger
+    book = session_book(workspace)
+    ledger = book.ledger
     with ledger.store.read_transaction():
-        session = attendance.find(session_name(name))
+        session = book.find(session_name(name))
         if cursor is None:
-            seat = attendance.seat(session)
-            position = Position(ledger.clock(), seat.checkpoint if seat else 0, 0)
-            snapshot = Snapshot(attendance, session, position.clock)
+            participant = book.participant(session)
+            position = Position(ledger.clock(), participant.checkpoint if participant else 0, 0)
+            snapshot = Snapshot(book, session, position.clock)
         else:
-            snapshot, position = reopened(attendance, session, cursor)
+            snapshot, position = from_cursor(book, session, cursor)
         if position.offset == READ_TO_THE_END:
             raise ValidationError("that snapshot is read", "give it to `roco session checkpoint`")
-        parts = {
-            "artifacts": list(map(views.artifact, snapshot.artifacts)),
-            "tasks": views.tasks(Board(ledger), snapshot.tasks, as_of=position.clock),
-            "changes": list(map(views.happening, snapshot.happenings(position.since))),
-        }
-    entries = [(part, entry) for part in parts for entry in parts[part]]
-    page = _page(entries[position.offset : position.offset + size])
-    reached = position.offset + len(page)
+        artifacts = list(map(views.artifact, snapshot.artifacts))
+        tasks = views.tasks(Board(ledger), snapshot.tasks, as_of=position.clock)
+        changes = list(map(views.change, snapshot.changes(position.since)))
+    entries = [*artifacts, *tasks, *changes]
+    reached = position.offset + _count_that_fits(entries[position.offset :][:size])
+    page, first_change = range(position.offset, reached), len(artifacts) + len(tasks)
     has_more = reached < len(entries)
     onward = snapshot.cursor(position._replace(offset=reached if has_more else READ_TO_THE_END))
     return {
         "session": session.name,
         "status": session.status,
-        **{part: [entry for owner, entry in page if owner == part] for part in parts},
+        "artifacts": [each for n, each in enumerate(artifacts) if n in page],
+        "tasks": [each for n, each in enumerate(tasks, len(artifacts)) if n in page],
+        "changes": [each for n, each in enumerate(changes, first_change) if n in page],
         "never_recorded": snapshot.never_recorded(),
         "remaining": len(entries) - reached,
         "cursor": onward if has_more else None,
@@ -166,29 +175,27 @@ def resume(workspace: Workspace, name: str | None, cursor: str | None, page_size
     }
 
 
-def _page(entries: list[tuple[str, Json]]) -> list[tuple[str, Json]]:
+def _count_that_fits(entries: Sequence[object]) -> int:
     characters = 0
-    for count, (_, entry) in enumerate(entries):
+    for count, entry in enumerate(entries):
         characters += len(json.dumps(entry, ensure_ascii=False))
         if count and characters > _PAGE_CHARACTERS:
-            return entries[:count]
-    return entries
+            return count
+    return len(entries)
 
 
-def checkpoint(workspace: Workspace, name: str | None, snapshot: str) -> Json:
-    from robo_memory.work.resuming import READ_TO_THE_END, reopened
-
-    attendance = attendance_of(workspace)
-    with workspace.writing(attendance.ledger.store):
-        session = attendance.find(session_name(name))
-        _, position = reopened(attendance, session, snapshot)
+def checkpoint(workspace: Workspace, name: str | None, snapshot: str) -> results.SessionCheckpoint:
+    book = session_book(workspace)
+    with workspace.writing(book.ledger.store):
+        session = book.find(session_name(name))
+        _, position = from_cursor(book, session, snapshot)
         if position.offset != READ_TO_THE_END:
             raise ValidationError(
                 "that snapshot has not been read to the end",
                 f"go on with `roco session resume --cursor {snapshot}`",
             )
-        seat = attendance.seat(session)
-        is_later = seat is None or position.clock > seat.checkpoint
+        participant = book.participant(session)
+        is_later = participant is None or position.clock > participant.checkpoint
         if is_later:
-            attendance.sit(session, "caught_up", checkpoint=position.clock)
+            book.update_participant(session, "caught_up", checkpoint=position.clock)
     return {"session": session.name, "actor": workspace.actor, "moved": is_later}

@@ -1,24 +1,53 @@
-"""The operations on tasks."""
+"""`roco task` adds tasks, hands them out under leases, and records what became of them."""
+
+from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from typing import Any
+from typing import Any, NamedTuple
 
+from robo_memory import results
+from robo_memory.drift.targets import spellings_of
 from robo_memory.errors import NotFoundError, RoboCortexError, ValidationError
 from robo_memory.model import fields
 from robo_memory.model.types import Json
-from robo_memory.model.work import TASK_STATUSES, UNFINISHED, Task, TaskEvidence
-from robo_memory.operations.session import attendance_of, ledger_of, session_name
+from robo_memory.model.vocabulary import TASK_STATUSES
+from robo_memory.model.work import UNFINISHED, Task, TaskEvidence
+from robo_memory.operations.evidence.add import NewEvidence, checked_evidence
+from robo_memory.operations.evidence.run import run_as_evidence
+from robo_memory.operations.evidence.verify import look_again, status_now
+from robo_memory.operations.list import rows
+from robo_memory.operations.retrieve import Request, retrieve
+from robo_memory.operations.session import ledger_of, session_book, session_name
 from robo_memory.text.durations import seconds_in
 from robo_memory.work import views
-from robo_memory.work.board import Board, status_of
+from robo_memory.work.board import Board, LeaseEnding, TaskDefinition, status_of
 from robo_memory.work.ledger import Ledger
 from robo_memory.workspace.lookup import find
 from robo_memory.workspace.workspace import Workspace
 
 _MAX_REFERENCES = 200
 _RECALLED_ITEMS, _RECALLED_TOKENS = 8, 1200
+
+
+class NewTask(NamedTuple):
+    title: str
+    key: str | None
+    parent: int | str | None
+    depends_on: Sequence[int | str]
+    details: str | None
+    cites: Sequence[int | str]
+    paths: Sequence[str]
+    session: str | None
+
+
+class TaskEdit(NamedTuple):
+    title: str | None
+    details: str | None
+    cites: Sequence[int | str] | None
+    paths: Sequence[str] | None
+    drop_dependencies: Sequence[int | str]
 
 
 @contextmanager
@@ -28,56 +57,53 @@ def _changing(workspace: Workspace) -> Iterator[Board]:
         yield board
 
 
-def add(workspace: Workspace, given: Mapping[str, Any]) -> Json:
-    key = None if given["key"] is None else fields.required_text("key", given["key"])
-    described = {"details": None} | _described(workspace, given)
-    described["title"] = fields.required_text("title", given["title"])
-    needs = _at_most("dependencies", given["depends_on"])
+def add(workspace: Workspace, new: NewTask) -> results.AddedTask:
+    key = None if new.key is None else fields.required_text("key", new.key)
+    title, details = fields.required_text("title", new.title), fields.text("details", new.details)
+    cites, paths = _cited_uids(workspace, new.cites), _paths(workspace, new.paths)
+    needs = _at_most("dependencies", new.depends_on)
     workspace.store("repo", create=True)
     with _changing(workspace) as board:
-        attendance, name = attendance_of(workspace), session_name(given["session"])
-        session = attendance.for_writing(name) if name or attendance.current() else None
-        parent = None if given["parent"] is None else board.find(given["parent"])
-        relations = {
-            "parent": parent and parent.number,
-            "depends_on": sorted({board.find(each).number for each in needs}),
-        }
+        book, name = session_book(workspace), session_name(new.session)
+        session = book.for_writing(name) if name or book.current() else None
+        parent = None if new.parent is None else board.find(new.parent)
+        depends_on = sorted({board.find(each).number for each in needs})
         within = parent.within if parent and not name else session and session.uid
-        task, is_new = board.add(key, within, described | relations)
-        return views.task(board, task) | {"created": is_new}
+        wanted = TaskDefinition(details, title, cites, paths, parent and parent.number, depends_on)
+        task, is_new = board.add(key, within, wanted)
+        return {**views.task(board, task), "created": is_new}
 
 
-def edit(
-    workspace: Workspace, reference: object, given: Mapping[str, Any], revision: object
-) -> Json:
-    changes, dropped = _described(workspace, given), given["drop_dependencies"]
-    if not (changes or dropped):
-        raise ValidationError("there is nothing to change", 'give a field, as in --title "..."')
+def edit(workspace: Workspace, reference: object, new: TaskEdit, revision: object) -> results.Task:
+    changes: dict[str, object] = {}
+    if new.title is not None:
+        changes["title"] = fields.required_text("title", new.title)
+    if new.details is not None:
+        changes["details"] = fields.text("details", new.details)
+    if new.cites is not None:
+        changes["cites"] = _cited_uids(workspace, new.cites)
+    if new.paths is not None:
+        changes["paths"] = _paths(workspace, new.paths)
+    if not (changes or new.drop_dependencies):
+        raise ValidationError("there is nothing to change", "give a field, such as title")
     with _changing(workspace) as board:
-        task, unwanted = board.find(reference, revision), {board.find(n).number for n in dropped}
-        if unwanted:
+        task = board.find(reference, revision)
+        if unwanted := {board.find(each).number for each in new.drop_dependencies}:
             changes["depends_on"] = [n for n in task.depends_on if n not in unwanted]
         return views.task(board, board.edit(task, changes))
 
 
-def _described(workspace: Workspace, given: Mapping[str, Any]) -> Json:
-    found: Json = {}
-    if given["title"] is not None:
-        found["title"] = fields.required_text("title", given["title"])
-    if given["details"] is not None:
-        found["details"] = fields.text("details", given["details"])
-    if given["cites"] is not None:
-        cited = (find(workspace, each)[1].uid for each in _at_most("memories", given["cites"]))
-        found["cites"] = list(dict.fromkeys(cited))
-    if given["paths"] is not None:
-        found["paths"] = [_from_top(workspace, each) for each in _at_most("paths", given["paths"])]
-    return found
+def _cited_uids(workspace: Workspace, references: Sequence[int | str]) -> list[str]:
+    cited = (find(workspace, each)[1].uid for each in _at_most("memories", references))
+    return list(dict.fromkeys(cited))
+
+
+def _paths(workspace: Workspace, paths: Sequence[str]) -> list[str]:
+    return [_from_top(workspace, each) for each in _at_most("paths", paths)]
 
 
 def _from_top(workspace: Workspace, path: str) -> str:
-    """It need not exist yet, and whoever claims the task may stand in another folder."""
-    from robo_memory.drift.targets import spellings_of
-
+    """Spell a path from the repository's top, since its reader may be in another folder."""
     file, mark, symbol = fields.required_text("ref", path).partition("::")
     spellings = spellings_of(file, workspace.repository)
     real = (each for each in spellings if os.path.exists(f"{workspace.repository.top}/{each}"))
@@ -92,15 +118,15 @@ def _at_most(what: str, values: Sequence[Any]) -> Sequence[Any]:
     return values
 
 
-def listing(
+def list_tasks(
     workspace: Workspace,
     status: str | None,
     session: str | None,
     limit: int | None,
     *,
-    everything: bool,
-    ready: bool,
-) -> Json:
+    everything: bool = False,
+    ready: bool = False,
+) -> results.TaskList:
     status = fields.optional_choice("status", status, TASK_STATUSES)
     most = None if limit is None else fields.whole_number("limit", limit, 0)
     name = session_name(session)
@@ -111,120 +137,128 @@ def listing(
     with board.ledger.store.read_transaction():
         tasks = board.ready() if ready else board.ledger.all(Task, status=stored)
         if name:
-            within = attendance_of(workspace).find(name).uid
+            within = session_book(workspace).find(name).uid
             tasks = [task for task in tasks if task.within == within]
         tasks = [task for task in tasks if status in (None, status_of(task))]
         data = views.tasks(board, tasks[:most])
     return {"data": data, "total": len(tasks), "meta": workspace.meta()}
 
 
-def show(workspace: Workspace, reference: object, *, verify: bool) -> Json:
-    from robo_memory.operations.evidence.verify import look_again, status_now
-
+def show(workspace: Workspace, reference: object, *, verify: bool) -> results.TaskDetails:
     board = Board(ledger_of(workspace))
     task = board.find(reference)
-    proofs = board.ledger.all(TaskEvidence, within=task.uid)
+    items = board.ledger.all(TaskEvidence, within=task.uid)
     if verify:
-        made = look_again(workspace, [each.evidence for each in proofs])
+        made = look_again(workspace, [each.evidence for each in items])
         checks = [{"status": each.status, **each.findings} if each else {} for each in made]
     else:
-        checks = [{"status": status_now(workspace, each.evidence)} for each in proofs]
-    evidence = [views.proof(each) | check for each, check in zip(proofs, checks, strict=True)]
-    return views.task(board, task) | {
+        checks = [{"status": status_now(workspace, each.evidence)} for each in items]
+    evidence = [views.evidence(each, check) for each, check in zip(items, checks, strict=True)]
+    return {
+        **views.task(board, task),
         "children": [each.number for each in _children(board, task)],
         "evidence": evidence,
         "memories": _cited(workspace, task),
-        "history": list(map(views.action, board.ledger.history(task))),
+        "history": list(map(views.history_entry, board.ledger.history(task))),
     }
 
 
 def claim(
     workspace: Workspace, reference: object, lease: object, session: str | None, revision: object
-) -> Json:
+) -> results.LeasedTask:
     seconds = seconds_in("the lease", lease, workspace.warn)
     with _changing(workspace) as board:
-        wanted = _next(workspace, board, session) if reference is None else reference
+        wanted = _first_ready(workspace, board, session) if reference is None else reference
         task = board.claim(board.find(wanted, revision), seconds)
-        return views.task(board, task) | {"token": task.token}
+        assert task.token
+        return {**views.task(board, task), "token": task.token}
 
 
-def _next(workspace: Workspace, board: Board, session: str | None) -> int:
+def _first_ready(workspace: Workspace, board: Board, session: str | None) -> int:
     name = session_name(session)
-    within = attendance_of(workspace).find(name).uid if name else None
+    within = session_book(workspace).find(name).uid if name else None
     for task in board.ready():
         if within in (None, task.within):
             return task.number
     raise NotFoundError("no task is ready", "`roco task list` shows what the others wait on")
 
 
-def briefing(workspace: Workspace, claimed: Json) -> Json:
-    """What its claimant should know. The task is theirs by now, so nothing here may fail."""
+def with_context(workspace: Workspace, claimed: results.LeasedTask) -> results.ClaimedTask:
+    """Add what the claimant should know. The task is theirs by now, so nothing here may fail."""
     try:
-        return _briefing(workspace, claimed)
+        return _with_context(workspace, claimed)
     except RoboCortexError as error:
         workspace.warn(f"its memories could not be looked up: {error.message}")
-        return {"memories": [], "after": []}
+        return {**claimed, "memories": [], "after": []}
 
 
-def _briefing(workspace: Workspace, claimed: Json) -> Json:
-    from robo_memory.operations.retrieve import Request, retrieve
-
+def _with_context(workspace: Workspace, claimed: results.LeasedTask) -> results.ClaimedTask:
     board = Board(ledger_of(workspace))
     task = board.find(claimed["id"])
     if task.token != claimed["token"] or status_of(task) != "claimed":
         workspace.warn("the lease of that earlier claim has ended; claim again under a new id")
-    memories = _cited(workspace, task)
+    memories: list[results.CitedMemory | results.RetrievedMemory] = [*_cited(workspace, task)]
     with suppress(ValidationError):  # a title with no word to search for
         words = f"{task.title} {task.details or ''}"
         paths = [os.path.join(workspace.repository.top, path) for path in task.paths]
-        budgets, known = (_RECALLED_ITEMS, _RECALLED_TOKENS), [each["id"] for each in memories]
-        request = Request(words, paths, *budgets, False, False, False, known, may_wait=False)
-        memories += map(dict, retrieve(workspace, request)["data"])
+        request = Request(
+            words,
+            paths,
+            budget_items=_RECALLED_ITEMS,
+            budget_tokens=_RECALLED_TOKENS,
+            exclude=[each["id"] for each in memories],
+            may_wait=False,
+        )
+        memories += retrieve(workspace, request)["data"]
     before = board.ledger.all(Task, number=task.depends_on)
     return {
+        **claimed,
         "memories": memories,
         "after": [{"id": each.number, "title": each.title, "note": each.note} for each in before],
     }
 
 
-def _cited(workspace: Workspace, task: Task) -> list[Json]:
-    from robo_memory.operations.list import rows
-
+def _cited(workspace: Workspace, task: Task) -> list[results.CitedMemory]:
     found = [
         (store, memory.id)
         for store in workspace.stores()
         for uid in task.cites
         for memory in store.memories.with_uid_prefix(uid, limit=1)
     ]
-    return [row | {"cited": True} for _, row in rows(workspace, found)]
+    return [{**row, "cited": True} for _, row in rows(workspace, found)]
 
 
-def renew(workspace: Workspace, reference: object, token: str, lease: object) -> Json:
+def renew(workspace: Workspace, reference: object, token: str, lease: object) -> results.Task:
     seconds = None if lease is None else seconds_in("the lease", lease, workspace.warn)
     with _changing(workspace) as board:
         return views.task(board, board.renew(board.held(reference, token), seconds))
 
 
-def let_go(
-    workspace: Workspace, reference: object, token: str, action: str, note: object, revision: object
-) -> Json:
+def end_lease(
+    workspace: Workspace,
+    reference: object,
+    token: str,
+    action: LeaseEnding,
+    note: object,
+    revision: object,
+) -> results.Task:
     check = fields.text if action == "released" else fields.required_text
-    said = check("summary" if action == "done" else "reason", note)
+    checked = check("summary" if action == "done" else "reason", note)
     with _changing(workspace) as board:
-        task = board.let_go(board.held(reference, token, revision), action, said)
+        task = board.end_lease(board.held(reference, token, revision), action, checked)
         left = [each.number for each in _children(board, task) if each.status in UNFINISHED]
         if left and action == "done":
             workspace.warn(f"some of its subtasks are unfinished: {', '.join(map(str, left))}")
         return views.task(board, task)
 
 
-def reopen(workspace: Workspace, reference: object, reason: str, revision: object) -> Json:
+def reopen(workspace: Workspace, reference: object, reason: str, revision: object) -> results.Task:
     reason = fields.required_text("reason", reason)
     with _changing(workspace) as board:
         return views.task(board, board.reopen(board.find(reference, revision), reason))
 
 
-def cancel(workspace: Workspace, reference: object, reason: str, revision: object) -> Json:
+def cancel(workspace: Workspace, reference: object, reason: str, revision: object) -> results.Task:
     reason = fields.required_text("reason", reason)
     with _changing(workspace) as board:
         task = board.cancel(board.find(reference, revision), reason)
@@ -235,12 +269,9 @@ def cancel(workspace: Workspace, reference: object, reason: str, revision: objec
 
 
 def attach_evidence(
-    workspace: Workspace, reference: object, token: str, given: Mapping[str, Any]
-) -> Json:
-    from robo_memory.operations.evidence.add import NewEvidence, checked_evidence
-
-    new = NewEvidence._make(map(given.get, NewEvidence._fields))
-    return _prove(workspace, reference, token, checked_evidence(workspace, "repo", new))
+    workspace: Workspace, reference: object, token: str, new: NewEvidence
+) -> results.AttachedTaskEvidence:
+    return _add_evidence(workspace, reference, token, checked_evidence(workspace, "repo", new))
 
 
 def run_evidence(
@@ -250,21 +281,21 @@ def run_evidence(
     argv: Sequence[str],
     description: str | None,
     timeout: int,
-) -> Json:
-    from robo_memory.operations.evidence.run import run_as_evidence
-
+) -> results.AttachedTaskEvidence:
     Board(ledger_of(workspace)).held(reference, token)
     evidence, *_ = run_as_evidence(workspace, argv, description, timeout, {})
-    return _prove(workspace, reference, token, evidence)
+    return _add_evidence(workspace, reference, token, evidence)
 
 
-def _prove(workspace: Workspace, reference: object, token: str, evidence: Json) -> Json:
+def _add_evidence(
+    workspace: Workspace, reference: object, token: str, evidence: Json
+) -> results.AttachedTaskEvidence:
     with _changing(workspace) as board:
         task = board.held(reference, token)
-        holders = Ledger(board.ledger.store, task.owner or workspace.actor)
-        proof = holders.add(TaskEvidence, "added", within=task.uid, evidence=evidence)
-        task = holders.change(task, "backed")
-        return {"task_id": task.number, "revision": task.trail.revision} | views.proof(proof)
+        as_owner = Ledger(board.ledger.store, task.owner or workspace.actor)
+        item = as_owner.add(TaskEvidence, "added", within=task.uid, evidence=evidence)
+        task = as_owner.change(task, "backed")
+        return {"task_id": task.number, "revision": task.trail.revision, **views.evidence(item, {})}
 
 
 def _children(board: Board, task: Task) -> list[Task]:

@@ -56,7 +56,3 @@ def lines(records: object) -> list[Line]:
         if not isinstance(record, Mapping):
             raise _wrong_type("a record", record, "a mapping")
     return [Line(number, dict(record)) for number, record in enumerate(given, 1)]
-
-
-def by_name(scope: dict[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in scope.items() if name != "self"}

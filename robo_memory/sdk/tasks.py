@@ -2,14 +2,19 @@
 
 from collections.abc import Sequence
 
-from robo_memory.model.types import Json
+from robo_memory import results
+from robo_memory.model import defaults
 from robo_memory.operations import task as tasks
+from robo_memory.operations.evidence.add import NewEvidence
 from robo_memory.sdk import arguments
-from robo_memory.sdk.arguments import Id, by_name
+from robo_memory.sdk.arguments import Id
+from robo_memory.work.board import LeaseEnding
 from robo_memory.workspace.runner import Call, Runner
 
 
 class Tasks:
+    """A task is a part of a job. Its holder writes to it with the token of a lease."""
+
     def __init__(self, runner: Runner) -> None:
         self._runner = runner
 
@@ -25,15 +30,18 @@ class Tasks:
         paths: Sequence[str] = (),
         session: str | None = None,
         operation_id: str | None = None,
-    ) -> Json:
-        """Add a task. One with the same key and definition is returned instead."""
-        given = by_name(locals()) | {
-            "depends_on": arguments.many("depends_on", depends_on),
-            "cites": arguments.many("cites", cites),
-            "paths": arguments.paths(paths),
-        }
-        call = Call(operation_id, "add", given)
-        return self._runner.run_once(call, tasks.add, given)
+    ) -> results.AddedTask:
+        """Add a task called `title`, or return the one that has the same `key` and definition.
+
+        It is a part of `parent` and of `session`, and waits for the tasks in `depends_on`. Its
+        claimant is given the `details`, the memories in `cites`, and those about `paths`.
+        Raises `ConflictError` if the key belongs to a task that was defined otherwise.
+        """
+        depends_on, cites = arguments.many("depends_on", depends_on), arguments.many("cites", cites)
+        paths = arguments.paths(paths)
+        new = tasks.NewTask(title, key, parent, depends_on, details, cites, paths, session)
+        call = Call(operation_id, "add", new._asdict() | {"operation_id": operation_id})
+        return self._runner.run_once(call, tasks.add, new)
 
     def edit(
         self,
@@ -46,58 +54,74 @@ class Tasks:
         drop_dependencies: Sequence[Id] = (),
         expected_revision: int | None = None,
         operation_id: str | None = None,
-    ) -> Json:
-        given = {
-            "title": title,
-            "drop_dependencies": arguments.many("drop_dependencies", drop_dependencies),
-            "details": details,
-            "cites": None if cites is None else arguments.many("cites", cites),
-            "paths": None if paths is None else arguments.paths(paths),
-        }
-        call = Call(operation_id, "edit", id, given, expected_revision)
-        return self._runner.run_once(call, tasks.edit, id, given, expected_revision)
+    ) -> results.Task:
+        """Replace the `title`, `details`, `cites` or `paths` of task `id`.
 
-    def get(self, id: Id, *, verify: bool = False) -> Json:
-        """One task, with its evidence, the memories that it cites, and its history.
+        It no longer waits for the tasks in `drop_dependencies`.
+        Raises `IllegalTransitionError` if it is done or cancelled.
+        """
+        dropped = arguments.many("drop_dependencies", drop_dependencies)
+        cites = None if cites is None else arguments.many("cites", cites)
+        paths = None if paths is None else arguments.paths(paths)
+        new = tasks.TaskEdit(title, details, cites, paths, dropped)
+        call = Call(operation_id, "edit", id, new._asdict(), expected_revision)
+        return self._runner.run_once(call, tasks.edit, id, new, expected_revision)
+
+    def get(self, id: Id, *, verify: bool = False) -> results.TaskDetails:
+        """Return task `id` with its evidence, the memories that it cites, and its history.
 
         With `verify`, forges and trackers are asked about the evidence too.
+        Raises `NotFoundError` if there is no such task.
         """
         return self._runner.run(tasks.show, id, verify=verify)
 
     def list(
         self,
         *,
-        status: str | None = None,
+        status: results.TaskStatus | None = None,
         session: str | None = None,
         all: bool = False,
         limit: int | None = None,
-    ) -> Json:
-        """By default, those that are unfinished."""
-        return self._runner.run(tasks.listing, status, session, limit, everything=all, ready=False)
+    ) -> results.TaskList:
+        """List up to `limit` tasks: the unfinished ones, those with a `status`, or `all`.
 
-    def ready(self, *, session: str | None = None, limit: int | None = None) -> Json:
-        """Those that can be claimed now, oldest first."""
-        return self._runner.run(tasks.listing, None, session, limit, everything=False, ready=True)
+        Raises `NotFoundError` if `session`, which narrows the list, does not exist.
+        """
+        return self._runner.run(tasks.list_tasks, status, session, limit, everything=all)
+
+    def ready(self, *, session: str | None = None, limit: int | None = None) -> results.TaskList:
+        """List up to `limit` tasks that can be claimed now, oldest first.
+
+        Raises `NotFoundError` if `session`, which narrows the list, does not exist.
+        """
+        return self._runner.run(tasks.list_tasks, None, session, limit, ready=True)
 
     def claim(
         self,
         id: Id | None = None,
         *,
-        lease: str | int = "15m",
+        lease: str | int = defaults.LEASE,
         session: str | None = None,
         expected_revision: int | None = None,
         operation_id: str | None = None,
-    ) -> Json:
-        """Take a task, or the first that is ready. The result has its `token` and `memories`."""
+    ) -> results.ClaimedTask:
+        """Take task `id`, or the first that is ready in `session`, for the length of `lease`.
+
+        Raises `LeaseError` if it is held, `IllegalTransitionError` if it is not ready, and
+        `NotFoundError` if none is.
+        """
         call = Call(operation_id, "claim", id, lease, session, expected_revision)
         claimed = self._runner.run_once(call, tasks.claim, id, lease, session, expected_revision)
         with self._runner.open() as workspace:
-            return claimed | tasks.briefing(workspace, claimed)
+            return tasks.with_context(workspace, claimed)
 
     def renew(
         self, id: Id, token: str, *, lease: str | int | None = None, operation_id: str | None = None
-    ) -> Json:
-        """Start the lease again from now."""
+    ) -> results.Task:
+        """Start the lease of `token` on task `id` again from now, with `lease` as a new length.
+
+        Raises `LeaseError` unless the token holds the task.
+        """
         call = Call(operation_id, "renew", id, token, lease)
         return self._runner.run_once(call, tasks.renew, id, token, lease)
 
@@ -109,10 +133,12 @@ class Tasks:
         *,
         expected_revision: int | None = None,
         operation_id: str | None = None,
-    ) -> Json:
-        change = "released", reason, expected_revision
-        call = Call(operation_id, "let_go", id, token, *change)
-        return self._runner.run_once(call, tasks.let_go, id, token, *change)
+    ) -> results.Task:
+        """Give back task `id`, which `token` holds, with an optional `reason`.
+
+        Raises `LeaseError` unless the token holds the task.
+        """
+        return self._end_lease(id, token, "released", reason, expected_revision, operation_id)
 
     def block(
         self,
@@ -122,10 +148,12 @@ class Tasks:
         *,
         expected_revision: int | None = None,
         operation_id: str | None = None,
-    ) -> Json:
-        change = "blocked", reason, expected_revision
-        call = Call(operation_id, "let_go", id, token, *change)
-        return self._runner.run_once(call, tasks.let_go, id, token, *change)
+    ) -> results.Task:
+        """Mark task `id`, which `token` holds, as unable to go on for a `reason`.
+
+        Raises `LeaseError` unless the token holds the task.
+        """
+        return self._end_lease(id, token, "blocked", reason, expected_revision, operation_id)
 
     def done(
         self,
@@ -135,10 +163,12 @@ class Tasks:
         *,
         expected_revision: int | None = None,
         operation_id: str | None = None,
-    ) -> Json:
-        change = "done", summary, expected_revision
-        call = Call(operation_id, "let_go", id, token, *change)
-        return self._runner.run_once(call, tasks.let_go, id, token, *change)
+    ) -> results.Task:
+        """Finish task `id`, which `token` holds, with a `summary` of what was done.
+
+        Raises `LeaseError` unless the token holds the task.
+        """
+        return self._end_lease(id, token, "done", summary, expected_revision, operation_id)
 
     def reopen(
         self,
@@ -147,7 +177,11 @@ class Tasks:
         *,
         expected_revision: int | None = None,
         operation_id: str | None = None,
-    ) -> Json:
+    ) -> results.Task:
+        """Make task `id` open again, for a `reason`.
+
+        Raises `IllegalTransitionError` unless it is blocked, done or cancelled.
+        """
         call = Call(operation_id, "reopen", id, reason, expected_revision)
         return self._runner.run_once(call, tasks.reopen, id, reason, expected_revision)
 
@@ -158,8 +192,11 @@ class Tasks:
         *,
         expected_revision: int | None = None,
         operation_id: str | None = None,
-    ) -> Json:
-        """Give a task up. Whoever holds it loses the lease."""
+    ) -> results.Task:
+        """Give task `id` up, for a `reason`. Whoever holds it loses the lease.
+
+        Raises `IllegalTransitionError` if it is done or cancelled already.
+        """
         call = Call(operation_id, "cancel", id, reason, expected_revision)
         return self._runner.run_once(call, tasks.cancel, id, reason, expected_revision)
 
@@ -167,18 +204,23 @@ class Tasks:
         self,
         id: Id,
         token: str,
-        kind: str,
+        kind: results.EvidenceKind,
         description: str,
         *,
         command: str | None = None,
         expected_outcome: str | None = None,
         ref: str | None = None,
         operation_id: str | None = None,
-    ) -> Json:
-        """It is checked as a memory's evidence is."""
-        given = by_name(locals())
-        call = Call(operation_id, "attach_evidence", id, token, given)
-        return self._runner.run_once(call, tasks.attach_evidence, id, token, given)
+    ) -> results.AttachedTaskEvidence:
+        """Back task `id`, which `token` holds, with evidence of a `kind` and a `description`.
+
+        `ref` is checked as it is for a memory. `command` and `expected_outcome` are only stored.
+        Raises `LeaseError` unless the token holds the task.
+        """
+        new = NewEvidence(kind, description, command, expected_outcome, ref)
+        layout = new._asdict() | {"id": id, "token": token, "operation_id": operation_id}
+        call = Call(operation_id, "attach_evidence", id, token, layout)
+        return self._runner.run_once(call, tasks.attach_evidence, id, token, new)
 
     def run_evidence(
         self,
@@ -187,11 +229,27 @@ class Tasks:
         argv: Sequence[str],
         *,
         description: str | None = None,
-        timeout: int = 600,
+        timeout: int = defaults.COMMAND_SECONDS,
         operation_id: str | None = None,
-    ) -> Json:
-        """Run a command, with no shell, and keep its result. The lease must outlast it."""
+    ) -> results.AttachedTaskEvidence:
+        """Run `argv`, with no shell, and keep its result as evidence for task `id`.
+
+        It is stopped after `timeout` seconds. The `description` defaults to the command.
+        Raises `LeaseError` unless `token` holds the task both before and after the run.
+        """
         call = Call(operation_id, "run_evidence", id, token, argv, description, timeout)
         return self._runner.run_once(
             call, tasks.run_evidence, id, token, argv, description, timeout
         )
+
+    def _end_lease(
+        self,
+        id: Id,
+        token: str,
+        action: LeaseEnding,
+        note: str | None,
+        revision: int | None,
+        operation_id: str | None,
+    ) -> results.Task:
+        call = Call(operation_id, "let_go", id, token, action, note, revision)
+        return self._runner.run_once(call, tasks.end_lease, id, token, action, note, revision)

@@ -1,4 +1,4 @@
-"""The projection of sessions and tasks."""
+"""This table holds the present state of each session and task, as its events give it."""
 
 import json
 from collections.abc import Iterable, Sequence
@@ -6,7 +6,7 @@ from typing import Any
 
 from robo_memory.model.events import Event, is_work
 from robo_memory.model.types import Json
-from robo_memory.model.work import advanced, family_of
+from robo_memory.model.work import apply_event
 from robo_memory.store.database import LIST, Database, Row, listed
 
 _INDEXED = ("number", "within", "name", "status")
@@ -24,7 +24,7 @@ class Work:
         return int(highest or 0) + 1
 
     def select(self, family: str, **wanted: Any) -> list[Json]:
-        """Oldest first. Each key is a column, and a list or a tuple allows any of its values."""
+        """Return stored states, oldest first. A list or a tuple allows any of its values."""
         clauses, values = ["family = ?"], [family]
         for column, value in wanted.items():
             assert column == "uid" or column in _INDEXED
@@ -48,7 +48,7 @@ class Work:
         self._database.run("UPDATE tally SET work_clock = max(work_clock, ?)", latest)
 
     def is_current(self, events: Iterable[Event]) -> bool:
-        """Whether the table is just what all of the store's events give."""
+        """Tell whether the table is just what all of the store's events give."""
         rows = _rows(filter(is_work, events), {})
         return set(rows) == set(self._database.rows("SELECT * FROM work"))
 
@@ -56,8 +56,8 @@ class Work:
 def _rows(events: Iterable[Event], states: dict[str, Json]) -> list[Row]:
     families = {}
     for event in events:
-        states[event.uid] = advanced(states.get(event.uid), event)
-        families[event.uid] = family_of(event)
+        states[event.uid] = apply_event(states.get(event.uid, {}), event)
+        families[event.uid] = event.kind.partition("_")[0]
     return [
         (uid, family, *map(states[uid].get, _INDEXED), json.dumps(states[uid]))
         for uid, family in families.items()

@@ -1,1 +1,1 @@
-"""Several agents on one job: sessions, artifacts, tasks and leases."""
+"""Several agents share one job through sessions, artifacts, tasks and leases."""

@@ -1,8 +1,9 @@
-"""Tasks, and the leases under which one agent at a time works on each."""
+"""One agent at a time works on a task, under a lease."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from typing import Literal, NamedTuple
 
 from robo_memory.errors import (
     ConflictError,
@@ -14,14 +15,24 @@ from robo_memory.errors import (
 from robo_memory.model import fields
 from robo_memory.model.lifecycle import expect_revision
 from robo_memory.model.times import in_seconds, now
-from robo_memory.model.types import Json
+from robo_memory.model.vocabulary import TaskStatus
 from robo_memory.model.work import UNFINISHED, Task
 from robo_memory.work.ledger import Ledger
 
+LeaseEnding = Literal["released", "blocked", "done"]
 _NO_LEASE = {"token": None, "expires_at": None}
 
 
-def status_of(task: Task) -> str:
+class TaskDefinition(NamedTuple):
+    details: str | None
+    title: str
+    cites: list[str]
+    paths: list[str]
+    parent: int | None
+    depends_on: list[int]
+
+
+def status_of(task: Task) -> TaskStatus:
     return "open" if has_expired(task) else task.status
 
 
@@ -39,7 +50,7 @@ class Board:
             raise NotFoundError(f"there is no task {number}", "`roco task list --all` shows them")
         if expected_revision is not None:
             history = self.ledger.history(task)
-            expect_revision(f"task {number}", expected_revision, history, _showing(task))
+            expect_revision(f"task {number}", expected_revision, history, _show_command(task))
         return task
 
     def waiting_on(self, tasks: Sequence[Task], as_of: int | None = None) -> dict[int, list[int]]:
@@ -55,14 +66,17 @@ class Board:
         waiting = self.waiting_on(free)
         return [task for task in free if not waiting[task.number]]
 
-    def add(self, key: str | None, session: str | None, definition: Json) -> tuple[Task, bool]:
-        """The task, and whether it is new."""
+    def add(
+        self, key: str | None, session: str | None, wanted: TaskDefinition
+    ) -> tuple[Task, bool]:
+        """Return the task, and whether it is new."""
+        definition = wanted._asdict()
         if earlier := self.ledger.one(Task, name=key) if key else None:
-            first = self.ledger.as_of(earlier, earlier.trail.born)._asdict()
+            first = self.ledger.as_of(earlier, earlier.trail.created_clock)._asdict()
             if differing := [name for name in definition if definition[name] != first[name]]:
                 raise ConflictError(
                     f"task {earlier.number} has that key, and differs in {', '.join(differing)}",
-                    f"choose another key, or see it with `{_showing(earlier)}`",
+                    f"choose another key, or see it with `{_show_command(earlier)}`",
                 )
             return earlier, False
         place = {"number": self.ledger.next_task_number(), "within": session, "name": key}
@@ -73,11 +87,11 @@ class Board:
             is_own = task.owner == self.ledger.actor
             raise LeaseError(
                 f"task {task.number} is claimed by {task.owner} until {task.expires_at}",
-                "that is your name: use its token, or repeat the claim's --operation-id to get it"
+                "that is your name: use its token, or repeat the claim's operation id to get it"
                 if is_own
                 else "take another from `roco task ready`, or wait until the lease runs out",
             )
-        _expect(task, ("open",), "claimed")
+        _require_status(task, ("open",), "claimed")
         if waiting := self.waiting_on([task])[task.number]:
             remedy = "finish those first; `roco task ready` lists what can be claimed"
             if dead := self.ledger.one(Task, number=waiting, status="cancelled"):
@@ -99,7 +113,7 @@ class Board:
         )
 
     def held(self, reference: object, token: object, expected_revision: object = None) -> Task:
-        """The task, if the token is that of its running lease."""
+        """Return the task, if the token is that of its running lease."""
         if not token:
             raise ValidationError("there is no token", "give the one that `task claim` returned")
         task = self.find(reference)
@@ -121,30 +135,29 @@ class Board:
         lease = {"lease_seconds": seconds, "expires_at": in_seconds(seconds)}
         return self.ledger.change(task, "renewed", task.owner, **lease)
 
-    def let_go(self, task: Task, action: str, note: str | None) -> Task:
-        """Its holder has `released` it, `blocked` it or `done` it."""
+    def end_lease(self, task: Task, action: LeaseEnding, note: str | None) -> Task:
         status = "open" if action == "released" else action
         owner = task.owner if action == "done" else None
         changes = {"status": status, "owner": owner, "note": note, **_NO_LEASE}
         return self.ledger.change(task, action, task.owner, **changes)
 
     def reopen(self, task: Task, reason: str) -> Task:
-        _expect(task, ("blocked", "done", "cancelled"), "reopened")
+        _require_status(task, ("blocked", "done", "cancelled"), "reopened")
         return self.ledger.change(task, "reopened", status="open", owner=None, note=reason)
 
     def cancel(self, task: Task, reason: str) -> Task:
-        _expect(task, UNFINISHED, "cancelled")
+        _require_status(task, UNFINISHED, "cancelled")
         changes = {"status": "cancelled", "owner": None, "note": reason, **_NO_LEASE}
         return self.ledger.change(task, "cancelled", **changes)
 
-    def edit(self, task: Task, changes: Json) -> Task:
-        _expect(task, UNFINISHED, "edited")
+    def edit(self, task: Task, changes: Mapping[str, object]) -> Task:
+        _require_status(task, UNFINISHED, "edited")
         return self.ledger.change(task, "edited", **changes)
 
 
 @contextmanager
 def fences_kept(ledger: Ledger) -> Iterator[None]:
-    """Around a restore, which must not bring back a lease that was since taken over."""
+    """Keep a restore from bringing back a lease that was since taken over."""
     fences = {task.uid: task.fence for task in ledger.all(Task)}
     yield
     for task in ledger.all(Task):
@@ -153,14 +166,14 @@ def fences_kept(ledger: Ledger) -> Iterator[None]:
             ledger.change(task, "restored", fence=fences[task.uid], **freed, **_NO_LEASE)
 
 
-def _expect(task: Task, statuses: Sequence[str], action: str) -> None:
+def _require_status(task: Task, statuses: Sequence[str], action: str) -> None:
     if (status := status_of(task)) not in statuses:
         reopening = f'first run `roco task reopen {task.number} --reason "..."`'
         raise IllegalTransitionError(
             f"task {task.number} is {status} and cannot be {action}",
-            reopening if "open" in statuses else f"see it with `{_showing(task)}`",
+            reopening if "open" in statuses else f"see it with `{_show_command(task)}`",
         )
 
 
-def _showing(task: Task) -> str:
+def _show_command(task: Task) -> str:
     return f"roco task show {task.number}"

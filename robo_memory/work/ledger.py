@@ -1,20 +1,20 @@
-"""Reads and writes one actor's work items."""
+"""Sessions, tasks and what belongs to them are read and written here."""
 
 import os
 from functools import reduce
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from robo_memory.model.events import LOCAL, Event, is_work
 from robo_memory.model.times import now
 from robo_memory.model.types import Json
 from robo_memory.model.work import (
     Artifact,
+    AuditTrail,
     Participant,
     Session,
     Task,
     TaskEvidence,
-    Trail,
-    advanced,
+    apply_event,
 )
 from robo_memory.store.store import Store
 
@@ -30,7 +30,7 @@ _FAMILY = {
 
 
 class Ledger:
-    """Writing needs the store's transaction."""
+    """A ledger writes events in one actor's name. Writing needs the store's transaction."""
 
     def __init__(self, store: Store, actor: str) -> None:
         self.store, self.actor = store, actor
@@ -42,10 +42,10 @@ class Ledger:
     def next_task_number(self) -> int:
         return self._work.next_number(_FAMILY[Task])
 
-    def all(self, kind: type[Item], **wanted: Any) -> list[Item]:
+    def all(self, kind: type[Item], **wanted: object) -> list[Item]:
         return _items(kind, self._work.select(_FAMILY[kind], **wanted))
 
-    def one(self, kind: type[Item], **wanted: Any) -> Item | None:
+    def one(self, kind: type[Item], **wanted: object) -> Item | None:
         return next(iter(self.all(kind, **wanted)), None)
 
     def add(self, kind: type[Item], action: str, /, **fields: object) -> Item:
@@ -59,11 +59,11 @@ class Ledger:
         return list(filter(is_work, self.store.log.history(item.uid)))
 
     def as_of(self, item: Item, clock: int) -> Item:
-        """As it was then. It existed already."""
-        if item.trail.changed <= clock:
+        """Return the item as it was at `clock`, when it must have existed."""
+        if item.trail.updated_clock <= clock:
             return item
         events = [event for event in self.history(item) if event.clock <= clock]
-        return _items(type(item), [reduce(advanced, events[1:], advanced(None, events[0]))])[0]
+        return _items(type(item), [reduce(apply_event, events, Json())])[0]
 
     def _write(self, kind: type[Item], uid: str, action: str, fields: Json, actor: str) -> Item:
         identity = os.urandom(12).hex(), uid, f"{_FAMILY[kind]}_{action}"
@@ -73,11 +73,12 @@ class Ledger:
 
 
 def _items(kind: type[Item], states: list[Json]) -> list[Item]:
-    """Without fields of a later release, and without an item whose first event has been lost."""
+    """Build items, without the fields of a later release or an item that lost its first event."""
     known = set(kind._fields)
     needed = known - kind._field_defaults.keys()
     found: list[Json] = [
-        {name: state[name] for name in known & state.keys()} | {"trail": Trail(*state["trail"])}
+        {name: state[name] for name in known & state.keys()}
+        | {"trail": AuditTrail(*state["trail"])}
         for state in states
         if needed <= state.keys()
     ]

@@ -1,4 +1,4 @@
-"""A session as it stood at one moment, for an agent to read page by page.
+"""A snapshot is a session as it stood at one moment, which an agent reads page by page.
 
 Events are immutable, so a snapshot is only a reading of the clock, and reading one writes nothing.
 Cursors are signed: the only way to the last of them, which a checkpoint needs, is through every
@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from robo_memory.errors import ValidationError
 from robo_memory.model.events import Event
-from robo_memory.model.work import ARTIFACT_KINDS, UNFINISHED, Artifact, Session, Task
+from robo_memory.model.vocabulary import ARTIFACT_KINDS
+from robo_memory.model.work import UNFINISHED, Artifact, Session, Task
 from robo_memory.work.sessions import SessionBook
 
 READ_TO_THE_END = -1
@@ -22,7 +23,7 @@ class Position(NamedTuple):
     offset: int
 
 
-class Happening(NamedTuple):
+class ItemChange(NamedTuple):
     item: Artifact | Task
     revision: int
     event: Event
@@ -37,12 +38,12 @@ class Snapshot:
         tasks = [*ledger.all(Task, within=session.uid), *ledger.all(Task, within=None)]
         tasks = [ledger.as_of(each, clock) for each in tasks if self._existed(each)]
         self.tasks = sorted(filter(self._belongs, tasks), key=lambda task: task.number)
+        self._items: list[Artifact | Task] = [*self.artifacts, *self.tasks]
 
-    def happenings(self, since: int) -> list[Happening]:
-        items: list[Artifact | Task] = [*self.artifacts, *self.tasks]
-        changed = {item.uid: item for item in items if item.trail.changed > since}
+    def changes(self, since: int) -> list[ItemChange]:
+        changed = {item.uid: item for item in self._items if item.trail.updated_clock > since}
         found = [
-            Happening(changed[uid], revision, event)
+            ItemChange(changed[uid], revision, event)
             for uid, history in self._ledger.store.log.histories(changed).items()
             for revision, event in enumerate(history, 1)
             if since < event.clock <= self._clock and event.kind != "task_renewed"
@@ -51,26 +52,25 @@ class Snapshot:
 
     def never_recorded(self) -> list[str]:
         recorded = {artifact.kind for artifact in self.artifacts}
-        missing = [kind for kind in ARTIFACT_KINDS if kind not in recorded]
+        missing: list[str] = [kind for kind in ARTIFACT_KINDS if kind not in recorded]
         return missing if self.tasks else [*missing, "tasks"]
 
     def cursor(self, position: Position) -> str:
         # A restore can turn the clock back, and the same reading then stands for other changes.
-        items: list[Artifact | Task] = [*self.artifacts, *self.tasks]
-        seen = repr([*self._reader, *position, *((each.uid, *each.trail) for each in items)])
+        seen = repr([*self._reader, *position, *((each.uid, *each.trail) for each in self._items)])
         signature = hmac.digest(self._session.secret.encode(), seen.encode(), "sha256").hex()
         return f"c{'_'.join(map(str, position))}_{signature[:16]}"
 
     def _existed(self, item: Artifact | Task) -> bool:
-        return item.trail.born <= self._clock
+        return item.trail.created_clock <= self._clock
 
     def _belongs(self, task: Task) -> bool:
         """Tasks of no session are everyone's, unless they were finished before this one began."""
-        is_current = task.status in UNFINISHED or task.trail.changed > self._session.trail.born
-        return task.within is not None or is_current
+        is_recent = task.trail.updated_clock > self._session.trail.created_clock
+        return task.within is not None or task.status in UNFINISHED or is_recent
 
 
-def reopened(reader: SessionBook, session: Session, cursor: str) -> tuple[Snapshot, Position]:
+def from_cursor(reader: SessionBook, session: Session, cursor: str) -> tuple[Snapshot, Position]:
     *numbers, _ = cursor.removeprefix("c").split("_")
     if len(numbers) == 3 and all(n.removeprefix("-").isdecimal() and len(n) < 19 for n in numbers):
         position = Position(*map(int, numbers))
@@ -79,5 +79,5 @@ def reopened(reader: SessionBook, session: Session, cursor: str) -> tuple[Snapsh
             return snapshot, position
     raise ValidationError(
         f"that was not given to {reader.ledger.actor} in this worktree for session {session.name}",
-        "check --actor and --session, or start again with `roco session resume`",
+        "check actor and session, or start again with `roco session resume`",
     )

@@ -1,29 +1,30 @@
-"""The JSON forms of sessions and tasks. Their keys are public, and none of them is a token."""
+"""These functions build the results for sessions and tasks. None of them shows a token."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
+from typing import cast
+
+from robo_memory import results
 from robo_memory.model.events import Event
 from robo_memory.model.types import Json
 from robo_memory.model.work import Artifact, Session, Task, TaskEvidence
 from robo_memory.work.board import Board, has_expired, status_of
+from robo_memory.work.resuming import ItemChange
 from robo_memory.work.sessions import SessionBook
 
-if TYPE_CHECKING:
-    from robo_memory.work.resuming import Happening
 
-
-def session(attendance: SessionBook, found: Session) -> Json:
+def session(book: SessionBook, found: Session) -> results.Session:
     return {
         "session": found.name,
         "status": found.status,
         "started_by": found.trail.created_by,
         "started_at": found.trail.created_at,
-        "present": [seat.name for seat in attendance.present(found) if found.status == "open"],
+        "present": [each.name for each in book.present(found) if found.status == "open"],
     }
 
 
-def artifact(found: Artifact) -> Json:
+def artifact(found: Artifact) -> results.Artifact:
     return {
         "name": found.name,
         "kind": found.kind,
@@ -35,15 +36,15 @@ def artifact(found: Artifact) -> Json:
     }
 
 
-def task(board: Board, found: Task) -> Json:
+def task(board: Board, found: Task) -> results.Task:
     return tasks(board, [found])[0]
 
 
-def tasks(board: Board, found: Sequence[Task], as_of: int | None = None) -> list[Json]:
+def tasks(board: Board, found: Sequence[Task], as_of: int | None = None) -> list[results.Task]:
     waiting = board.waiting_on(found, as_of)
     owners = board.ledger.all(Session, uid=list({each.within for each in found if each.within}))
     names: dict[str | None, str] = {each.uid: each.name for each in owners}
-    return [
+    rows: list[results.Task] = [
         {
             "id": each.number,
             "title": each.title,
@@ -61,29 +62,34 @@ def tasks(board: Board, found: Sequence[Task], as_of: int | None = None) -> list
             "details": each.details,
             "paths": each.paths,
         }
-        | ({"lease_lost_by": each.owner} if has_expired(each) else {})
         for each in found
     ]
+    for row, each in zip(rows, found, strict=True):
+        if has_expired(each):
+            row["lease_lost_by"] = each.owner
+    return rows
 
 
-def proof(found: TaskEvidence) -> Json:
-    evidence = dict(found.evidence)
-    facts, content = evidence.pop("facts", {}), evidence.pop("content", None)
+def evidence(found: TaskEvidence, check: Mapping[str, object]) -> results.TaskEvidence:
+    shown: Json = {"status": "unverified"} | found.evidence
+    facts, content = shown.pop("facts", {}), shown.pop("content", None)
     if "argv" in facts:
-        evidence |= {"exit_status": facts["exit_status"], "output": content}
+        shown |= {"exit_status": facts["exit_status"], "output": content}
     elif content:
-        evidence["cold_storage_content"] = content
+        shown["cold_storage_content"] = content
     if "run" in facts:
-        evidence["run"] = facts["run"]
-    return {"status": "unverified"} | evidence | {"by": found.trail.created_by}
+        shown["run"] = facts["run"]
+    return cast("results.TaskEvidence", shown | {"by": found.trail.created_by, **check})
 
 
-def action(event: Event) -> Json:
-    told = {"kind": event.kind.partition("_")[2], "actor": event.actor, "at": event.at}
-    return told | {key: event.payload[key] for key in ("fence", "note") if event.payload.get(key)}
+def history_entry(event: Event) -> results.WorkHistoryEntry:
+    entry = {"kind": event.kind.partition("_")[2], "actor": event.actor, "at": event.at}
+    entry |= {key: event.payload[key] for key in ("fence", "note") if event.payload.get(key)}
+    return cast("results.WorkHistoryEntry", entry)
 
 
-def happening(found: "Happening") -> Json:
-    item = found.item
-    subject = {"task": item.number} if isinstance(item, Task) else {"artifact": item.name}
-    return subject | {"revision": found.revision} | action(found.event)
+def change(found: ItemChange) -> results.TaskChange | results.ArtifactChange:
+    item, revision, event = found
+    if isinstance(item, Task):
+        return {"task": item.number, "revision": revision, **history_entry(event)}
+    return {"artifact": item.name, "revision": revision, **history_entry(event)}

@@ -1,10 +1,8 @@
-"""Keeps a repository and its databases open from one operation of a server to the next.
+"""A server keeps a repository and its databases open from one operation to the next.
 
 Each is used again only if the files that it was opened from are as they were left, so `git clean`,
 a repair or a new clone in the same place is seen as a fresh process would see it.
 """
-
-from __future__ import annotations
 
 import os
 import stat
@@ -22,7 +20,7 @@ _LONGEST_CHECKSUM = 32
 _Stamp = tuple[object, ...]
 
 
-class _KeptRepository(NamedTuple):
+class _CachedRepository(NamedTuple):
     repository: Repository
     layout: _Stamp
     index_file: _Stamp | None
@@ -30,30 +28,30 @@ class _KeptRepository(NamedTuple):
 
 class ConnectionCache(Opener):
     def __init__(self) -> None:
-        self._kept: _KeptRepository | None = None
+        self._cached: _CachedRepository | None = None
         self._opened: dict[str, object] = {}
         self._databases: dict[str, tuple[Database, _Stamp]] = {}
 
     def release(self) -> None:
-        if self._kept:
-            self._kept.repository.close()
-            self._kept = None
+        if self._cached:
+            self._cached.repository.close()
+            self._cached = None
         while self._databases:
             self._databases.popitem()[1][0].close()
 
     def open_repository(self, folder: str | None) -> Repository:
-        if self._kept and self._kept.repository.start == start_of(folder):
-            repository, layout, index = self._kept
+        if self._cached and self._cached.repository.start == start_of(folder):
+            repository, layout, index = self._cached
             index_now = _index_of(repository)
             with suppress(GitError):
                 if layout == _layout_of(repository) and repository.refresh(
                     is_same_index=index == index_now
                 ):
-                    self._kept = _KeptRepository(repository, layout, index_now)
+                    self._cached = _CachedRepository(repository, layout, index_now)
                     return repository
         self.release()
         repository = Repository(folder)
-        self._kept = _KeptRepository(repository, _layout_of(repository), _index_of(repository))
+        self._cached = _CachedRepository(repository, _layout_of(repository), _index_of(repository))
         return repository
 
     def close_repository(self, repository: Repository, *, is_sound: bool) -> None:
@@ -77,7 +75,7 @@ class ConnectionCache(Opener):
 
 
 def _layout_of(repository: Repository) -> _Stamp:
-    """All that tells git which repository a folder belongs to, and how to read it."""
+    """Stamp all that tells git which repository a folder belongs to, and how to read it."""
     folders = [repository.start]
     while len(folders[-1]) > len(repository.top):
         folders.append(os.path.dirname(folders[-1]))
@@ -86,7 +84,7 @@ def _layout_of(repository: Repository) -> _Stamp:
 
 
 def _index_of(repository: Repository) -> _Stamp | None:
-    """Two versions may have one size and time, but the file ends in its checksum."""
+    """Stamp the index with its closing checksum, since two versions may share a size and time."""
     path = repository.git.variable("GIT_INDEX_FILE") or os.path.join(repository.git_dir, "index")
     try:
         with open(os.path.join(repository.top, path), "rb", buffering=0) as file:

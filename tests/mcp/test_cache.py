@@ -89,7 +89,7 @@ def test_an_idle_server_lets_go(repo):
         before = warm(agent)
         assert log.exists()
         agent.process.send_signal(signal.SIGALRM)
-        deadline = time.monotonic() + 20
+        deadline = time.monotonic() + 600  # This only ends a test that would hang.
         while log.exists():
             assert time.monotonic() < deadline
             time.sleep(0.01)

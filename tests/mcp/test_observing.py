@@ -27,7 +27,13 @@ MESSAGES = [
 
 
 def serve(repo, *options, **env):
-    return repo.roco("mcp", *options, stdin="\n".join(map(json.dumps, MESSAGES)), env=env)
+    """Run a server that exports only as it ends, and then waits until it has."""
+    untimed = (
+        "from robo_memory.mcp import telemetry; "
+        "telemetry._EXPORT_EVERY_SECONDS = telemetry._CLOSE_TIMEOUT_SECONDS = 3600; sys.exit("
+    )
+    command = [*ROCO[:-1], ROCO[-1].replace("sys.exit(", untimed), "mcp", *options]
+    return repo.run(*command, stdin="\n".join(map(json.dumps, MESSAGES)), env=env)
 
 
 def test_logs_are_json_and_hold_no_text_or_path(repo):
@@ -50,7 +56,7 @@ def test_a_client_that_never_reads_the_logs_is_still_answered(repo):
         open(repo.root / "pings") as pings,
         subprocess.Popen([*ROCO, "mcp", "--log"], stdin=pings, **pipes) as server,
     ):
-        assert len(server.stdout.readlines()) == 5000 and server.wait(60) == 0
+        assert len(server.stdout.readlines()) == 5000 and server.wait() == 0
 
 
 def test_spans_and_counts_are_valid_otlp(repo):

@@ -11,8 +11,7 @@ from support.mcp_agent import STATELESS, exchange, fact, request
 
 from robo_memory.cli.console import as_failure
 from robo_memory.mcp.jsonrpc import MAX_LINE_BYTES, serve
-from robo_memory.mcp.server import Server
-from robo_memory.mcp.tool_sets import TOOL_SETS, offer_of
+from robo_memory.mcp.server import TOOL_SETS, Server, select_tools
 
 PING = request("ping", id="last")
 PONG = {"jsonrpc": "2.0", "id": "last", "result": {}}
@@ -168,7 +167,7 @@ def with_odd_bytes(chance, line):
 
 def served(lines, folder):
     replies = io.BytesIO()
-    server = Server(offer_of(TOOL_SETS), folder=str(folder), actor=None, as_failure=as_failure)
+    server = Server(select_tools(TOOL_SETS), folder=str(folder), actor=None, as_failure=as_failure)
     serve(io.BytesIO(b"\n".join([*lines, json.dumps(PING).encode()])), replies, server.handle)
     assert b"internal error" not in replies.getvalue()
     *answers, last = map(json.loads, replies.getvalue().splitlines())
@@ -197,7 +196,7 @@ def test_no_mangled_message_stops_the_server(home, seed):
 def test_no_odd_argument_is_an_internal_error(repo):
     repo.record("The batch size is 50", "scan.py")
     chance, lines = random.Random(0), []
-    for tool in offer_of(TOOL_SETS).tools:
+    for tool in select_tools(TOOL_SETS).tools:
         usual = {name: each.schema.get("enum", ["1"])[0] for name, each in tool.required.items()}
         for name in list(tool.listing(in_full=True)["inputSchema"]["properties"]) * 4:
             arguments = usual | {name: odd_value(chance)}

@@ -2,9 +2,9 @@
 
 import json
 import sys
-import time
 
 import pytest
+from support.teamwork import expire
 
 from robo_memory import (
     ConflictError,
@@ -58,8 +58,8 @@ def test_an_expired_lease_is_taken_over_and_its_token_writes_nothing(repo, tasks
     old = tasks.claim(1)
     with pytest.raises(LeaseError, match="claimed by ann"):
         other.tasks.claim(1)
-    tasks.renew(1, old["token"], lease="1s")
-    time.sleep(1)
+    assert tasks.renew(1, old["token"], lease="1d")["expires_at"] > old["expires_at"]
+    expire(tasks, 1, old["token"])
     assert tasks.ready()["data"][0]["lease_lost_by"] == "ann"
     with pytest.raises(LeaseError, match="ran out"):
         tasks.renew(1, old["token"])

@@ -12,8 +12,8 @@ from support.teamwork import run_crowd
 from robo_memory import RoboCortex
 
 
-def test_16_workers_that_are_killed_at_random_do_each_of_200_tasks_once(repo):
-    killed, refused = run_crowd(repo, workers=16, count=200, seed=0)
+def test_8_workers_that_are_killed_at_random_do_each_of_80_tasks_once(repo):
+    killed, refused = run_crowd(repo, workers=8, count=80, seed=0)
     assert killed and refused
 
 

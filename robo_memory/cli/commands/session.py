@@ -1,12 +1,15 @@
+from __future__ import annotations
+
 import shlex
 
-from robo_memory.cli import work_rendering
+from robo_memory import results
+from robo_memory.cli import rendering, work_rendering
 from robo_memory.cli.console import Console, status, styled
 from robo_memory.cli.parser import Arguments, Parser, one_of, standard_input, text_or_input
-from robo_memory.cli.rendering import brief
 from robo_memory.errors import UsageError
-from robo_memory.model.types import Json
-from robo_memory.model.work import ARTIFACT_KINDS
+from robo_memory.model import defaults
+from robo_memory.model.vocabulary import ARTIFACT_KINDS
+from robo_memory.sdk.arguments import Records
 from robo_memory.sdk.client import RoboCortex
 
 
@@ -31,7 +34,13 @@ def add_arguments(parser: Parser) -> None:
 
     resume = parser.action("resume", "the artifacts, the tasks and what changed, page by page")
     resume.option("--cursor", metavar="CURSOR", help="from the page before")
-    resume.option("--page-size", metavar="N", type=int, default=50, help="the most entries (50)")
+    resume.option(
+        "--page-size",
+        metavar="N",
+        type=int,
+        default=defaults.PAGE_SIZE,
+        help=f"the most entries ({defaults.PAGE_SIZE})",
+    )
 
     checkpoint = parser.action("checkpoint", "acknowledge a snapshot that was read to the end")
     checkpoint.option("snapshot", metavar="SNAPSHOT", help="from the last page of `resume`")
@@ -60,7 +69,7 @@ def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> None:
             console.result(sessions.put(_artifacts(arguments), **where), _render_put)
         case "get":
             found = sessions.get(arguments.name, revision=arguments.revision, **where)
-            console.result(found, work_rendering.artifact)
+            console.result(found, _render_artifact)
         case "resume":
             page = sessions.resume(cursor=arguments.cursor, page_size=arguments.page_size, **where)
             console.result(page, lambda out, _: _render_page(out, page, arguments))
@@ -72,7 +81,7 @@ def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> None:
             console.result(sessions.list(all=arguments.all), _render_list)
 
 
-def _artifacts(arguments: Arguments) -> bytes | list[Json]:
+def _artifacts(arguments: Arguments) -> Records:
     names = ("name", "kind", "expected_revision", "task", "token")
     one = {name: getattr(arguments, name) for name in names}
     one["text"] = one_of("text", arguments.words, arguments.text)
@@ -89,42 +98,42 @@ def _artifacts(arguments: Arguments) -> bytes | list[Json]:
     return [one | {"text": text_or_input(one["text"])}]
 
 
-def _render_start(console: Console, result: Json) -> None:
+def _render_start(console: Console, result: results.StartedSession) -> None:
     console.line(
         "Joined session " if result["rejoined"] else "Started session ",
         styled(result["session"], "bold"),
         ". `roco session resume` tells where it stands." if result["rejoined"] else ".",
     )
     for name in result["closed"]:
-        console.line(
-            styled(
-                f"Closed the dangling session {name}; `roco session start {name}` reopens it.",
-                "dim",
-            )
-        )
+        notice = f"Closed the dangling session {name}; `roco session start {name}` reopens it."
+        console.line(styled(notice, "dim"))
     if result["brief"]:
         console.line()
-        brief(console, result["brief"])
+        rendering.brief(console, result["brief"])
 
 
-def _render_put(console: Console, result: Json) -> None:
+def _render_put(console: Console, result: results.WrittenArtifacts) -> None:
     for each in result["data"]:
         console.line(f"{each['name']} is at revision {each['revision']} in {result['session']}.")
 
 
-def _render_page(console: Console, page: Json, arguments: Arguments) -> None:
+def _render_artifact(console: Console, found: results.Artifact) -> None:
+    task = f", for task {found['task']}" if found["task"] else ""
+    about = f"  {found['kind']}, revision {found['revision']}, by {found['by']}{task}"
+    console.line(styled(found["name"], "bold"), styled(about, "dim"))
+    console.table(rendering.quoted_lines(found["text"]), "  ")
+
+
+def _render_page(console: Console, page: results.SessionPage, arguments: Arguments) -> None:
     console.line(styled(f"Session {page['session']}", "bold"), f" ({page['status']})")
     for each in page["artifacts"]:
         console.line()
-        work_rendering.artifact(console, each)
+        _render_artifact(console, each)
     if page["tasks"]:
         console.line()
         console.line(styled("Tasks", "bold"))
         work_rendering.task_table(console, page["tasks"], "  ")
-    if page["changes"]:
-        console.line()
-        console.line(styled("Changed since your checkpoint", "bold"))
-        console.table(list(map(_change, page["changes"])), "  ")
+    rendering.section(console, "Changed since your checkpoint", list(map(_change, page["changes"])))
     console.line()
     if page["never_recorded"]:
         console.line(styled("Never recorded: ", "yellow"), ", ".join(page["never_recorded"]))
@@ -138,16 +147,16 @@ def _render_page(console: Console, page: Json, arguments: Arguments) -> None:
         console.line(styled("Once you have taken it in:  ", "dim"), onward)
 
 
-def _change(change: Json) -> tuple[object, ...]:
+def _change(change: results.TaskChange | results.ArtifactChange) -> tuple[object, ...]:
     subject = f"task {change['task']}" if "task" in change else change["artifact"]
     return subject, change["kind"], change["actor"], change.get("note", "")
 
 
-def _render_checkpoint(console: Console, result: Json) -> None:
+def _render_checkpoint(console: Console, result: results.SessionCheckpoint) -> None:
     console.line(f"{result['actor']} is caught up with that snapshot of {result['session']}.")
 
 
-def _render_end(console: Console, result: Json) -> None:
+def _render_end(console: Console, result: results.EndedSession) -> None:
     if result["status"] == "open":
         others = ", ".join(result["present"])
         console.line(f"Left session {result['session']}, which stays open for {others}.")
@@ -157,7 +166,7 @@ def _render_end(console: Console, result: Json) -> None:
         console.line(f"The summary is memory {result['summary_id']}.")
 
 
-def _render_list(console: Console, result: Json) -> None:
+def _render_list(console: Console, result: results.SessionList) -> None:
     if not result["data"]:
         console.line("No sessions found.")
     console.table(

@@ -1,8 +1,14 @@
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, cast
+
+from robo_memory import results
 from robo_memory.cli import rendering, work_rendering
 from robo_memory.cli.console import Console, status, styled
 from robo_memory.cli.parser import Arguments, Parser, text_or_input
-from robo_memory.model.types import Json
-from robo_memory.model.work import TASK_STATUSES
+from robo_memory.model import defaults
+from robo_memory.model.vocabulary import TASK_STATUSES
 from robo_memory.sdk.client import RoboCortex
 
 # Each option here is an argument of the same name in the SDK.
@@ -34,7 +40,12 @@ def add_arguments(parser: Parser) -> None:
 
     claim = parser.action("claim", "take a task, and get its token and the memories for it")
     claim.option("id", metavar="ID", nargs="?", help="the task (default: the first that is ready)")
-    claim.option("--lease", metavar="TIME", default="15m", help="how long it is yours (15m)")
+    claim.option(
+        "--lease",
+        metavar="TIME",
+        default=defaults.LEASE,
+        help=f"how long it is yours ({defaults.LEASE})",
+    )
     for each in (listing, ready):
         each.option("--limit", metavar="N", type=int, help="the most tasks (default: all)")
     for each in (listing, ready, claim):
@@ -102,14 +113,14 @@ def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> int:
     return int(result.get("status") == "failed")
 
 
-def _render_change(console: Console, task: Json) -> None:
+def _render_change(console: Console, task: results.Task) -> None:
     said = " was there already, and is " if task.get("created") is False else " is "
     console.line(f"Task {task['id']}{said}", status(task["status"]), f": {task['title']}")
     if remark := work_rendering.remark(task):
         console.line("  ", styled(remark, "dim"))
 
 
-def _render_claim(console: Console, task: Json) -> None:
+def _render_claim(console: Console, task: results.ClaimedTask) -> None:
     _render_change(console, task)
     console.line(f"  token {task['token']}, fence {task['fence']}")
     _render_background(console, task)
@@ -117,10 +128,10 @@ def _render_claim(console: Console, task: Json) -> None:
     rendering.section(console, "Done before it", earlier)
 
 
-def _render_task(console: Console, task: Json) -> None:
+def _render_task(console: Console, task: results.TaskDetails) -> None:
     _render_change(console, task)
     names = ("revision", "key", "session", "parent", "children", "depends_on", "fence")
-    facts = {name: task[name] for name in names if task[name]}
+    facts = {name: value for name in names if (value := task.get(name))}
     console.table([(styled(name, "dim"), _plain(value)) for name, value in facts.items()], "  ")
     _render_background(console, task)
     evidence = [(each["kind"], each["status"], each["description"]) for each in task["evidence"]]
@@ -137,17 +148,18 @@ def _render_task(console: Console, task: Json) -> None:
     rendering.section(console, "History", history)
 
 
-def _render_background(console: Console, task: Json) -> None:
+def _render_background(console: Console, task: results.ClaimedTask | results.TaskDetails) -> None:
     rendering.section(console, "Details", rendering.quoted_lines(task["details"]))
     rendering.section(console, "Code", [(path,) for path in task["paths"]])
-    rendering.section(console, "Memories", list(map(rendering.memory_row, task["memories"])))
+    memories = cast("list[results.MemorySummary]", task["memories"])  # None of them is compact.
+    rendering.section(console, "Memories", list(map(rendering.memory_row, memories)))
 
 
 def _plain(value: object) -> str:
     return ", ".join(map(str, value)) if isinstance(value, list) else str(value)
 
 
-def _render_list(console: Console, result: Json) -> None:
+def _render_list(console: Console, result: results.TaskList) -> None:
     if not result["total"]:
         console.line("No tasks found.")
     work_rendering.task_table(console, result["data"])
@@ -155,13 +167,13 @@ def _render_list(console: Console, result: Json) -> None:
         console.line(styled(f"... and {more} more.", "dim"))
 
 
-def _render_evidence(console: Console, result: Json) -> None:
+def _render_evidence(console: Console, result: results.AttachedTaskEvidence) -> None:
     if "exit_status" in result:
         rendering.run_result(console, result["output"], result["exit_status"])
     console.line(f"Added evidence to task {result['task_id']}: {result['status']}.")
 
 
-_RENDER = {
+_RENDER: dict[str, Callable[[Console, Any], None]] = {
     "claim": _render_claim,
     "show": _render_task,
     "list": _render_list,

@@ -1,25 +1,108 @@
-"""Spans and call counts as OTLP/HTTP JSON, set up by OpenTelemetry's standard variables."""
+"""Requests are logged, and exported as OTLP/HTTP JSON under OpenTelemetry's standard variables.
 
+Each outlet has a thread and a bounded queue, so none delays a reply.
+"""
+
+import json
 import os
 import re
+import threading
 import time
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections import Counter, deque
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from datetime import UTC, datetime
+from typing import NamedTuple
 from urllib.parse import unquote
 
 from robo_memory import __version__
 from robo_memory.errors import ServiceError
-from robo_memory.mcp.outlets import Call
+from robo_memory.model.times import stamp
 from robo_memory.model.types import Json
 from robo_memory.remote.http import Service
 
+_MAX_WAITING = 2048
+_EXPORT_EVERY_SECONDS = 5.0
+_CLOSE_TIMEOUT_SECONDS = 1.0
+_STDERR = 2
 _PREFIX = "OTEL_EXPORTER_OTLP_"
 _SCOPE = {"name": "roco", "version": __version__}
 _TRACEPARENT = re.compile(r"00-((?!0{32})[0-9a-f]{32})-((?!0{16})[0-9a-f]{16})-[0-9a-f]{2}")
 _SERVER, _ERROR, _CUMULATIVE = 2, 2, 2  # of SpanKind, StatusCode and AggregationTemporality
 
 
-class Exporter:
+class HandledRequest(NamedTuple):
+    method: str
+    tool: str | None
+    outcome: str  # "ok", or an error's code
+    started: int  # nanoseconds since the epoch
+    ended: int
+    traceparent: str
+
+
+Send = Callable[[Sequence[HandledRequest], int], None]  # with how many have been dropped so far
+
+
+class Outlet:
+    def __init__(self, send: Send, every: float | None) -> None:
+        """Send at once, or `every` so many seconds."""
+        self._send, self._every = send, every
+        self._waiting: deque[HandledRequest] = deque()
+        self._dropped, self._is_closing = 0, False
+        self._wake = threading.Event()
+        self._thread = threading.Thread(target=self._work, daemon=True)
+        self._thread.start()
+
+    def take(self, call: HandledRequest) -> None:
+        if len(self._waiting) < _MAX_WAITING:
+            self._waiting.append(call)
+        else:
+            self._dropped += 1
+        if self._every is None or len(self._waiting) == _MAX_WAITING // 2:
+            self._wake.set()
+
+    def close(self) -> None:
+        self._is_closing = True
+        self._wake.set()
+        self._thread.join(_CLOSE_TIMEOUT_SECONDS)
+
+    def _work(self) -> None:
+        while not self._is_closing or self._waiting:
+            if not self._is_closing:
+                self._wake.wait(self._every)
+                self._wake.clear()
+            if calls := [self._waiting.popleft() for _ in range(len(self._waiting))]:
+                self._send(calls, self._dropped)
+
+
+def outlets_for(*, logs: bool, exports: bool, warn: Callable[[str], None]) -> list[Outlet]:
+    outlets = [Outlet(_log, None)] if logs else []
+    if exports:
+        try:
+            outlets.append(Outlet(_OtlpExporter().send, _EXPORT_EVERY_SECONDS))
+        except ServiceError as error:
+            warn(f"nothing is exported: {error.message}; {error.hint}")
+    return outlets
+
+
+def _log(calls: Sequence[HandledRequest], dropped: int) -> None:
+    for call in calls:
+        line = {
+            "time": stamp(datetime.fromtimestamp(call.started / 1e9, UTC)),
+            "level": "info" if call.outcome == "ok" else "warning",
+            "method": call.method,
+            "tool": call.tool,
+            "outcome": call.outcome,
+            "ms": round((call.ended - call.started) / 1e6, 1),
+            "dropped": dropped or None,
+        }
+        text = json.dumps({key: value for key, value in line.items() if value is not None})
+        # Not through sys.stderr, whose lock a client that never reads would leave held at exit.
+        with suppress(OSError):
+            os.write(_STDERR, f"{text}\n".encode())
+
+
+class _OtlpExporter:
     def __init__(self) -> None:
         if os.environ.get(f"{_PREFIX}PROTOCOL") == "grpc":
             raise ServiceError(f"{_PREFIX}PROTOCOL is grpc", "use the collector's HTTP port")
@@ -32,7 +115,7 @@ class Exporter:
         self._counts: Counter[tuple[str, str | None, str]] = Counter()
         self._lost = 0
 
-    def send(self, calls: Sequence[Call], dropped: int) -> None:
+    def send(self, calls: Sequence[HandledRequest], dropped: int) -> None:
         self._counts.update(call[:3] for call in calls)
         spans = [{"scope": _SCOPE, "spans": list(map(_span, calls))}]
         traces = {"resourceSpans": [{"resource": self._resource, "scopeSpans": spans}]}
@@ -74,7 +157,7 @@ def _delivered(service: Service | None, payload: Json) -> bool:
         return False
 
 
-def _span(call: Call) -> Json:
+def _span(call: HandledRequest) -> Json:
     parent = _TRACEPARENT.fullmatch(call.traceparent)
     return {
         "traceId": parent[1] if parent else os.urandom(16).hex(),
