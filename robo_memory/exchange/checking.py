@@ -1,7 +1,6 @@
 """An event from elsewhere passes the same checks as what is typed here, or is refused whole."""
 
 import re
-from collections.abc import Callable
 from datetime import datetime
 from typing import Any
 
@@ -29,8 +28,7 @@ def checked_event(given: Json, scope: Scope, origin: str) -> Event:
     try:
         event = Event.from_json(given, origin)
         _check_envelope(event, given)
-        if check := _PAYLOAD_CHECKS.get(event.kind):
-            check(event.payload, scope)
+        _check_payload(event.kind, event.payload, scope)
     except (KeyError, TypeError, ValueError, AttributeError, OverflowError):
         raise ValidationError("the event has a missing or malformed field", _REMEDY) from None
     return event
@@ -77,22 +75,47 @@ def _gather_text(value: Any, texts: list[str], levels: int) -> None:
             _require(each - each == 0, "number")  # JSON has no NaN and no infinity
 
 
-def _recorded(payload: Json, scope: Scope) -> None:
+def _check_payload(kind: str, payload: Json, scope: Scope) -> None:
+    match kind:
+        case "recorded":
+            _check_recorded(payload, scope)
+        case "edited":
+            _check_fields(payload, fields.checked(payload), scope)
+        case "confirmed" | "anchored":
+            _check_anchors(payload, scope)
+        case "unanchored":
+            _require(_WORD(payload["id"]), "anchor")
+            _check_target(payload)
+        case "retired":
+            _require(payload["status"] in RETIRED, "status")
+        case "served":
+            _require(_WORD(payload["outcome"]) and _WORD(payload.get("session", "none")), "outcome")
+        case "evidence_added":
+            _require(_WORD(payload["kind"]), "evidence kind")
+            fields.required_text("description", payload["description"])
+            for name in ("command", "expected_outcome", "ref"):
+                fields.text(name, payload.get(name))
+            _check_evidence_result({"status": "unverified"} | payload)
+        case "evidence_checked":
+            _require(_EVENT_ID(payload["evidence"]), "id")
+            _check_evidence_result(payload)
+        case "linked" | "unlinked":
+            _require(_WORD(payload["link_type"]) and _UID(payload["to"]), "link")
+            _check_outlives(payload)
+
+
+def _check_recorded(payload: Json, scope: Scope) -> None:
     if payload["scope"] != scope:
         raise ValidationError(f"the memory's scope is not {scope}", _REMEDY)
     statement = fields.required_text("statement", payload.get("statement"))
     others = fields.checked(payload | {"statement": None})
-    _as_tidied(payload, others | {"statement": statement}, scope)
+    _check_fields(payload, others | {"statement": statement}, scope)
     if "expires_at" in payload:
         _check_time(payload["expires_at"])
     fields.check_scope_rules(scope, payload.get("assumptions"), bool(payload.get("anchors")))
 
 
-def _edited(payload: Json, scope: Scope) -> None:
-    _as_tidied(payload, fields.checked(payload), scope)
-
-
-def _as_tidied(payload: Json, tidy: Json, scope: Scope) -> None:
+def _check_fields(payload: Json, tidy: Json, scope: Scope) -> None:
     for name in payload.keys() & fields.EDITABLE:
         is_cleared = payload[name] is None and name in ("why_it_matters", "details")
         is_tidy = name in tidy and (type(tidy[name]), tidy[name]) == (
@@ -102,18 +125,18 @@ def _as_tidied(payload: Json, tidy: Json, scope: Scope) -> None:
         _require(is_cleared or is_tidy, name)
     if "assumptions" in payload:
         fields.check_scope_rules(scope, payload["assumptions"], False)
-    _verified(payload, scope)
+    _check_anchors(payload, scope)
 
 
-def _verified(payload: Json, scope: Scope) -> None:
-    _outlives(payload)
+def _check_anchors(payload: Json, scope: Scope) -> None:
+    _check_outlives(payload)
     anchors = payload.get("anchors", [])
     _require(isinstance(anchors, list) and not (anchors and scope == "global"), "anchor")
     for anchor in anchors:
         _require(_WORD(anchor["id"]) and anchor["versions"], "anchor")
-        _target(anchor)
+        _check_target(anchor)
         for version in anchor["versions"]:
-            _target(version)
+            _check_target(version)
             _require(version["kind"] == anchor["kind"], "anchor")
             _require(_FINGERPRINT(version["fingerprint"]), "fingerprint")
             _require(
@@ -124,7 +147,7 @@ def _verified(payload: Json, scope: Scope) -> None:
             _require(isinstance(version.get("uncommitted", False), bool), "anchor")
 
 
-def _target(target: Json) -> None:
+def _check_target(target: Json) -> None:
     kind, selector = target["kind"], target.get("selector", "")
     _require(_WORD(kind) and "\0" not in selector and len(selector.encode()) <= 4096, "anchor")
     _require(kind != "lines" or _LINES(selector), "line range")
@@ -141,24 +164,11 @@ def _is_inside(path: str) -> bool:
     )
 
 
-def _outlives(payload: Json) -> None:
+def _check_outlives(payload: Json) -> None:
     _require(all(map(_UID, payload.get("outlives", ()))), "uid")
 
 
-def _evidence_added(payload: Json, scope: Scope) -> None:
-    _require(_WORD(payload["kind"]), "evidence kind")
-    fields.required_text("description", payload["description"])
-    for name in ("command", "expected_outcome", "ref"):
-        fields.text(name, payload.get(name))
-    _evidence_result({"status": "unverified"} | payload)
-
-
-def _evidence_checked(payload: Json, scope: Scope) -> None:
-    _require(_EVENT_ID(payload["evidence"]), "id")
-    _evidence_result(payload)
-
-
-def _evidence_result(payload: Json) -> None:
+def _check_evidence_result(payload: Json) -> None:
     _require(_WORD(payload["status"]), "evidence status")
     fields.text("content", payload.get("content"))
     facts = payload.get("facts", {})
@@ -167,36 +177,3 @@ def _evidence_result(payload: Json) -> None:
         argv, folder = facts["argv"], facts["folder"]
         _require(isinstance(argv, list) and argv and "\0" not in "".join(argv), "command")
         _require(folder == "." or _is_inside(folder), "path")
-
-
-def _unanchored(payload: Json, scope: Scope) -> None:
-    _require(_WORD(payload["id"]), "anchor")
-    _target(payload)
-
-
-def _retired(payload: Json, scope: Scope) -> None:
-    _require(payload["status"] in RETIRED, "status")
-
-
-def _link(payload: Json, scope: Scope) -> None:
-    _require(_WORD(payload["link_type"]) and _UID(payload["to"]), "link")
-    _outlives(payload)
-
-
-def _served(payload: Json, scope: Scope) -> None:
-    _require(_WORD(payload["outcome"]) and _WORD(payload.get("session", "none")), "outcome")
-
-
-_PAYLOAD_CHECKS: dict[str, Callable[[Json, Scope], None]] = {
-    "recorded": _recorded,
-    "edited": _edited,
-    "confirmed": _verified,
-    "anchored": _verified,
-    "unanchored": _unanchored,
-    "retired": _retired,
-    "served": _served,
-    "evidence_added": _evidence_added,
-    "evidence_checked": _evidence_checked,
-    "linked": _link,
-    "unlinked": _link,
-}

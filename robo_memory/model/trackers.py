@@ -3,9 +3,8 @@
 import math
 import operator
 import re
-from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from robo_memory.errors import ValidationError
 from robo_memory.model.figures import short, spelled
@@ -78,14 +77,12 @@ class Query(NamedTuple):
         return is_named and all(each.holds_for(run) for each in self.conditions)
 
 
-class Tracker(ABC):
+class Tracker(Protocol):
     """A tracker only reads. When it cannot tell, it raises a `ServiceError`."""
 
-    @abstractmethod
     def get(self, id: str, home: str | None = None) -> Run | None:
         """Return the run, or None. Given a `home`, answer None only if this is that place."""
 
-    @abstractmethod
     def search(self, query: Query) -> Iterator[Run]:
         """Yield runs lazily, in the query's order. The caller drops those that do not match."""
 

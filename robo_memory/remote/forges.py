@@ -1,7 +1,7 @@
 """This module reads pull requests, issues and CI results from Gitea and GitHub."""
 
 import re
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NotRequired, TypedDict
 from urllib.parse import quote, urlsplit
 
 from robo_memory import config
@@ -17,6 +17,14 @@ _PAGE = 50  # the most that Gitea gives
 _PASSING = {"success", "neutral", "warning"}
 _FAILING = {"failure", "error", "timed_out", "startup_failure"}
 _PUBLIC_FORGES = ("github.com", "gitlab.com", "bitbucket.org", "codeberg.org")
+
+
+class ForgeAnswer(TypedDict):
+    state: str
+    title: NotRequired[str]
+    html_url: NotRequired[str]
+    merged: NotRequired[bool]
+    checks: NotRequired[int]
 
 
 def _address(forge: str) -> str | None:
@@ -56,22 +64,22 @@ class Forge:
             raise ServiceError(f"`origin` is no repository on {name}", self._naming, "no_remote")
         self._repository = "/repos/" + "/".join(quote(part, safe="") for part in parts)
 
-    def pull_request(self, number: int) -> Json | None:
+    def pull_request(self, number: int) -> ForgeAnswer | None:
         with self._service.reading():
             found = self._get("pulls", number)
-            return found and _headline(found) | {"merged": found["merged"] is True}
+            return {**_headline(found), "merged": found["merged"] is True} if found else None
 
-    def issue(self, number: int) -> Json | None:
+    def issue(self, number: int) -> ForgeAnswer | None:
         with self._service.reading():
             found = self._get("issues", number)
             return found and _headline(found)
 
-    def run(self, number: int) -> Json | None:
+    def run(self, number: int) -> ForgeAnswer | None:
         with self._service.reading():
             found = self._get("actions/runs", number)
             return found and _combined([_conclusion(found)])
 
-    def checks(self, commit: str) -> Json:
+    def checks(self, commit: str) -> ForgeAnswer:
         """Sum up a commit's checks. One that the forge lacks is an error: it may be unpushed."""
         with self._service.reading():
             # Gitea's own sum covers only the page that it returns.
@@ -125,15 +133,16 @@ def _paging(page: int, size: int) -> dict[str, int]:
     return {"page": page, "limit": size, "per_page": size}
 
 
-def _headline(found: Json) -> Json:
-    return {name: str(found[name])[:500] for name in ("state", "title", "html_url")}
+def _headline(found: Json) -> ForgeAnswer:
+    state, title, url = (str(found[name])[:500] for name in ("state", "title", "html_url"))
+    return {"state": state, "title": title, "html_url": url}
 
 
 def _conclusion(run: Json) -> str:
     return str(run["conclusion"]) if run["status"] == "completed" else "pending"
 
 
-def _combined(results: list[str]) -> Json:
+def _combined(results: list[str]) -> ForgeAnswer:
     ran = set(results) - {"skipped"}
     if ran & _FAILING:
         state = "failure"
