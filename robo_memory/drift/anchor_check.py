@@ -6,11 +6,11 @@ from itertools import islice
 from typing import NamedTuple
 
 from robo_memory.drift.move_index import family_of, name_of, words_in
-from robo_memory.drift.reader import Code, Reader
+from robo_memory.drift.reader import Reader
 from robo_memory.drift.targets import is_storable, line_range, line_target
 from robo_memory.git.objects import FILE, SUBMODULE, SYMLINK, Entry
 from robo_memory.git.snapshots import Snapshot, Tree
-from robo_memory.model.types import Anchor, Target, Version
+from robo_memory.model.types import Anchor, Code, Target, Version
 
 HOLDS, CHANGED, MISSING = "holds", "changed", "missing"
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Collection, Iterable, Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from robo_memory.drift.move_index import MoveIndex
 from robo_memory.drift.targets import files_of, line_range, line_target
@@ -12,7 +12,7 @@ from robo_memory.git.objects import SUBMODULE, SYMLINK, Entry
 from robo_memory.git.repository import Repository
 from robo_memory.git.snapshots import Snapshot, Tree
 from robo_memory.model.progress import counting
-from robo_memory.model.types import Target, Version
+from robo_memory.model.types import Code, Target, Version
 from robo_memory.store.database import Row
 from robo_memory.store.store import Store
 from robo_memory.syntax.kinds import REVISION, language_of
@@ -26,16 +26,6 @@ if TYPE_CHECKING:
 METHOD = f"{REVISION}/{sys.version_info.major}.{sys.version_info.minor}"
 _MAX_SOURCES_HELD = 64
 _MIN_FILES_FOR_WORKERS = 64  # Fewer are parsed sooner than workers start.
-
-
-class Code(NamedTuple):
-    """This is a target's code in one snapshot."""
-
-    target: Target
-    blob: str
-    fingerprint: str
-    spans: tuple[tuple[int, int], ...] = ()  # its own lines, then those of constants it reads
-    blank: bool = False
 
 
 class Reader:

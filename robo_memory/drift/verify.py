@@ -3,10 +3,10 @@
 import os
 
 from robo_memory.drift.anchor_check import HOLDS, MISSING, check_anchor, check_at
-from robo_memory.drift.reader import Code, Reader
+from robo_memory.drift.reader import Reader
 from robo_memory.errors import AnchorError
 from robo_memory.git.snapshots import Snapshot
-from robo_memory.model.types import Anchor, Target, Version
+from robo_memory.model.types import Anchor, Code, Target, Version
 from robo_memory.store.store import Store
 from robo_memory.text import secrets
 

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from hashlib import sha256
 
-from robo_memory.drift.reader import Code, Reader
+from robo_memory.drift.reader import Reader
 from robo_memory.drift.targets import is_storable, line_target
 from robo_memory.git.listing import SizedFile, regular_files
 from robo_memory.harvest.paths import is_foreign
 from robo_memory.model.progress import counting
-from robo_memory.model.types import Anchor, Target, Version
+from robo_memory.model.types import Anchor, Code, Target, Version
 from robo_memory.syntax.source import MAX_PARSED_BYTES
 from robo_memory.text.decoding import to_text
 

@@ -135,3 +135,13 @@ class State(NamedTuple):
     anchors: tuple[Anchor, ...]
     evidence: tuple[Evidence, ...]
     links: tuple[Link, ...]
+
+
+class Code(NamedTuple):
+    """This is a target's code in one snapshot."""
+
+    target: Target
+    blob: str
+    fingerprint: str
+    spans: tuple[tuple[int, int], ...] = ()  # its own lines, then those of constants it reads
+    blank: bool = False

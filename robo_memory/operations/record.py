@@ -117,19 +117,21 @@ def _parse_line(workspace: Workspace, line: Line) -> NewMemory:
 class _Recorder:
     def __init__(self, workspace: Workspace, scope: Scope) -> None:
         self._workspace = workspace
+        self._made_verifier: Verifier | None = None
         self._scope = scope
         self._anchors: dict[Target, Anchor] = {}
         self._targets: dict[str, Target] = {}
 
-    @cached_property
+    @property
     def store(self) -> Store:
         """The store is created only once there is something to record."""
         return self._workspace.store(self._scope, create=True)
 
-    @cached_property
+    @property
     def _verifier(self) -> Verifier:
-        store = self.store
-        return Verifier(self._workspace.reader, store)
+        store = self.store  # Opening it can wait, so it must not hold a `cached_property`'s lock.
+        self._made_verifier = self._made_verifier or Verifier(self._workspace.reader, store)
+        return self._made_verifier
 
     @cached_property
     def _parser(self) -> TargetParser:

@@ -6,7 +6,6 @@ import os
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from functools import cached_property
-from hashlib import sha256
 from typing import TYPE_CHECKING
 
 from robo_memory import config, results
@@ -186,6 +185,8 @@ class Workspace:
         return self._stores[scope]
 
     def _expire(self, store: Store, uids: Sequence[str]) -> None:
+        from hashlib import sha256  # It loads OpenSSL, which a passing hook does not need.
+
         # With one id for it, two processes that notice at once write one event.
         events = [
             next_event(uid, history, "expired", "roco")._replace(
