@@ -72,9 +72,13 @@ class ReviewItem(Headline, Protection):
     changes: list[ReviewedChange]
 
 
-class ReviewQueue(TypedDict):
-    """On the command line, each item also has the `commands` that settle it."""
+class ReviewItemWithCommands(ReviewItem):
+    """`roco review --json` prints these items in its queue."""
 
+    commands: dict[str, str]
+
+
+class ReviewQueue(TypedDict):
     data: list[ReviewItem]
     matched: int
     meta: Meta

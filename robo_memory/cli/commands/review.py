@@ -43,7 +43,9 @@ def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> int:
     if is_interactive and result["data"]:
         walkthrough.walk(console, cortex, result["data"])
         return 0
-    items = [{**it, "commands": commands(it["id"], it["changes"], it)} for it in result["data"]]
+    items: list[results.ReviewItemWithCommands] = [
+        {**it, "commands": commands(it["id"], it["changes"], it)} for it in result["data"]
+    ]
     console.result({**result, "data": items}, lambda console, _: _render(console, result))
     return 0
 
