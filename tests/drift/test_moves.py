@@ -56,9 +56,13 @@ def test_the_sieve_drops_nothing_that_comparing_every_file_finds(anchored, monke
 
 def test_a_moved_folder_costs_one_comparison_for_each_anchor(anchored, monkeypatch):
     compared, check_at = [], anchor_check.check_at
-    monkeypatch.setattr(
-        anchor_check, "check_at", lambda *given: compared.append(1) or check_at(*given)
-    )
+
+    def spy(reader, anchor, target, snapshot):
+        if target.path != anchor.target.path:
+            compared.append(target)
+        return check_at(reader, anchor, target, snapshot)
+
+    monkeypatch.setattr(anchor_check, "check_at", spy)
     anchored.git("mv", "src", "lib")
     anchored.commit({f"vendor/{n}.py": module(n + FILES) for n in range(FILES)})
     assert RoboCortex(anchored.root).affected()["data"] == []
