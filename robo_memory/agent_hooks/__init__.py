@@ -2,6 +2,7 @@
 
 import json
 import sys
+from typing import Any
 
 from robo_memory import config
 from robo_memory.agent_hooks.events import Situation, ends_turn, situation_of
@@ -44,7 +45,7 @@ def _reply(client: str, given: bytes) -> dict[str, object] | None:
     return {"hookSpecificOutput": output}
 
 
-def _queue_turn(client: str, event: dict[str, str]) -> None:
+def _queue_turn(client: str, event: dict[str, Any]) -> None:
     from robo_memory.git.layout import common_dir_of
     from robo_memory.installers.agents.consent import Consent
 

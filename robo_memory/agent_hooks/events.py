@@ -3,17 +3,11 @@
 It works out which files a tool call reads or writes, and which errors it printed. Nothing is run.
 """
 
-from __future__ import annotations
-
 import json
 import os
 import re
 from collections.abc import Sequence
-
-# Most events need no memory, and importing typing would be a good part of their hook's time.
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from robo_memory.model.types import Json
+from typing import Any, NamedTuple
 
 _LONGEST_TASK = 2000
 _COMMON_EVENTS = {
@@ -64,7 +58,7 @@ _ERROR_LINE = (
 
 
 class Situation:
-    def __init__(self, event: Json) -> None:
+    def __init__(self, event: dict[str, Any]) -> None:
         roots = event.get("workspace_roots") or [None]
         self.folder: str = os.path.realpath(event.get("cwd") or roots[0] or ".")
         self.top = _checkout_around(self.folder)
@@ -91,11 +85,11 @@ class Situation:
         return [path for path in located if path.startswith(self.top + os.sep)]
 
 
-def ends_turn(client: str, event: Json) -> bool:
+def ends_turn(client: str, event: dict[str, Any]) -> bool:
     return bool(event["hook_event_name"] == _TURN_ENDS.get(client, "Stop"))
 
 
-def situation_of(client: str, event: Json) -> Situation | None:
+def situation_of(client: str, event: dict[str, Any]) -> Situation | None:
     kind = _EVENTS[client].get(event["hook_event_name"])
     if kind is None:
         return None
@@ -113,7 +107,7 @@ def situation_of(client: str, event: Json) -> Situation | None:
     return situation if situation.matters else None
 
 
-def _add_tool_use(situation: Situation, kind: str, event: Json) -> None:
+def _add_tool_use(situation: Situation, kind: str, event: dict[str, Any]) -> None:
     use = _tool_use(event)
     if "before" in kind:
         opened = situation.in_checkout([*use.read, *use.written])
@@ -131,14 +125,13 @@ def _checkout_around(folder: str) -> str | None:
     return None if parent == folder else _checkout_around(parent)
 
 
-class _ToolUse:
-    def __init__(
-        self, read: Sequence[str] = (), written: Sequence[str] = (), *, is_shell: bool = False
-    ) -> None:
-        self.read, self.written, self.is_shell = read, written, is_shell
+class _ToolUse(NamedTuple):
+    read: Sequence[str] = ()
+    written: Sequence[str] = ()
+    is_shell: bool = False
 
 
-def _tool_use(event: Json) -> _ToolUse:
+def _tool_use(event: dict[str, Any]) -> _ToolUse:
     name, given = event["tool_name"], _decoded(event.get("tool_input"))
     if not isinstance(given, dict):
         return _ToolUse()
@@ -152,7 +145,7 @@ def _tool_use(event: Json) -> _ToolUse:
     return _of_shell(given["command"]) if name in _SHELLS else _ToolUse()
 
 
-def errors_in(event: Json, *, failed: bool) -> list[str]:
+def errors_in(event: dict[str, Any], *, failed: bool) -> list[str]:
     """Return the last error line and the first, or the last line of a failure that has none."""
     results = [_decoded(event.get(key)) for key in ("error", "tool_response", "tool_output")]
     output = re.sub(r"\x1b\[[0-9;]*m", "", _text_of(results)[-_LONGEST_OUTPUT:])

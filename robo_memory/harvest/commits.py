@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from functools import cached_property
+from posixpath import basename
 from typing import NamedTuple
 
 from robo_memory.drift.anchor_check import HOLDS, MISSING, check_at
@@ -15,7 +16,7 @@ from robo_memory.git.objects import FILE, Entry
 from robo_memory.harvest.head import MAX_ANCHORS, METHOD, Head, anchor_on
 from robo_memory.harvest.merit import diversified
 from robo_memory.harvest.messages import Lesson, lesson_in
-from robo_memory.harvest.paths import file_name, is_ancillary, is_foreign, is_test, is_test_symbol
+from robo_memory.harvest.paths import is_ancillary, is_foreign, is_test, is_test_symbol
 from robo_memory.model.harvest import Proposal
 from robo_memory.model.progress import counting
 from robo_memory.model.types import Anchor, Target
@@ -172,7 +173,7 @@ class Commits:
         """A file that is gone has probably moved, if just one other has its name."""
         if path in self._head.all_files:
             return path if path in self._head.files else None
-        namesakes = self._by_name.get(file_name(path), [])
+        namesakes = self._by_name.get(basename(path), [])
         if len(namesakes) > 1:
             ending = "/" + "/".join(path.split("/")[-2:])
             namesakes = [each for each in namesakes if each.endswith(ending)]
@@ -182,7 +183,7 @@ class Commits:
     def _by_name(self) -> dict[str, list[str]]:
         paths: dict[str, list[str]] = {}
         for path in self._head.files:
-            paths.setdefault(file_name(path), []).append(path)
+            paths.setdefault(basename(path), []).append(path)
         return paths
 
     def _lines_at_head(self, path: str) -> frozenset[bytes]:

@@ -1,6 +1,7 @@
 """This module classifies a file by its path."""
 
 import re
+from posixpath import basename
 
 _FOREIGN = re.compile(
     r"(?i)(?:^|/)(?:_?vendor(?:ed)?|node_modules|bower_components|third[-_]?party|3rdparty"
@@ -42,11 +43,7 @@ def is_ancillary(path: str) -> bool:
     return bool(_ANCILLARY.search(path))
 
 
-def file_name(path: str) -> str:
-    return path.rpartition("/")[2]
-
-
 def short_name(path: str) -> str:
     """Return the file's name, with its folder if every folder has a file of that name."""
-    is_common = file_name(path).partition(".")[0] in ("index", "mod", "lib", "main", "__init__")
-    return "/".join(path.split("/")[-2:]) if is_common else file_name(path)
+    is_common = basename(path).partition(".")[0] in ("index", "mod", "lib", "main", "__init__")
+    return "/".join(path.split("/")[-2:]) if is_common else basename(path)

@@ -16,7 +16,7 @@ from robo_memory.model import fields
 from robo_memory.model.events import LOCAL, next_event
 from robo_memory.model.harvest import Candidate, Proposal
 from robo_memory.model.lifecycle import check_live
-from robo_memory.model.types import Anchor, Json, Memory
+from robo_memory.model.types import Anchor, Memory
 from robo_memory.model.vocabulary import CONVERSATIONS, MemoryType
 from robo_memory.store.inbox import InboxFile
 from robo_memory.workspace import lookup, views
@@ -234,12 +234,12 @@ def _joined(texts: Iterable[str | None]) -> str | None:
     return fields.text("details", "\n\n".join(dict.fromkeys(filter(None, texts))))
 
 
-def _current_anchors(change: Change, proposal: Proposal, known: Sequence[Anchor]) -> list[Json]:
+def _current_anchors(change: Change, proposal: Proposal, known: Sequence[Anchor]) -> list[Anchor]:
     """Whoever accepts a candidate vouches for the code that is in front of them."""
     anchors = {}
     for anchor in proposal.anchors:
         if confirmed := change.verifier.confirmation(anchor):
-            anchors[confirmed.target] = confirmed._replace(id=os.urandom(4).hex()).to_json()
+            anchors[confirmed.target] = confirmed._replace(id=os.urandom(4).hex())
         else:
             change.warn_once_saved(f"{anchor.target.label} is gone, so it is left out")
     if proposal.anchors and not anchors:

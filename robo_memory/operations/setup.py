@@ -57,7 +57,7 @@ class _Setup:
         self._notes: list[str] = []
         self._repository, self._top = workspace.repository, workspace.repository.top
         self._dry_run = dry_run
-        self._receipt = Receipt(self._repository.git_dir)
+        self._receipt = Receipt(self._repository.git_dir, dry_run=dry_run)
         self._editor = Editor(self._top, self._receipt, dry_run=dry_run)
         self._consent = Consent(self._repository.common_dir)
         self._has_consent = bool(self._consent.since())
@@ -155,8 +155,7 @@ class _Setup:
             self._notes += [before["note"], f"    {before['line_to_add']}"]
             return None
         self._receipt.made.setdefault(hook, set()).update(() if before["installed"] else [_HOOK])
-        if not self._dry_run:
-            self._receipt.save()
+        self._receipt.save()
         if before["runs"]:
             return None
         if not self._dry_run:

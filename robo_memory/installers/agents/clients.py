@@ -1,7 +1,5 @@
 """This module knows the coding agents: how each is found, and what goes into its files."""
 
-from __future__ import annotations
-
 import os
 import re
 import shlex
@@ -99,12 +97,8 @@ def _claude(top: str) -> list[SettingsFile]:
         "PostToolUseFailure": "Bash",
     }
     server = JsonServer("mcpServers", "roco", {"type": "stdio", **_server()})
-    return [
-        _json(top, ".mcp.json", [server]),
-        _json(
-            top, ".claude/settings.json", _grouped_hooks("claude", matchers, "Stop", _HOOK_SECONDS)
-        ),
-    ]
+    hooks = _grouped_hooks("claude", matchers, "Stop", _HOOK_SECONDS)
+    return [_json(top, ".mcp.json", [server]), _json(top, ".claude/settings.json", hooks)]
 
 
 def _codex(top: str) -> list[SettingsFile]:

@@ -18,12 +18,13 @@ _FOLDER = "folder"
 class Receipt:
     """A receipt names what set-up made, never a file's content, so that removal leaves the rest."""
 
-    def __init__(self, git_dir: str) -> None:
+    def __init__(self, git_dir: str, *, dry_run: bool) -> None:
+        self._dry_run = dry_run
         self._path = os.path.join(git_dir, "roco-setup.json")
         self.made = self._read()
 
     def save(self) -> None:
-        if self.made == self._read():
+        if self._dry_run or self.made == self._read():
             return
         if self.made:
             listed = {place: sorted(names) for place, names in self.made.items()}
@@ -58,7 +59,7 @@ class Editor:
         self._receipt.made[self._key(location)] = made
         for folder in missing_folders(location):
             self._receipt.made[self._key(folder)] = {_FOLDER}
-        self._keep_receipt()
+        self._receipt.save()
         self._put(file, before, after)
         return change
 
@@ -71,16 +72,12 @@ class Editor:
         self._receipt.made.pop(self._key(location), None)
         if after is None:
             self._remove_folders(location, by_appearance=made is None and before is not None)
-        self._keep_receipt()
+        self._receipt.save()
         return change
 
     def _key(self, location: str) -> str:
         """Make a location relative where possible, so that the checkout can be moved."""
         return location.removeprefix(self._top + os.sep)
-
-    def _keep_receipt(self) -> None:
-        if not self._dry_run:
-            self._receipt.save()
 
     def _change(
         self, file: SettingsFile, before: str | None, after: str | None

@@ -5,13 +5,12 @@ Adding names all that it makes in `made`, and removing takes out only what is na
 A text that cannot be edited raises ValueError.
 """
 
-from __future__ import annotations
-
 import json
 import re
 import shlex
 import tomllib
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any, Protocol
 
 from robo_memory.installers.agents import json_edits, paragraphs
@@ -139,11 +138,9 @@ class TomlServer:
         return self._checked(text, edited, None)
 
     def _checked(self, text: str, edited: str, expected: object) -> str:
-        try:
+        with suppress(ValueError):
             if repr(self._split(edited)) == repr((expected, self._split(text)[1])):
                 return edited
-        except ValueError:
-            pass
         raise ValueError("its servers are not written as plain [mcp_servers.NAME] tables")
 
     @staticmethod

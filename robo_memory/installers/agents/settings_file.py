@@ -1,7 +1,5 @@
 """A settings file belongs to the user, and some entries of ours go into it."""
 
-from __future__ import annotations
-
 import os
 import stat
 from collections.abc import Iterator, Sequence

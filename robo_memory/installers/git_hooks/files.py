@@ -1,7 +1,5 @@
 """This module reads and replaces hook files, which may be links, programs, or any text."""
 
-from __future__ import annotations
-
 import os
 import stat
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """This module locates one hook's files, and moves the user's own hook out of the way and back."""
 
-from __future__ import annotations
-
 import os
 from contextlib import suppress
 

@@ -151,7 +151,8 @@ def status(repository: Repository, *, post_commit: bool = False) -> results.Hook
         if path and (script := our_script(path)):
             return _about_our_script(hook, path, script)
         if manager and (script := our_script(manager.settings)):
-            return _about_a_copy(hook, manager, script)
+            problem = _problem_in_entry_point(manager) or _problem_in_script(hook, script)
+            return _report(manager.settings, installed=True, runs=not problem, note=problem)
         return _about_manager(hook, manager) if manager else _about_absence(hook)
 
 
@@ -180,11 +181,6 @@ def _about_our_script(hook: Hook, path: str, script: Script) -> results.HookStat
     problem = _problem_in_script(hook, script) or _problem_in_mode(hook, path)
     note = problem or _about_kept_hook(hook)
     return _report(path, installed=True, runs=not problem, chained=hook.has_kept, note=note)
-
-
-def _about_a_copy(hook: Hook, manager: Manager, script: Script) -> results.HookStatus:
-    problem = _problem_in_entry_point(manager) or _problem_in_script(hook, script)
-    return _report(manager.settings, installed=True, runs=not problem, note=problem)
 
 
 def _about_manager(hook: Hook, manager: Manager) -> results.HookStatus:

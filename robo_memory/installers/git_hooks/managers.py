@@ -1,7 +1,5 @@
 """A manager is another tool that is in charge of a hook. Its files are read, and never changed."""
 
-from __future__ import annotations
-
 import os
 import re
 from typing import NamedTuple
