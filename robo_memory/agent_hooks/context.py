@@ -13,9 +13,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
+from robo_memory import results
 from robo_memory.agent_hooks.events import Situation, error_codes
 from robo_memory.errors import ValidationError
-from robo_memory.model.types import Json
 from robo_memory.recall.budget import tokens
 from robo_memory.sdk.client import RoboCortex
 from robo_memory.text.escaping import inert
@@ -77,13 +77,15 @@ def _tell(conversation: _Conversation, notes: list[_Note]) -> str:
 
 
 def _notes(cortex: RoboCortex, situation: Situation, told: set[str]) -> Iterator[_Note]:
-    known = [int(word) for word in told if word.isdecimal()]
+    drifted = _drifted(cortex, situation.edited)
+    known = [*(int(word) for word in told if word.isdecimal()), *drifted]
 
-    def noted(heading: str, items: list[Json], prefix: str = "") -> list[_Note]:
+    def noted(heading: str, items: list[results.RetrievedMemory]) -> list[_Note]:
         known.extend(item["id"] for item in items)
-        return [_note(f"{prefix}{item['id']}", heading, item) for item in items]
+        return [_note(heading, item) for item in items]
 
-    yield from noted(_DRIFTED, _drifted(cortex, situation.edited), "drift-")
+    for number, statement in drifted.items():
+        yield _Note(f"drift-{number}", _DRIFTED, f"- [{number}] {statement}")
     for code in error_codes(situation.errors):
         yield from noted("About this error:", _mentioning(cortex, code, known))
     for error in situation.errors:
@@ -92,24 +94,26 @@ def _notes(cortex: RoboCortex, situation: Situation, told: set[str]) -> Iterator
     yield from noted("About this code:", _matching(cortex, "", situation.opened, known))
 
 
-def _mentioning(cortex: RoboCortex, code: str, known: list[int]) -> list[Json]:
+def _mentioning(cortex: RoboCortex, code: str, known: list[int]) -> list[results.RetrievedMemory]:
     """One word in common is no plain match, unless it is an error's code."""
     found = cortex.retrieve(code, exclude=known)["data"]
-    return [dict(item) for item in found if code in item["statement"]]
+    return [item for item in found if code in item["statement"]]
 
 
-def _matching(cortex: RoboCortex, task: str, paths: Sequence[str], known: list[int]) -> list[Json]:
+def _matching(
+    cortex: RoboCortex, task: str, paths: Sequence[str], known: list[int]
+) -> list[results.RetrievedMemory]:
     if task or paths:
         with suppress(ValidationError):  # such as a prompt that has no word
             found = cortex.retrieve(task, paths, compact=True, strict=True, exclude=known)
-            return list(map(dict, found["data"]))
+            return found["data"]
     return []
 
 
-def _drifted(cortex: RoboCortex, edited: Sequence[str]) -> list[Json]:
+def _drifted(cortex: RoboCortex, edited: Sequence[str]) -> dict[int, str]:
     anchored = {item["id"] for item in cortex.list_memories(paths=edited)} if edited else set()
     affected = cortex.affected(working=True)["data"] if anchored else []
-    return [dict(item) for item in affected if item["id"] in anchored]
+    return {item["id"]: item["statement"] for item in affected if item["id"] in anchored}
 
 
 class _Note(NamedTuple):
@@ -118,10 +122,10 @@ class _Note(NamedTuple):
     line: str
 
 
-def _note(key: str, heading: str, item: Json) -> _Note:
+def _note(heading: str, item: results.RetrievedMemory) -> _Note:
     """Cautions come before the statement, where shortening cannot cut them off."""
     cautions = "".join(f"({caution}) " for caution in _cautions(item))
-    return _Note(key, heading, f"- [{item['id']}] {cautions}{item['statement']}")
+    return _Note(str(item["id"]), heading, f"- [{item['id']}] {cautions}{item['statement']}")
 
 
 def _wrapped(lines: Iterable[str]) -> str:
@@ -150,7 +154,7 @@ def _shortened(first: _Note) -> _Note:
     return first
 
 
-def _cautions(item: Json) -> list[str]:
+def _cautions(item: results.RetrievedMemory) -> list[str]:
     status, reason = item.get("status"), (item.get("status_reason") or "")[:_LONGEST_REASON]
     rivals = ", ".join(map(str, item.get("contradicted_by", ())))
     found = {

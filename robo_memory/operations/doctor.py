@@ -102,7 +102,7 @@ def _sqlite() -> Iterator[Finding]:
 def _git(workspace: Workspace) -> Iterator[Finding]:
     yield "ok", Git(".").output("--version").decode(errors="replace").strip(), ""
     if not workspace.in_repository:
-        yield "off", "this is not a git checkout", "go into one, or name one with --repo"
+        yield "off", "this is not a git checkout", "go into one, or name one as the repo"
 
 
 def _embeddings() -> Iterator[Finding]:

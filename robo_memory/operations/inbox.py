@@ -204,11 +204,8 @@ def _changed(change: Change, proposal: Proposal, edits: Edits) -> Proposal:
 
 def _record(change: Change, candidates: Sequence[Candidate], proposal: Proposal) -> Memory:
     words = {name: value for name in _WORDS if (value := getattr(proposal, name))}
-    payload = (
-        fields.DEFAULTS
-        | words
-        | {"scope": "repo", "anchors": _current_anchors(change, proposal, [])}
-    )
+    anchors = [each.to_json() for each in _current_anchors(change, proposal, [])]
+    payload = fields.DEFAULTS | words | {"scope": "repo", "anchors": anchors}
     memory = change.record(payload, _provenance(candidates))
     _cite_commits(change, memory, candidates)
     return change.state(memory).memory
@@ -219,7 +216,7 @@ def _extend(
 ) -> None:
     state = change.state(memory)
     check_live(state.memory)
-    if anchors := _current_anchors(change, proposal, state.anchors):
+    if anchors := [each.to_json() for each in _current_anchors(change, proposal, state.anchors)]:
         change.add(memory, "anchored", _provenance(candidates), {"anchors": anchors})
     details = _joined([state.memory.details, proposal.details])
     change.add(memory, "edited", _provenance(candidates), {"details": details})
