@@ -60,7 +60,7 @@ def start(workspace: Workspace, name: str | None) -> results.JoinedSession:
 def brief_text(workspace: Workspace) -> str:
     """Return the brief, or warn. The session has started by now, so nothing here may fail."""
     try:
-        return str(brief(workspace, defaults.BRIEF_TOKENS)["text"])
+        return brief(workspace, defaults.BRIEF_TOKENS)["text"]
     except RoboCortexError as error:
         workspace.warn(f"there is no brief: {error.message}")
         return ""

@@ -87,7 +87,11 @@ def test_spans_and_counts_are_valid_otlp(repo):
 
 def test_a_collector_that_hangs_or_is_dead_holds_nothing_up(repo, monkeypatch):
     assert serve(repo, OTEL_EXPORTER_OTLP_ENDPOINT=dead_address()).stderr == ""
-    assert "plain http" in serve(repo, OTEL_EXPORTER_OTLP_ENDPOINT="http://a.invalid").stderr
+    with stand_in(lambda _: {}) as collector:
+        # This spelling of the stand-in's own address is not taken for loopback.
+        url = collector.url.replace("127.0.0.1", "127.1")
+        assert "plain http" in serve(repo, OTEL_EXPORTER_OTLP_ENDPOINT=url).stderr
+    assert not collector.requests
     asked, released = threading.Event(), threading.Event()
     with stand_in(lambda _: asked.set() or released.wait(60)) as collector:
         monkeypatch.setenv("OTEL_EXPORTER_OTLP_ENDPOINT", collector.url)
