@@ -10,6 +10,7 @@ from robo_memory.mcp.parameters import FLAG, ID, IDS, LABEL, NUMBER, TEXT, TEXTS
 from robo_memory.mcp.tool import ADDS_TO_HISTORY, ASKS_SERVICES, MAY_RETIRE, READS, Tool, forward
 from robo_memory.model import defaults, vocabulary
 from robo_memory.sdk.client import RoboCortex
+from robo_memory.sdk.tasks import Tasks
 
 INSTRUCTIONS = """
 
@@ -18,6 +19,10 @@ over, call resume_session to its last page, then checkpoint_session. claim_task 
 renew within 15 minutes, and stop if the token is refused. Give writes an operation_id, so that a \
 retry is safe.\
 """
+_UPDATES: dict[str, Callable[..., results.Task]] = {
+    method.__name__: method
+    for method in (Tasks.release, Tasks.block, Tasks.done, Tasks.reopen, Tasks.cancel)
+}
 _ARTIFACTS = objects(
     {"name": TEXT, "text": TEXT},
     {
@@ -49,8 +54,7 @@ def _update_task(
         return cortex.tasks.renew(task_id, token, operation_id=operation_id)
     words = (note,) if action in ("reopen", "cancel") else (token, note)
     options = {"expected_revision": expected_revision, "operation_id": operation_id}
-    update: Callable[..., results.Task] = getattr(cortex.tasks, action)
-    return update(task_id, *words, **options)
+    return _UPDATES[action](cortex.tasks, task_id, *words, **options)
 
 
 TOOLS = (
@@ -149,7 +153,7 @@ TOOLS = (
         _update_task,
         required={
             "task_id": ID,
-            "action": one_of(["renew", "release", "block", "done", "reopen", "cancel"]),
+            "action": one_of(["renew", *_UPDATES]),
         },
         optional={
             "token": TEXT,
