@@ -1,6 +1,7 @@
 """The layers, and what the everyday commands may load and start."""
 
 import ast
+import graphlib
 import shutil
 import sys
 
@@ -33,24 +34,54 @@ EVERYDAY = [
 ]
 
 
+MODULES = {
+    ".".join(path.relative_to(PROJECT).with_suffix("").parts).removesuffix(".__init__"): path
+    for path in PACKAGE.rglob("*.py")
+}
+
+
 def imports():
-    for path in PACKAGE.rglob("*.py"):
-        owner = path.relative_to(PACKAGE).parts[0].removesuffix(".py")
+    """Yield each module with each name that it imports, in functions and for types too."""
+    for module, path in MODULES.items():
         for node in ast.walk(ast.parse(path.read_text())):
             if isinstance(node, ast.Import):
-                yield from ((owner, alias.name) for alias in node.names)
+                yield from ((module, alias.name) for alias in node.names)
             elif isinstance(node, ast.ImportFrom):
-                yield from ((owner, f"{node.module}.{alias.name}") for alias in node.names)
+                assert not node.level, f"{module} has a relative import"
+                yield from ((module, f"{node.module}.{alias.name}") for alias in node.names)
 
 
 def test_each_layer_imports_only_from_those_below():
-    for owner, name in imports():
+    for module, name in imports():
+        owner = f"{module}.__init__".split(".")[1]
         package, layer, *_ = f"{name}.".split(".")
         if package != "robo_memory":
             assert package in sys.stdlib_module_names, name
             assert package != "sqlite3" or owner == "store", owner
         elif layer not in (owner, "", "__version__"):
             assert LEVEL[layer] < LEVEL[owner], f"{owner} imports {name}"
+
+
+def test_no_modules_form_a_cycle():
+    graph = graphlib.TopologicalSorter()
+    for module, name in imports():
+        if name != "robo_memory.__version__":
+            graph.add(module, name if name in MODULES else name.rpartition(".")[0])
+    assert "robo_memory.sdk.client" in set(graph.static_order())
+
+
+def test_nothing_private_is_imported_from_the_standard_library():
+    for module, name in imports():
+        if not name.startswith(("robo_memory.", "__future__.")):
+            assert not any(part.startswith("_") for part in name.split(".")), (module, name)
+
+
+def test_each_command_has_an_operation_of_its_name():
+    commands, operations = (
+        {path.stem for path in (PACKAGE / folder).iterdir()}
+        for folder in ("cli/commands", "operations")
+    )
+    assert commands - operations - {"__pycache__"} == {"completion", "demo", "mcp"}
 
 
 @pytest.mark.parametrize("command", EVERYDAY)
