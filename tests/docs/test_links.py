@@ -52,3 +52,10 @@ def test_the_index_leads_to_every_file():
             if page in PAGES:
                 waiting += [target for target, _ in links(page)]
     assert {path for path in DOCS.rglob("[!.]*") if path.is_file()} - reached == set()
+
+
+def test_every_source_file_that_the_docs_name_exists():
+    folders = "|".join(path.name for path in (PROJECT / "robo_memory").iterdir() if path.is_dir())
+    for page in [PROJECT / "docs/contributing.md", *(PROJECT / "docs/internals").glob("*.md")]:
+        for name in re.findall(rf"`((?:{folders}|tests)/[a-z_/]+\.py)`", page.read_text()):
+            assert (PROJECT / name).exists() or (PROJECT / "robo_memory" / name).exists(), name

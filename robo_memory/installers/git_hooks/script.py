@@ -6,9 +6,9 @@ import os
 import re
 import sys
 import zlib
+from pathlib import Path
 from typing import NamedTuple
 
-import robo_memory
 from robo_memory.errors import RoboCortexError
 
 OURS = "roco hook"
@@ -85,7 +85,7 @@ def reachable_part(text: str) -> str:
 
 
 def _import_root() -> str:
-    return os.path.dirname(os.path.dirname(os.path.abspath(robo_memory.__file__)))
+    return str(Path(__file__).absolute().parents[3])
 
 
 def _checksum(block: str) -> str:
