@@ -100,7 +100,8 @@ def read_policy(top: str) -> Policy:
 
     try:
         with open(path, "rb") as file:
-            settings = tomllib.loads(decode(file.read(), "the file"))
+            # A comment in a legacy encoding does no harm. `_checked` refuses a tag in one.
+            settings = tomllib.loads(decode(file.read(), "the file", errors="replace"))
         return Policy(**{key: _checked(key, value) for key, value in settings.items()})
     except ValidationError as error:
         raise ValidationError(f"{path}: {error.message}", error.hint) from None
@@ -118,7 +119,10 @@ def _checked(key: str, value: Any) -> Any:
     if key == "review_after_days":
         return fields.whole_number(key, value, 0, 36500)
     if key == "protected_tags":
-        return tuple(fields.checked({"tags": fields.text_list(key, value)})["tags"])
+        tags = fields.text_list(key, value)
+        if any("\ufffd" in tag for tag in tags):
+            raise ValidationError(f"{key} is neither UTF-8 nor UTF-16", "save the file as UTF-8")
+        return tuple(fields.checked({"tags": tags})["tags"])
     if not isinstance(value, bool):
         raise ValidationError(f"{key} is neither on nor off", "use one of: true, false")
     return value

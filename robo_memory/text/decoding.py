@@ -41,10 +41,10 @@ def to_text(data: bytes, errors: str = "strict") -> str:
     return data.decode(json.detect_encoding(data), errors)
 
 
-def decode(data: bytes, name: str) -> str:
+def decode(data: bytes, name: str, errors: str = "strict") -> str:
     """Return a file's text with Unix line ends. `name` is what an error calls the file."""
     try:
-        text = to_text(data)
+        text = to_text(data, errors)
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise ValidationError(

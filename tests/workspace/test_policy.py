@@ -143,6 +143,8 @@ def test_an_import_is_no_way_round(repo):
         b'protected_tags = ["a", "b"]\nreview_after_days = 9',
         b'# Ours\r\n\r\nprotected_tags=["a","b"]\r\n  review_after_days = 9\r\n',
         b"\xef\xbb\xbfprotected_tags = [\n 'a',\n 'b',\n]\n\"review_after_days\" = 9 # days",
+        '# Café\nprotected_tags = ["a", "b"]\nreview_after_days = 9'.encode("cp1252"),
+        '# Café\r\nprotected_tags = ["a", "b"]\r\nreview_after_days = 9'.encode("utf-16"),
     ],
 )
 def test_settings_read_alike_in_any_spelling(repo, text):
@@ -157,6 +159,7 @@ def test_settings_read_alike_in_any_spelling(repo, text):
         ("[policy]\nprotected_tags = []", "remove the line [policy]"),
         ("promotion_needs_other_actor = 3", "true, false"),
         ("protected_tags = [1]", '["one", "two"]'),
+        ('protected_tags = ["café"]'.encode("cp1252"), "save the file as UTF-8"),
         ("protected_tags = null", "mend the file"),
         ("review_after_days = 1\nreview_after_days = 2", "mend the file"),
     ],
