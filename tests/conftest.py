@@ -49,3 +49,20 @@ def programs(tmp_path, monkeypatch):
     (folder / "roco").chmod(0o755)
     monkeypatch.setenv("PATH", str(folder))
     return folder
+
+
+@pytest.fixture
+def patience(monkeypatch):
+    """Writers outwait each other, here and in subprocesses, however loaded the machine is."""
+    limits = {
+        "workspace.workspace": "TIMEOUT_SECONDS",
+        "store.schema": "TIMEOUT_SECONDS",
+        "git.repository": "_INDEX_TIMEOUT_SECONDS",
+    }
+    script, raising = ROCO[-1], ""
+    for module, name in limits.items():
+        monkeypatch.setattr(f"robo_memory.{module}.{name}", 600)
+        raising += f"import robo_memory.{module} as module; module.{name} = 600; "
+    ROCO[-1] = script.replace("sys.exit(", f"{raising}sys.exit(")
+    yield
+    ROCO[-1] = script

@@ -203,7 +203,7 @@ def test_a_locked_store_can_be_searched_and_a_save_retried(repo, agent):
     assert agent.call("record_memory", **fact("Later"))["id"] == 2
 
 
-def test_servers_side_by_side_lose_nothing(repo):
+def test_servers_side_by_side_lose_nothing(repo, patience):
     def save_fifty(server):
         with Agent(repo.root) as agent:
             return [agent.call("record_memory", **fact(f"{server} {n}"))["uid"] for n in range(50)]

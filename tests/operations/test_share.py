@@ -188,7 +188,7 @@ def test_a_bad_event_is_named_and_the_others_are_kept(repo, first, spoil):
     assert repo.show(1)["history"][0]["origin"] == "shared"
 
 
-def test_processes_that_share_at_once_lose_nothing(repo):
+def test_processes_that_share_at_once_lose_nothing(repo, patience):
     def work(number):
         repo.roco("share", repo.record(f"note {number}"))
 

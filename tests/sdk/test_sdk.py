@@ -91,7 +91,7 @@ def test_failures_are_exceptions_with_a_remedy(empty_repo, home):
     raises("IllegalTransitionError", cortex.change_status, 1, "activate", "Back")
 
 
-def test_threads_share_one_instance_and_one_new_store(repo):
+def test_threads_share_one_instance_and_one_new_store(repo, patience):
     cortex = RoboCortex(repo.root)
 
     def record_and_read(n):

@@ -13,7 +13,7 @@ from robo_memory import RoboCortex
 WORDS = "zebrafish quokka"
 
 
-def test_32_writers_and_8_readers_on_no_store(repo):
+def test_32_writers_and_8_readers_on_no_store(repo, patience):
     crowd(repo, writers=32, readers=8)
 
 

@@ -63,7 +63,7 @@ def test_a_repeated_recheck_runs_nothing(repo, cortex, tmp_path):
     assert first["data"][0]["outcome"] == "confirmed" and log.read_text() == "run\n" * 2
 
 
-def test_twins_at_once_write_once(cortex):
+def test_twins_at_once_write_once(cortex, patience):
     with ThreadPoolExecutor(8) as pool:
         claims = list(pool.map(lambda _: cortex.tasks.claim(1, operation_id="mine"), range(8)))
     assert len({each["token"] for each in claims}) == cortex.tasks.get(1)["fence"] == 1

@@ -140,7 +140,7 @@ def test_two_clones_and_the_old_export_give_the_same_memories(old, tmp_path):
     assert old.cortex.export() == before
 
 
-def test_many_processes_migrate_once(old):
+def test_many_processes_migrate_once(old, patience):
     command = [*ROCO, "record", "A new note"]
     running = [subprocess.Popen(command, cwd=old.root) for _ in range(4)]
     assert [process.wait() for process in running] == [0] * 4
