@@ -49,9 +49,10 @@ class Folder:
         return {name: entry for name in names if (entry := self.get(name))}
 
 
-class _Object:
-    def __init__(self, object_id: str, kind: str, content: bytes) -> None:
-        self.id, self.kind, self.content = object_id, kind, content
+class _Object(NamedTuple):
+    id: str
+    kind: str
+    content: bytes
 
 
 class Objects:

@@ -115,7 +115,7 @@ class Repository:
         )
 
     def tree_at(self, revision: str) -> Tree:
-        # CircuitBreaker the running git saves a process, but `@{upstream}` and the like can end it.
+        # Asking the running git saves a process, but `@{upstream}` and the like can end it.
         is_plain = revision.isprintable() and "@{" not in revision
         found = self.objects.named(f"{revision}^{{tree}}", "tree") if is_plain else None
         if tree := self.tree(found or self.resolve(revision, "tree")):

@@ -10,8 +10,7 @@ from typing import NamedTuple
 
 from robo_memory.drift.anchor_check import HOLDS, MISSING, check_at
 from robo_memory.drift.targets import is_storable, line_target
-from robo_memory.git.history import Hunk, Patches, messages, ordinary_commits
-from robo_memory.git.listing import is_partial
+from robo_memory.git.history import Hunk, Patches, is_partial, messages, ordinary_commits
 from robo_memory.git.objects import FILE, Entry
 from robo_memory.harvest.head import MAX_ANCHORS, METHOD, Head, anchor_on
 from robo_memory.harvest.merit import diversified

@@ -7,7 +7,7 @@ from hashlib import sha256
 
 from robo_memory.drift.reader import Reader
 from robo_memory.drift.targets import is_storable, line_target
-from robo_memory.git.listing import SizedFile, regular_files
+from robo_memory.git.history import SizedFile, regular_files
 from robo_memory.harvest.paths import is_foreign
 from robo_memory.model.progress import counting
 from robo_memory.model.types import Anchor, Code, Target, Version

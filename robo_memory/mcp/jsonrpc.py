@@ -1,6 +1,8 @@
-"""This module speaks JSON-RPC 2.0, one message to a line. No line can stop the loop."""
+"""This module speaks JSON-RPC 2.0 on standard input and output. No line can stop the loop."""
 
 import json
+import os
+import signal
 from collections.abc import Callable, Iterator
 from typing import BinaryIO, NoReturn
 
@@ -19,6 +21,9 @@ MAX_DEPTH = 64
 MAX_IN_BATCH = 100
 
 Handler = Callable[[str, Json], Json]
+
+_INPUT, _OUTPUT, _ERRORS = 0, 1, 2
+IDLE_SECONDS = 30
 
 
 class ProtocolError(Exception):
@@ -115,3 +120,33 @@ def _is_too_deep(message: Json) -> bool:
 
 def _failure(identifier: int | str | None, error: ProtocolError) -> Json:
     return {"jsonrpc": "2.0", "id": identifier, "error": error.body}
+
+
+def take_streams() -> tuple[BinaryIO, BinaryIO]:
+    """Take the streams, so that no print or child process garbles a reply or eats a request."""
+    with open(os.devnull, "r+b") as nowhere:
+        requests, replies = open(os.dup(_INPUT), "rb"), open(os.dup(_OUTPUT), "wb")  # noqa: SIM115
+        os.dup2(nowhere.fileno(), _INPUT)
+        os.dup2(_ERRORS, _OUTPUT)
+    return requests, replies
+
+
+def releasing_when_idle(handle: Handler, release: Callable[[], None]) -> Handler:
+    """Call `release` when no request has come for a while."""
+    # Windows has no alarm, and cannot delete a file that is open.
+    can_wait = hasattr(signal, "SIGALRM")
+    if can_wait:
+        signal.signal(signal.SIGALRM, lambda *_: release())
+
+    def handling(method: str, params: Json) -> Json:
+        if can_wait:
+            signal.alarm(0)
+        try:
+            return handle(method, params)
+        finally:
+            if can_wait:
+                signal.alarm(IDLE_SECONDS)
+            else:
+                release()
+
+    return handling

@@ -6,9 +6,9 @@ from collections.abc import Callable, Collection, Sequence
 from importlib import import_module
 from typing import NamedTuple
 
-from robo_memory import config
+from robo_memory import __version__, config
 from robo_memory.errors import NotFoundError, RoboCortexError, ValidationError, did_you_mean
-from robo_memory.mcp import rendering, revisions
+from robo_memory.mcp import rendering
 from robo_memory.mcp.jsonrpc import INTERNAL_ERROR, INVALID_PARAMS, METHOD_NOT_FOUND, ProtocolError
 from robo_memory.mcp.tool import Tool
 from robo_memory.model.types import Json
@@ -34,6 +34,16 @@ _TEMPLATES = [
         "mimeType": "application/json",
     }
 ]
+
+# These are the protocol's revisions. The newest has no handshake.
+WITH_HANDSHAKE = ("2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05")
+STATELESS = "2026-07-28"
+SUPPORTED = (STATELESS, *WITH_HANDSHAKE)
+SERVER_INFO = {"name": "robo-cortex", "version": __version__}
+
+_PREFIX = "io.modelcontextprotocol/"
+_UNSUPPORTED_VERSION = -32022
+_RESOURCE_NOT_FOUND = -32002
 
 
 class _CachedCortex(RoboCortex):
@@ -82,23 +92,23 @@ class Server:
             return self._initialize(params)
         if method == "ping":
             return {}
-        if revisions.is_stateless(params) or method == "server/discover":
-            return revisions.stateless_result(method, self._answer(method, params))
+        if _is_stateless(params) or method == "server/discover":
+            return _stateless_result(method, self._answer(method, params))
         return self._answer(method, params)
 
     def _initialize(self, params: Json) -> Json:
-        self._client_name = revisions.client_name(params)
-        version = revisions.negotiated(params.get("protocolVersion"))
+        self._client_name = _client_name(params)
+        asked = params.get("protocolVersion")
         return {
-            "protocolVersion": version,
-            "serverInfo": revisions.SERVER_INFO,
+            "protocolVersion": asked if asked in WITH_HANDSHAKE else WITH_HANDSHAKE[0],
+            "serverInfo": SERVER_INFO,
             **self._introduction,
         }
 
     def _answer(self, method: str, params: Json) -> Json:
         match method:
             case "server/discover":
-                return {"supportedVersions": revisions.SUPPORTED, **self._introduction}
+                return {"supportedVersions": SUPPORTED, **self._introduction}
             case "tools/list":
                 in_full = self._selection.lists_all_arguments
                 return {"tools": [tool.listing(in_full=in_full) for tool in self._selection.tools]}
@@ -140,7 +150,8 @@ class Server:
             return _read_resource(self._cortex(params, warnings), uri, warnings)
         except Exception as error:
             absent = isinstance(error, NotFoundError | ValidationError)
-            code = revisions.resource_not_found(params) if absent else INTERNAL_ERROR
+            not_found = INVALID_PARAMS if _is_stateless(params) else _RESOURCE_NOT_FOUND
+            code = not_found if absent else INTERNAL_ERROR
             message = rendering.failure(self._as_failure(error), warnings)
             raise ProtocolError(code, message) from error
 
@@ -155,7 +166,7 @@ class Server:
         self, params: Json, warnings: list[str], folder: str | None = None, named: str | None = None
     ) -> RoboCortex:
         """Subagents share a server, so each can have a name below the server's own."""
-        actor = self._actor or _agent(revisions.client_name(params) or self._client_name)
+        actor = self._actor or _agent(_client_name(params) or self._client_name)
         if named:
             actor = f"{actor}/{named}"
         return _CachedCortex(Runner(folder or self._folder, actor, warnings.append, self.cache))
@@ -178,3 +189,36 @@ def _read_resource(cortex: RoboCortex, uri: str, warnings: Sequence[str]) -> Jso
             f"there is no resource {rendering.quoted(uri)}", f"use {_BRIEF} or {_MEMORY}ID"
         )
     return {"uri": uri, "mimeType": kind, "text": text}
+
+
+def _is_stateless(params: Json) -> bool:
+    """Each request says so itself, since one process may serve many conversations."""
+    version = _meta(params, "protocolVersion")
+    if version is None or version in WITH_HANDSHAKE:
+        return False
+    if not isinstance(version, str):
+        raise ProtocolError(INVALID_PARAMS, f"{_PREFIX}protocolVersion must be a string")
+    if version != STATELESS:
+        data = {"supported": SUPPORTED, "requested": version}
+        raise ProtocolError(_UNSUPPORTED_VERSION, "unsupported protocol version", data)
+    if not isinstance(_meta(params, "clientCapabilities"), dict):
+        raise ProtocolError(INVALID_PARAMS, f"_meta needs {_PREFIX}clientCapabilities")
+    return True
+
+
+def _stateless_result(method: str, result: Json) -> Json:
+    # A memory's status follows the checkout, so nothing may be kept.
+    caching = {} if method == "tools/call" else {"ttlMs": 0, "cacheScope": "private"}
+    identity = {f"{_PREFIX}serverInfo": SERVER_INFO}
+    return result | caching | {"resultType": "complete", "_meta": identity}
+
+
+def _client_name(params: Json) -> str | None:
+    client = params.get("clientInfo") or _meta(params, "clientInfo")
+    name = client.get("name") if isinstance(client, dict) else None
+    return name if isinstance(name, str) else None
+
+
+def _meta(params: Json, key: str) -> object:
+    meta = params.get("_meta")
+    return meta.get(_PREFIX + key) if isinstance(meta, dict) else None

@@ -7,8 +7,7 @@ from zlib import crc32
 
 from robo_memory.model.progress import counting
 from robo_memory.recall.similar import is_negated, overlap, subject
-from robo_memory.text.stemming import stem
-from robo_memory.text.words import STOP_WORDS
+from robo_memory.text.words import STOP_WORDS, stem
 
 _MIN_OVERLAP = 0.7
 _PARTS = 4

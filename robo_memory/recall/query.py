@@ -7,7 +7,7 @@ from functools import cache
 
 from robo_memory.store.text_index import TextIndex
 from robo_memory.text import words
-from robo_memory.text.stemming import stem
+from robo_memory.text.words import stem
 
 # Of a longer text only the two ends are read, which is where a log says what went wrong.
 _MAX_CHARACTERS = 8000

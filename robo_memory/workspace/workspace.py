@@ -215,7 +215,7 @@ class Workspace:
             return migrate(place, repository, self.warn, self.timeout)
 
     def stores(self, scope: Scope | None = None) -> list[Store]:
-        """Return the stores to read. CircuitBreaker for a missing repository store is an error."""
+        """Return the stores to read. Asking for a missing repository store is an error."""
         if scope == "repo":
             try:
                 return [self.store(scope)]

@@ -121,7 +121,7 @@ def test_the_handshake_needs_neither_git_nor_the_store(repo):
 
 def test_stray_output_stays_off_the_protocol(nowhere):
     program = (
-        "import os; from robo_memory.mcp.stdio import take_streams\n"
+        "import os; from robo_memory.mcp.jsonrpc import take_streams\n"
         "requests, replies = take_streams()\n"
         "print('stray'); os.system('echo child; cat')\n"
         "replies.write(requests.read()); replies.flush()"

@@ -6,7 +6,7 @@ import pytest
 
 from robo_memory import RoboCortex
 from robo_memory.text import words
-from robo_memory.text.stemming import stem
+from robo_memory.text.words import stem
 
 NOTES = [
     "Retry uploads with backoff",

@@ -9,7 +9,7 @@ import pytest
 import robo_memory
 from robo_memory.syntax.kinds import language_of
 from robo_memory.syntax.lexed.languages import LANGUAGES
-from robo_memory.syntax.lexed.layout import without_layout
+from robo_memory.syntax.lexed.layout import in_one_spelling, with_explicit_ends
 from robo_memory.syntax.lexed.lexer import tokenize
 from robo_memory.syntax.python.tree import dump
 from robo_memory.syntax.source import MAX_PARSED_BYTES, read_source
@@ -109,7 +109,8 @@ def test_any_python_node_can_be_dumped():
 
 def test_tokens_keep_their_lines():
     language = LANGUAGES["javascript"]
-    tokens = without_layout(tokenize("/*\n*/ a = `\n`\n\nb", language), language)
+    tokens = tokenize("/*\n*/ a = `\n`\n\nb", language)
+    tokens = in_one_spelling(with_explicit_ends(tokens, language), language)
     assert [(token.text, token.line) for token in tokens] == [
         ("a", 2),
         ("=", 2),

@@ -80,16 +80,16 @@ def _letters(name: str) -> str:
 
 
 def _claude_conversations(path: str, checkouts: Checkouts) -> Iterator[Conversation]:
-    folder, _ = transcripts.opening(path)
+    folder, _ = transcripts.first_folder(path)
     if checkouts.contain(folder):
         name = os.path.basename(path).removesuffix(".jsonl")
-        yield transcripts.described("claude", name, path, folder)
+        yield transcripts.file_conversation("claude", name, path, folder)
 
 
 def _claude_messages(
     conversation: Conversation, checkouts: Checkouts, position: Position
 ) -> Iterator[Message]:
-    for line, record in transcripts.records(conversation.path, position):
+    for line, record in transcripts.json_records(conversation.path, position):
         role, message = record.get("type"), as_object(record.get("message"))
         if role not in ROLES or any(map(record.get, _NOT_SPEECH)):
             continue
@@ -113,16 +113,16 @@ def _codex_files(checkouts: Checkouts) -> list[str]:
 
 
 def _codex_conversations(path: str, checkouts: Checkouts) -> Iterator[Conversation]:
-    folder, around = transcripts.opening(path)
+    folder, around = transcripts.first_folder(path)
     if checkouts.contain(folder) and not _SUBAGENT.search(around):
         name = _BEFORE_THE_ID.sub("", os.path.basename(path).removesuffix(".jsonl"))
-        yield transcripts.described("codex", name, path, folder)
+        yield transcripts.file_conversation("codex", name, path, folder)
 
 
 def _codex_messages(
     conversation: Conversation, checkouts: Checkouts, position: Position
 ) -> Iterator[Message]:
-    for line, record in transcripts.records(conversation.path, position):
+    for line, record in transcripts.json_records(conversation.path, position):
         kind, payload = record.get("type"), as_object(record.get("payload"))
         if kind == "turn_context" and "cwd" in payload:
             position["folder"] = payload["cwd"]  # It can be resumed in another repository.

@@ -25,16 +25,16 @@ _BLOCK = 16 * 1024
 _FOLDER = re.compile(rb'"cwd"\s*:\s*("(?:[^"\\]|\\.){1,4096}")')
 
 
-def described(agent: str, name: str, path: str, folder: str) -> Conversation:
+def file_conversation(agent: str, name: str, path: str, folder: str) -> Conversation:
     status = os.stat(path)
     modified, version = time_of(status.st_mtime * 1000), f"{status.st_size} {status.st_mtime_ns}"
     name = name.encode(errors="replace").decode()
     return Conversation(agent, name, path, folder, status.st_size, modified or "", version)
 
 
-def opening(path: str) -> tuple[str, bytes]:
+def first_folder(path: str) -> tuple[str, bytes]:
     """Return the first working directory that a transcript names, and the bytes around it."""
-    with _opened(path) as file:
+    with _open_regular(path) as file:
         window = b""
         while file.tell() < 4 * LONGEST_LINE and (block := file.read(_BLOCK)):
             window = window[-_BLOCK:] + block
@@ -45,13 +45,13 @@ def opening(path: str) -> tuple[str, bytes]:
     return "", b""
 
 
-def records(path: str, position: Position) -> Iterator[tuple[int | None, Json]]:
+def json_records(path: str, position: Position) -> Iterator[tuple[int | None, Json]]:
     """Yield line numbers and objects from `position` on, and keep that up to date.
 
     If it has `at_most`, no more than so many bytes are read, from the file's end. Lines cannot
     be numbered after such a jump.
     """
-    with _opened(path) as file:
+    with _open_regular(path) as file:
         _resume(file, position)
         line, is_understood = position["line"], position["offset"] > 0
         while data := file.readline(LONGEST_LINE):
@@ -102,7 +102,7 @@ def _skip_line(file: BufferedReader) -> bool:
     return False
 
 
-def _opened(path: str) -> BufferedReader:
+def _open_regular(path: str) -> BufferedReader:
     # Opening a pipe would wait for ever.
     if not stat.S_ISREG(os.stat(path).st_mode):
         raise OSError(0, "it is not a regular file")

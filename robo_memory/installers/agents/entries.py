@@ -13,7 +13,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any, Protocol
 
-from robo_memory.installers.agents import json_edits, paragraphs
+from robo_memory.installers.agents import text_edits
 from robo_memory.model.types import Json
 from robo_memory.text import jsonc
 from robo_memory.text.jsonc import Key, Node
@@ -125,7 +125,7 @@ class TomlServer:
             for key, value in self._settings.items()
         ]
         made.add(self._NAME)
-        edited = paragraphs.append(text, "\n".join([f"[{self._NAME}]", *lines]))
+        edited = text_edits.append_paragraph(text, "\n".join([f"[{self._NAME}]", *lines]))
         return self._checked(text, edited, self._settings)
 
     def remove(self, text: str, made: set[str] | None) -> str:
@@ -134,7 +134,7 @@ class TomlServer:
             return text
         edited = text
         while table := self._TABLE.search(edited):
-            edited = paragraphs.cut(edited, *table.span())
+            edited = text_edits.cut_paragraph(edited, *table.span())
         return self._checked(text, edited, None)
 
     def _checked(self, text: str, edited: str, expected: object) -> str:
@@ -171,13 +171,12 @@ class MarkedBlock:
 
     def add(self, text: str, made: set[str]) -> str:
         made.add(self.title)
-        return paragraphs.append(text, self._block)
+        return text_edits.append_paragraph(text, self._block)
 
     def remove(self, text: str, made: set[str] | None) -> str:
         span = self._span(text)
-        return (
-            paragraphs.cut(text, *span) if span and (made is None or self.title in made) else text
-        )
+        is_ours = made is None or self.title in made
+        return text_edits.cut_paragraph(text, *span) if span and is_ours else text
 
     def _span(self, text: str) -> tuple[int, int] | None:
         markers = list(re.finditer(rf"(?m)^({self._FIRST}|{self._LAST})(?=[ \t]*\r?$)", text))
@@ -224,7 +223,7 @@ def _append(text: str, keys: Sequence[str], key: str | None, value: object, made
         raise ValueError(f"{'.'.join(keys) or 'its content'} is not {called}")
     if not container.items and "\n" not in text[container.start : container.end]:
         made.add(_line_break_in(keys))
-    return json_edits.append(text, container, key, value)
+    return text_edits.append_item(text, container, key, value)
 
 
 def _take(text: str, keys: Sequence[Key], made: set[str] | None) -> str:
@@ -233,10 +232,10 @@ def _take(text: str, keys: Sequence[Key], made: set[str] | None) -> str:
     container = jsonc.parse(text).at(outer)
     index = container.index_of(keys[-1]) if container else None
     assert container and index is not None
-    text = json_edits.remove(text, container, index)
+    text = text_edits.remove_item(text, container, index)
     container = jsonc.parse(text).at(outer)
     assert container
-    if outer and json_edits.is_bare(text, container) and (made is None or _name(outer) in made):
+    if outer and text_edits.is_bare(text, container) and (made is None or _name(outer) in made):
         return _take(text, outer, made)
     was_broken = made is None or _line_break_in(outer) in made
-    return json_edits.close_up(text, container) if was_broken else text
+    return text_edits.close_up(text, container) if was_broken else text

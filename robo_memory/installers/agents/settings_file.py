@@ -48,7 +48,7 @@ class SettingsFile(NamedTuple):
 
     def present(self, text: str | None) -> dict[Entry, str | None]:
         """Return the entries that the text has, each with the program that it starts."""
-        body = (text or "").removeprefix(_BOM)
+        _, body = _split_mark(text or "")
         with self.explaining_failure():
             found = [entry for entry in self.entries if body.strip() and entry.is_in(body)]
             return {entry: entry.program_in(body) for entry in found}
@@ -107,14 +107,14 @@ def write(location: str, text: str) -> None:
     existed = os.path.exists(location)
     mode = stat.S_IMODE(os.stat(location).st_mode) if existed else 0o666
     with (
-        atomic_write(location) as draft,
-        open(draft, "xb", opener=lambda path, flags: os.open(path, flags, mode)) as file,
+        atomic_write(location) as temporary,
+        open(temporary, "xb", opener=lambda path, flags: os.open(path, flags, mode)) as file,
     ):
         file.write(text.encode())
         file.flush()
         os.fsync(file.fileno())
         if existed:
-            os.chmod(draft, mode)
+            os.chmod(temporary, mode)
 
 
 def _split_mark(text: str) -> tuple[str, str]:

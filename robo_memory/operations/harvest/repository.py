@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from robo_memory import config, results
 from robo_memory.errors import BusyError, ServiceError, ValidationError
-from robo_memory.git.listing import is_partial
+from robo_memory.git.history import is_partial
 from robo_memory.model import fields
 from robo_memory.model.harvest import Candidate, Proposal
 from robo_memory.model.progress import report

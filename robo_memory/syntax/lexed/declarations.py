@@ -2,9 +2,7 @@
 
 from typing import NamedTuple
 
-from robo_memory.syntax.lexed.bare_heads import member_heads, passes_on
-from robo_memory.syntax.lexed.code import Code
-from robo_memory.syntax.lexed.conditionals import Condition, Span
+from robo_memory.syntax.lexed.code import Code, Condition, Span
 from robo_memory.syntax.lexed.grammars import (
     CLASS,
     ENUM,
@@ -16,7 +14,12 @@ from robo_memory.syntax.lexed.grammars import (
     VALUE,
 )
 from robo_memory.syntax.lexed.heads import CONSTANT, OBJECT, Head, Statement
-from robo_memory.syntax.lexed.keyword_heads import heads_after_keyword, keyword_heads
+from robo_memory.syntax.lexed.keyword_heads import (
+    heads_after_keyword,
+    keyword_heads,
+    member_heads,
+    passes_on,
+)
 from robo_memory.syntax.lexed.statements import items, statements
 from robo_memory.syntax.lexed.typed_heads import typed_heads
 

@@ -1,16 +1,16 @@
 """One lexer serves every language in the table."""
 
 import re
+from collections.abc import Callable
 from functools import cache
 
-from robo_memory.syntax.lexed import jsx
 from robo_memory.syntax.lexed.languages import COMMON_OPERATORS, Language
-from robo_memory.syntax.lexed.scanner import Scanner, compiled
 from robo_memory.syntax.lexed.tokens import (
     CLOSE,
     DIRECTIVE,
     HEADER_CLOSE,
     LIFETIME,
+    MARKUP,
     NUMBER,
     OPEN,
     OPERATOR,
@@ -18,8 +18,11 @@ from robo_memory.syntax.lexed.tokens import (
     PREPROCESSOR,
     PROPERTY,
     STRING,
+    TEXT,
     WORD,
+    Scanner,
     Token,
+    compiled,
     words,
 )
 from robo_memory.syntax.unreadable import Unreadable
@@ -34,6 +37,11 @@ _OPERAND_FOLLOWS = words(
 )
 _REGEX_LITERAL = r"/(?>(?:[^/\\\[\n]++|\\[^\n]|\[(?>(?:[^\]\\\n]++|\\[^\n])*)\])+)/\w*+"
 _REST_OF_HEADER_NAME = r"[^>\n]*+>"
+
+_JSX_NAME = r"(?>(?:[\w$.:-]|[^\x00-\x7f])+)"
+_SPACE_AND_COMMENTS = r"(?>(?:\s++|//[^\n]*+|/\*.*?\*/)*)"
+_ATTRIBUTE_VALUE = r""""[^"]*+"|'[^']*+'"""
+_TYPE_ARGUMENTS = r"<(?>(?:[^<>]++|<[^<>]*+>)*)>"
 
 
 def tokenize(text: str, language: Language) -> list[Token]:
@@ -81,7 +89,7 @@ class Lexer(Scanner):
         self._brackets: list[tuple[str, str]] = []  # the closer that is due, and its kind
         self._open_holes = 0
         self._in_preprocessor_line = False
-        self._closed_tags = jsx.closed_tags(text) if language.jsx else frozenset()
+        self._closed_tags = _closed_tags(text) if language.jsx else frozenset()
         markers = compiled(language.comments_count_before).finditer(text)
         self._comments_count_until = max((marker.start() for marker in markers), default=0)
 
@@ -187,7 +195,7 @@ class Lexer(Scanner):
             self.position -= len(text)
             self.emit(STRING, self.expect(_REGEX_LITERAL))
         elif text == "<" and self.language.jsx and self._element_starts():
-            jsx.read_element(self, self.read_hole)
+            _read_jsx_element(self, self.read_hole)
         elif text == "!" and self.language.regex_literals and self._follows_operand_on_its_line():
             self.emit(POSTFIX, text)
         else:
@@ -215,7 +223,7 @@ class Lexer(Scanner):
         return self._expects_operand()
 
     def _element_starts(self) -> bool:
-        return self._expects_operand() and jsx.starts_element(self, self._closed_tags)
+        return self._expects_operand() and _starts_jsx_element(self, self._closed_tags)
 
     def _open(self, text: str) -> None:
         is_header = text == "(" and self.language.regex_literals and self._follows_header_keyword()
@@ -242,3 +250,69 @@ class Lexer(Scanner):
             self.emit(CLOSE, "")
             text = self.expect(template.text)
         self.emit(STRING, text)
+
+
+def _closed_tags(text: str) -> frozenset[str]:
+    return frozenset(compiled(rf"</\s*+({_JSX_NAME})").findall(text))
+
+
+def _starts_jsx_element(scanner: Scanner, closed: frozenset[str]) -> bool:
+    """Tell an element from the type parameters in `<T,>(x) => x` and `let f: <T>(x: T) => T`."""
+    if scanner.peek(r"\s*+(?:const\s++)?[\w$]++\s*+(?:[,=]|extends\s++[^\s=/>])"):
+        return False
+    bare_tag = scanner.peek(rf"({_JSX_NAME})>")
+    return not bare_tag or bare_tag[1] in closed
+
+
+def _read_jsx_element(scanner: Scanner, read_hole: Callable[[], None]) -> None:
+    """Read an element whose `<` was just passed. Its text follows other rules than code."""
+    open_names: list[str] = []
+    while True:
+        _read_tag(scanner, read_hole, open_names)
+        if not open_names:
+            return
+        _read_children(scanner, read_hole)
+
+
+def _read_tag(scanner: Scanner, read_hole: Callable[[], None], open_names: list[str]) -> None:
+    opener = "<" + (scanner.take("/(?![/*])") or "")
+    scanner.emit(MARKUP, opener)
+    scanner.take(_SPACE_AND_COMMENTS)
+    name = scanner.take(_JSX_NAME) or ""
+    scanner.emit(MARKUP, name + (scanner.take(_TYPE_ARGUMENTS) or ""))
+    closer = _read_attributes(scanner, read_hole)
+    if opener == "</":
+        if not open_names or open_names.pop() != name:
+            raise Unreadable
+    elif closer == ">":
+        open_names.append(name)
+
+
+def _read_attributes(scanner: Scanner, read_hole: Callable[[], None]) -> str:
+    while True:
+        scanner.take(_SPACE_AND_COMMENTS)
+        if closer := scanner.take("/?>"):
+            scanner.emit(MARKUP, closer)
+            return closer
+        if scanner.take(r"\{"):
+            _read_braces(scanner, read_hole)
+        elif value := scanner.take(_ATTRIBUTE_VALUE):
+            # A backslash escapes nothing here, unlike in a string.
+            scanner.emit(MARKUP if "\\" in value else STRING, value)
+        else:
+            scanner.emit(MARKUP, scanner.expect(f"{_JSX_NAME}|="))
+
+
+def _read_children(scanner: Scanner, read_hole: Callable[[], None]) -> None:
+    """Read through the `<` of the next tag."""
+    while True:
+        scanner.emit(TEXT, scanner.expect("[^<>{}]*+"))
+        if scanner.expect("[<{]") == "<":
+            return
+        _read_braces(scanner, read_hole)
+
+
+def _read_braces(scanner: Scanner, read_hole: Callable[[], None]) -> None:
+    scanner.emit(OPEN, "{")
+    read_hole()
+    scanner.emit(CLOSE, scanner.expect("}"))

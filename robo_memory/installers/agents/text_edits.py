@@ -1,15 +1,38 @@
-"""This module edits JSON with comments as text, so that the rest keeps its bytes."""
+"""These edits leave the rest of a text as it is, so that undoing one gives the same bytes back."""
 
 import json
 import re
 
-from robo_memory.installers.agents.paragraphs import line_end
 from robo_memory.text.jsonc import COMMENT, Node
 
 _BLANKS = " \t\r\n"
 
 
-def append(text: str, container: Node, key: str | None, value: object) -> str:
+def _line_end(text: str) -> str:
+    return "\r\n" if text.partition("\n")[0].endswith("\r") else "\n"
+
+
+def append_paragraph(text: str, paragraph: str) -> str:
+    end = _line_end(text)
+    paragraph = paragraph.replace("\n", end)
+    if not text:
+        return paragraph + end
+    body = _without_line_end(text)
+    return body + 2 * end + paragraph + text[len(body) :]
+
+
+def cut_paragraph(text: str, start: int, end: int) -> str:
+    """`end` is where the paragraph's last line ends, before its line break."""
+    if start == 0:
+        return text[end:].removeprefix("\r").removeprefix("\n")
+    return _without_line_end(_without_line_end(text[:start])) + text[end:]
+
+
+def _without_line_end(text: str) -> str:
+    return text[:-2] if text.endswith("\r\n") else text.removesuffix("\n")
+
+
+def append_item(text: str, container: Node, key: str | None, value: object) -> str:
     """Return the text with a last item in `container`, laid out like its neighbours."""
     last = container.items[-1] if container.items else None
     on_one_line = "\n" not in text[container.start : container.end]
@@ -17,8 +40,8 @@ def append(text: str, container: Node, key: str | None, value: object) -> str:
     if last and on_one_line:
         added = f" {label}{json.dumps(value)}"
     else:
-        step, margin = _indent_step(text), line_end(text) + _margin(text, container.start)
-        inner = line_end(text) + _margin(text, last.start) if last else margin + step
+        step, margin = _indent_step(text), _line_end(text) + _margin(text, container.start)
+        inner = _line_end(text) + _margin(text, last.start) if last else margin + step
         added = f"\n{label}{json.dumps(value, indent=step)}".replace("\n", inner)
         added += margin if on_one_line else ""
     place = len(text[: container.end - 1].rstrip(_BLANKS))
@@ -29,8 +52,8 @@ def append(text: str, container: Node, key: str | None, value: object) -> str:
     return f"{text[: last.node.end]},{text[last.node.end : place]}{added}{text[place:]}"
 
 
-def remove(text: str, container: Node, index: int) -> str:
-    """Undo `append`, but for the line break that `close_up` takes out."""
+def remove_item(text: str, container: Node, index: int) -> str:
+    """Undo `append_item`, but for the line break that `close_up` takes out."""
     item = container.items[index]
     before, after = text[: item.start], text[item.node.end :]
     if item.comma is not None:
@@ -47,9 +70,9 @@ def remove(text: str, container: Node, index: int) -> str:
 
 
 def close_up(text: str, container: Node) -> str:
-    """Take out the line break that `append` put into an empty `{}` or `[]`."""
+    """Take out the line break that `append_item` put into an empty `{}` or `[]`."""
     inside = text[container.start : container.end]
-    margin = line_end(text) + _margin(text, container.start)
+    margin = _line_end(text) + _margin(text, container.start)
     if container.items or _ends_in_line_comment(inside.partition(margin)[0]):
         return text
     return text[: container.start] + inside.replace(margin, "", 1) + text[container.end :]
