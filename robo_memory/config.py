@@ -4,9 +4,11 @@ import os
 from typing import Any, NamedTuple
 
 from robo_memory.errors import ValidationError, did_you_mean
+from robo_memory.model.vocabulary import GATES, Gate
 
 FOLDER = ".cortex"
 SHARED_FOLDER = f"{FOLDER}/shared"
+POLICY_FILE = f"{FOLDER}/config.toml"
 
 
 class Policy(NamedTuple):
@@ -15,6 +17,7 @@ class Policy(NamedTuple):
     promotion_needs_other_actor: bool = False
     promotion_needs_two_successes: bool = False
     protected_tags: tuple[str, ...] = ()
+    gate: Gate | None = None  # Unset, every doubt blocks.
 
     @property
     def guards_promotion(self) -> bool:
@@ -23,7 +26,8 @@ class Policy(NamedTuple):
     def as_strict_as(self, other: "Policy") -> "Policy":
         """Worktrees share a store, so one on an older branch must not be a way round."""
         rules = {key: True for key, value in other._asdict().items() if value is True}
-        return self._replace(protected_tags=self.protected_tags + other.protected_tags, **rules)
+        tags = self.protected_tags + other.protected_tags
+        return self._replace(protected_tags=tags, gate=self.gate or other.gate, **rules)
 
 
 class ServiceSettings(NamedTuple):
@@ -94,19 +98,26 @@ def read_policy(top: str) -> Policy:
     path = os.path.join(top, FOLDER, "config.toml")
     if not os.path.isfile(path):
         return Policy()
+    try:
+        with open(path, "rb") as file:
+            return parse_policy(file.read(), path)
+    except OSError as error:
+        raise ValidationError(f"{path}: {error}", "mend the file, or remove it") from None
+
+
+def parse_policy(content: bytes, name: str) -> Policy:
     import tomllib
 
     from robo_memory.text.decoding import decode
 
     try:
-        with open(path, "rb") as file:
-            # A comment in a legacy encoding does no harm. `_checked` refuses a tag in one.
-            settings = tomllib.loads(decode(file.read(), "the file", errors="replace"))
+        # A comment in a legacy encoding does no harm. `_checked` refuses a tag in one.
+        settings = tomllib.loads(decode(content, "the file", errors="replace"))
         return Policy(**{key: _checked(key, value) for key, value in settings.items()})
     except ValidationError as error:
-        raise ValidationError(f"{path}: {error.message}", error.hint) from None
-    except (OSError, ValueError, RecursionError) as error:
-        raise ValidationError(f"{path}: {error}", "mend the file, or remove it") from None
+        raise ValidationError(f"{name}: {error.message}", error.hint) from None
+    except (ValueError, RecursionError) as error:
+        raise ValidationError(f"{name}: {error}", "mend the file, or remove it") from None
 
 
 def _checked(key: str, value: Any) -> Any:
@@ -118,6 +129,8 @@ def _checked(key: str, value: Any) -> Any:
         raise ValidationError(f"unknown key {key!r}", remedy)
     if key == "review_after_days":
         return fields.whole_number(key, value, 0, 36500)
+    if key == "gate":
+        return fields.choice(key, value, GATES)
     if key == "protected_tags":
         tags = fields.text_list(key, value)
         if any("\ufffd" in tag for tag in tags):

@@ -16,6 +16,8 @@ def check(folder: str | None, *, made: bool) -> int:
         if not (made and isinstance(error, NotInitializedError)):
             console.let_commit_through(as_failure(error))
         return 0
+    result["data"] = [item for item in result["data"] if item["blocks"]]
+    result["matched"] = len(result["data"])
     if not result["data"]:
         return 0
     from robo_memory.cli import remedies

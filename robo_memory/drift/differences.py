@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator, Sequence
-
 from robo_memory import results
 from robo_memory.drift import textdiff
 from robo_memory.drift.anchor_check import AnchorCheck
+from robo_memory.drift.contradictions import contradictions
 from robo_memory.drift.reader import Reader, line_numbers
 from robo_memory.drift.targets import files_of
 from robo_memory.git.objects import Entry
@@ -19,14 +17,6 @@ _MAX_VERSIONS_COMPARED = 5
 _MAX_FILES = 20
 _MAX_LINES = 200
 _MAX_LINE_LENGTH = 200
-
-_NUMBER = r"(?<![\w.])\d[\d_]*(?:\.\d+)*(?!\d)"
-_QUOTED = r"""`([^`]+)`|"([^"]+)"|(?<!\w)'([^']+)'(?!\w)"""
-# In prose, a name is known by an underscore, an inner capital or a bracket after it.
-_NAME = r"\b(?:[A-Za-z]\w*_\w*|_\w+|[A-Za-z][a-z0-9]*[A-Z]\w*|\w+(?=\())"
-_STRING = r"""["']([\w./:-]{3,80})["']"""
-_ASSIGNMENT = r"""(\w+)["']?\s*(?::[^=:,(){}]{0,60})?(?:(?<![=!<>]):?=(?!=)|:)\s*([^,;#){}]+)"""
-_MAX_ASSIGNMENT_LENGTH = 400
 
 
 def difference(
@@ -44,7 +34,7 @@ def difference(
         line, end_line = _first_change(old, new, line_numbers(seen.code.spans) if seen.code else [])
     return {
         "diff": _shown(old, new) if old or anchor.target.spans_files else [],
-        "contradictions": contradictions(statement, old, new),
+        "contradictions": list(contradictions(statement, old, new).values()),
         "file": file,
         "line": line,
         "end_line": end_line,
@@ -73,7 +63,7 @@ def _files_that_differ(
     origin = reader.repository.tree(latest.commit)
     if origin is None:
         return [], [], min(files_of(now, snapshot), default=now.label)
-    before, after = _by_name(latest.target, origin), _by_name(now, snapshot)
+    before, after = by_name(latest.target, origin), by_name(now, snapshot)
     changed = sorted({name for name, _ in before.items() ^ after.items()})[:_MAX_FILES]
 
     def text(files: dict[str, Entry]) -> list[str]:
@@ -88,7 +78,7 @@ def _files_that_differ(
     return text(before), text(after), folder + changed[0] if changed else now.label
 
 
-def _by_name(target: Target, snapshot: Snapshot) -> dict[str, Entry]:
+def by_name(target: Target, snapshot: Snapshot) -> dict[str, Entry]:
     return {
         path.removeprefix(target.path): entry for path, entry in files_of(target, snapshot).items()
     }
@@ -100,59 +90,3 @@ def _masked(lines: list[str]) -> list[str]:
 
 def _cut(line: str) -> str:
     return line if len(line) <= _MAX_LINE_LENGTH else line[:_MAX_LINE_LENGTH] + textdiff.GAP
-
-
-def contradictions(statement: str, old: Sequence[str], new: Sequence[str]) -> list[str]:
-    """Return what the statement says that has left the code: "says 50; BATCH is now 60"."""
-    before, after = "\n".join(old), "\n".join(new)
-    literals = [said for said in dict.fromkeys(_literals(statement, before)) if _has(before, said)]
-    if not literals:
-        return []
-    old_values, new_values = _assignments(old, unless_in=new), _assignments(new, unless_in=old)
-    found = []
-    for said in literals:
-        is_gone = not _has(after, said)
-        reassigned = [
-            name
-            for name, value in old_values.items()
-            if _has(value, said)
-            and not _has(new_values.get(name, said), said)
-            and (is_gone or _has(statement.lower(), name.lower()))
-        ]
-        if reassigned:
-            found.append(f"says {said}; {reassigned[0]} is now {new_values[reassigned[0]]}")
-        elif is_gone:
-            found.append(f"says {said}, which has left the code")
-    return found
-
-
-def _literals(statement: str, code: str) -> Iterator[str]:
-    # Compiling a pattern takes longer than seeing that it cannot match.
-    characters = set(statement)
-    if characters.intersection("0123456789"):
-        yield from re.findall(_NUMBER, re.sub(r"(?<=\d),(?=\d{3}\b)", "", statement))
-    if characters.intersection("`'\""):
-        yield from ("".join(each).removesuffix("()") for each in re.findall(_QUOTED, statement))
-    if characters.intersection("_(") or not statement[1:].islower():
-        yield from re.findall(_NAME, statement)
-    if "'" in code or '"' in code:
-        yield from (
-            text for text in dict.fromkeys(re.findall(_STRING, code)) if _has(statement, text)
-        )
-
-
-def _has(text: str, literal: str) -> bool:
-    if literal[:1].isdigit():
-        text, literal = text.replace("_", ""), literal.replace("_", "")
-        return bool(re.search(rf"(?<![\w.]){re.escape(literal)}(?:\.0+)?(?!\.?\d)", text))
-    return literal in text and bool(re.search(rf"(?<!\w){re.escape(literal)}(?!\w)", text))
-
-
-def _assignments(lines: Sequence[str], unless_in: Sequence[str]) -> dict[str, str]:
-    values: dict[str, str] = {}
-    unchanged = set(unless_in)
-    for line in lines:
-        if len(line) <= _MAX_ASSIGNMENT_LENGTH and line not in unchanged:
-            for name, value in re.findall(_ASSIGNMENT, line.partition(" //")[0]):
-                values.setdefault(name, value.strip()[:60])
-    return values

@@ -35,6 +35,7 @@ class Reader:
         self._sources: dict[tuple[str, str], Source | None] = {}
         self._known: dict[tuple[str, str], dict[str, Row]] = {}
         self._unsaved: list[Row] = []
+        self._answers: dict[str, str] = {}
         self._names: dict[tuple[str, str], frozenset[str]] = {}
         self._changes: dict[tuple[Snapshot, Tree | None], frozenset[str]] = {}
         self._move_indexes: dict[Snapshot, MoveIndex] = {}
@@ -44,6 +45,18 @@ class Reader:
         if self._unsaved:
             rows, self._unsaved = self._unsaved, []
             self._store.save_if_free(lambda: self._store.local.keep_fingerprints(rows))
+        if self._answers:
+            answers, self._answers = self._answers, {}
+            self._store.save_if_free(lambda: self._store.local.keep_answers(answers))
+
+    def remembered(self, inputs: tuple[object, ...], compute: Callable[[], str]) -> str:
+        """Return the cached result of a computation that depends on nothing but `inputs`."""
+        from hashlib import sha256
+
+        key = sha256(ascii((METHOD, inputs)).encode()).hexdigest()[:32]
+        if (found := self._answers.get(key, self._store.local.answer(key))) is None:
+            found = self._answers[key] = compute()
+        return found
 
     def blob(self, target: Target, snapshot: Snapshot) -> str | None:
         """Return an id for the bytes that hold the target, without reading them."""
@@ -177,14 +190,18 @@ class Reader:
 
     def lines(self, code: Code) -> list[str]:
         source = self.source(code.target.path, code.blob) if code.spans else None
-        return _lines_of(source, code.spans) if source else []
+        return lines_of(source, code.spans) if source else []
+
+    def verified_spans(self, version: Version) -> tuple[tuple[int, int], ...]:
+        source = self.verified_source(version)
+        fragment = source and _fragment(source, version.target)
+        return _spans(fragment) if fragment else ()
 
     def verified_lines(self, version: Version) -> list[str]:
         source = self.verified_source(version)
         if source and version.target.kind == "file":
             return source.lines
-        fragment = source and _fragment(source, version.target)
-        return _lines_of(source, _spans(fragment)) if source and fragment else []
+        return lines_of(source, self.verified_spans(version)) if source else []
 
     def changes(self, snapshot: Snapshot, since: Tree | None) -> frozenset[str]:
         """Return the paths that may differ. Without a tree to compare with, all may."""
@@ -242,7 +259,7 @@ def line_numbers(spans: tuple[tuple[int, int], ...]) -> list[int]:
     return sorted({number for first, last in spans for number in range(first, last + 1)})
 
 
-def _lines_of(source: Source, spans: tuple[tuple[int, int], ...]) -> list[str]:
+def lines_of(source: Source, spans: tuple[tuple[int, int], ...]) -> list[str]:
     lines = source.lines
     return [lines[number - 1] for number in line_numbers(spans) if number <= len(lines)]
 

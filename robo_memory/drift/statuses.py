@@ -4,15 +4,18 @@ from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from robo_memory.config import Policy
+from robo_memory.drift import checks, rules
 from robo_memory.drift.anchor_check import (
     HOLDS,
     MISSING,
+    check_anchor,
     prepared_by_file,
     reason_for,
     unverified_change,
 )
 from robo_memory.drift.index import DriftIndex, holds_uncommitted
 from robo_memory.drift.targets import covers_any, folder_of
+from robo_memory.model.doubt import Doubt, Refutation, Refutations, merged, strongest
 from robo_memory.model.times import age_in_days, days_ago
 from robo_memory.model.types import Anchor, Memory, Target
 from robo_memory.model.vocabulary import LIVE, Status
@@ -26,6 +29,8 @@ class EffectiveStatus(NamedTuple):
     status: Status
     reason: str | None
     drifted: tuple[Anchor, ...] = ()
+    doubt: Doubt | None = None
+    refutations: tuple[Refutation, ...] = ()
 
 
 class StatusResolver:
@@ -39,25 +44,32 @@ class StatusResolver:
 
     def statuses(self, memories: Collection[Memory]) -> dict[int, EffectiveStatus]:
         live = [memory.id for memory in memories if memory.standing in LIVE]
-        drifted, inherited = self._drifted(live), self._inherited(live)
+        drifted, inherited, refuted = self._drifted(live), self._inherited(live), self.refuted(live)
         return {
-            memory.id: self._status(
-                memory, drifted.get(memory.id, []), inherited.get(memory.id, [])
+            key: self._status(
+                memory, drifted.get(key, []), inherited.get(key, []), refuted.get(key, [])
             )
-            for memory in memories
+            for key, memory in {memory.id: memory for memory in memories}.items()
         }
 
     def needing_review(self) -> list[int]:
         by_hand = self._store.memories.ids(Filter(standing="needs_review"))
         by_age = self._store.memories.unanchored_and_verified_before(self._due_before)
         by_dependency = self._inherited(self._store.memories.dependents())
-        return sorted({*by_hand, *by_age, *by_dependency, *self.drifted()})
+        return sorted({*by_hand, *by_age, *by_dependency, *self.drifted(), *self.refuted()})
 
     def _inherited(self, memory_ids: Collection[int]) -> dict[int, list[str]]:
         return _inherited_reasons(self._store, memory_ids, self._drifted)
 
     def drifted(self) -> list[int]:
         return sorted(self._drifted(self._drift_index.with_findings())) if self._drift_index else []
+
+    def refuted(self, among: Collection[int] | None = None) -> Refutations:
+        """Return the rules and checks that fail at HEAD, of these memories or of all."""
+        if self._drift_index is None:
+            return {}
+        given = self._drift_index.reader, self._store, self._drift_index.tree, among
+        return merged(rules.breaches(*given), checks.failures(*given))
 
     def with_uncommitted_change(self, memory_ids: Collection[int]) -> set[int]:
         if self._drift_index is None or not memory_ids:
@@ -113,23 +125,49 @@ class StatusResolver:
         return drifted
 
     def _status(
-        self, memory: Memory, drifted: list[tuple[Anchor, str]], inherited: list[str]
+        self,
+        memory: Memory,
+        drifted: list[tuple[Anchor, str]],
+        inherited: list[str],
+        refutations: list[Refutation],
     ) -> EffectiveStatus:
         if memory.standing not in LIVE:
             return EffectiveStatus(memory.standing, memory.standing_reason)
-        reasons = [_explained(anchor, state) for anchor, state in drifted] + inherited
+        flags = [(_explained(*each), self._doubt(memory, *each)) for each in drifted]
+        flags += [(each.status_reason, each.doubt) for each in refutations]
+        flags += [(reason, _inherited_doubt(reason)) for reason in inherited]
         can_age = not memory.anchor_count and memory.type != "session_summary"
         if can_age and memory.last_verified_at < self._due_before:
-            reasons.append(f"stale_unverified:{int(age_in_days(memory.last_verified_at))}d")
-        if not reasons:
+            days = int(age_in_days(memory.last_verified_at))
+            flags.append(
+                (f"stale_unverified:{days}d", Doubt("nearby", f"unverified for {days} days"))
+            )
+        if memory.standing == "needs_review":
+            reason = memory.standing_reason or "no reason was given"
+            flags.insert(0, (reason, Doubt("suspect", f"flagged: {reason}")))
+        if not flags:
             return EffectiveStatus(memory.standing, memory.standing_reason)
-        if memory.standing == "needs_review" and memory.standing_reason:
-            reasons.insert(0, memory.standing_reason)
         return EffectiveStatus(
             "needs_review",
-            "; ".join(dict.fromkeys(reasons)),
+            "; ".join(dict.fromkeys(reason for reason, _ in flags)),
             tuple(anchor for anchor, _ in drifted),
+            strongest(doubt for _, doubt in flags),
+            tuple(refutations),
         )
+
+    def _doubt(self, memory: Memory, anchor: Anchor, state: str) -> Doubt:
+        from robo_memory.drift.doubts import doubt_of, gone
+
+        if state == MISSING or self._drift_index is None:
+            return gone(anchor)
+        reader, tree = self._drift_index.reader, self._drift_index.tree
+        return doubt_of(reader, memory.statement, anchor, check_anchor(reader, anchor, tree), tree)
+
+
+def _inherited_doubt(reason: str) -> Doubt:
+    """Losing its ground makes a memory suspect. Ground that is only in question does not."""
+    is_in_question = reason.endswith(("(drifted)", "(needs_review)"))
+    return Doubt("nearby" if is_in_question else "suspect", f"it rests on another memory: {reason}")
 
 
 def _explained(anchor: Anchor, state: str) -> str:

@@ -153,7 +153,7 @@ def _anchors(history: _History, rewording: Event | None) -> tuple[Anchor, ...]:
     targets: dict[str, Target] = {}
     for event in history.of_kind("recorded", "edited", "confirmed", "anchored"):
         current = rewording is None or event is rewording or history.knew_of(event, rewording)
-        for key, target, versions in map(Anchor.from_json, event.payload.get("anchors", ())):
+        for key, target, versions, _ in map(Anchor.from_json, event.payload.get("anchors", ())):
             targets[key] = target
             verified.setdefault(key, []).extend((current, version) for version in versions)
     removed = {event.payload["id"] for event in history.of_kind("unanchored")}

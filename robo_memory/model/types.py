@@ -68,6 +68,7 @@ class Anchor(NamedTuple):
     id: str  # unique within its memory; it stays when the code moves
     target: Target
     versions: tuple[Version, ...]  # oldest first, never empty
+    watched_name: str = ""  # A watch is an anchor on something that the statement calls by this.
 
     def to_json(self) -> Json:
         versions = [version.to_json() for version in self.versions]

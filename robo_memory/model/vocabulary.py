@@ -31,7 +31,11 @@ Status = Literal[
 ]
 Similarity = Literal["same", "similar", "opposite"]
 Action = Literal["activate", "flag", "supersede", "invalidate", "abandon", "archive"]
+DoubtLevel = Literal["nearby", "suspect", "refuted"]  # in rising order
+Gate = Literal["any", "suspect", "refuted", "off"]
 
+DOUBT_LEVELS: tuple[DoubtLevel, ...] = get_args(DoubtLevel)
+GATES: tuple[Gate, ...] = get_args(Gate)
 TYPES: tuple[MemoryType, ...] = get_args(MemoryType)
 SCOPES: tuple[Scope, ...] = get_args(Scope)
 CONFIDENCES: tuple[Confidence, ...] = get_args(Confidence)

@@ -7,8 +7,9 @@ from contextlib import closing
 from robo_memory import results
 from robo_memory.errors import NotInitializedError, ValidationError
 from robo_memory.exchange.shared_folder import File, version_at
+from robo_memory.model.vocabulary import Gate
 from robo_memory.store.store import Store
-from robo_memory.workspace.affected import altered_anywhere, between, describe, uncommitted
+from robo_memory.workspace.affected import altered_anywhere, between, describe, gate_of, uncommitted
 from robo_memory.workspace.workspace import Workspace
 
 
@@ -20,10 +21,11 @@ def affected(
     working: bool,
     explain: bool,
     strict: bool,
+    gate: Gate | None,
 ) -> results.AffectedMemories:
     repository = workspace.repository
     if diff_range is not None:
-        data = _by_range(workspace, diff_range, explain=explain, strict=strict)
+        data = _by_range(workspace, diff_range, gate, explain=explain, strict=strict)
     else:
         if strict:
             _require_memories(workspace.store("repo"))
@@ -31,12 +33,12 @@ def affected(
             altered = uncommitted(workspace, repository.index if staged else repository.disk)
         else:
             altered = altered_anywhere(workspace)
-        data = describe(workspace, altered, explain=explain)
+        data = describe(workspace, altered, gate or gate_of(workspace), explain=explain)
     return {"data": data, "matched": len(data), "meta": workspace.meta()}
 
 
 def _by_range(
-    workspace: Workspace, revisions: str, *, explain: bool, strict: bool
+    workspace: Workspace, revisions: str, gate: Gate | None, *, explain: bool, strict: bool
 ) -> list[results.AffectedMemory]:
     start, before, after = workspace.repository.range_ends(revisions)
     # A range, as CI checks it, is judged by the memories that either of its ends shares.
@@ -51,10 +53,13 @@ def _by_range(
     news = folder.news(files)
     if strict and not news:
         _require_memories(store)
+    level = gate or gate_of(workspace, start)
     touched = {event.uid for event in news}
 
     def check(view: Workspace) -> list[results.AffectedMemory]:
-        return describe(view, between(view, [before], after, f"@{revisions}"), explain=explain)
+        return describe(
+            view, between(view, [before], after, f"@{revisions}"), level, explain=explain
+        )
 
     found = [item for item in check(workspace) if item["uid"] not in touched]
     if news:

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from robo_memory import results
 from robo_memory.drift.anchor_check import check_anchor
+from robo_memory.model.vocabulary import Gate
 from robo_memory.workspace.workspace import Workspace
 
 _TIMEOUT_SECONDS = 0.3
 _MAX_EXPLAINED = 20
 
 
-def check_commit(workspace: Workspace, *, made: bool) -> results.CommitCheck:
+def check_commit(workspace: Workspace, *, made: bool, gate: Gate | None) -> results.CommitCheck:
     """Check the commit that is about to be made, or with `made`, the one that has just been."""
     workspace.timeout = _TIMEOUT_SECONDS
     repository = workspace.repository
@@ -20,20 +21,23 @@ def check_commit(workspace: Workspace, *, made: bool) -> results.CommitCheck:
     # Most commits touch no anchored file, and need none of what is imported below.
     if not (made or drift_index.concerned_by(repository.head, repository.index)):
         return {"data": [], "matched": 0, "meta": workspace.meta()}
-    from robo_memory.workspace.affected import between, describe, uncommitted
+    from robo_memory.workspace.affected import between, describe, gate_of, uncommitted
 
     if made:
         altered = between(workspace, repository.head_parents(), repository.head)
     else:
         altered = uncommitted(workspace, repository.index)
-    data = describe(workspace, altered, explain=True, max_explained=_MAX_EXPLAINED)
+    data = describe(
+        workspace, altered, gate or gate_of(workspace), explain=True, only_blocks=_MAX_EXPLAINED
+    )
     result: results.CommitCheck = {"data": data, "matched": len(data), "meta": workspace.meta()}
     # `commit -p` commits a version that is neither on disk nor in the real index.
     is_partial = altered and not made and repository.has_temporary_index()
     if is_partial and any(
-        check_anchor(workspace.reader, anchor, repository.disk).fingerprint != seen.fingerprint
+        check_anchor(workspace.reader, it.anchor, repository.disk).fingerprint
+        != it.seen.fingerprint
         for own in altered.values()
-        for anchor, seen, _, _ in own
+        for it in own.anchors
     ):
         result["tree"] = repository.write_index_tree()
     return result

@@ -12,8 +12,10 @@ from robo_memory.errors import PolicyError, ValidationError
 from robo_memory.evidence.commands import Approvals, Command, Run, run
 from robo_memory.git.history import Commit
 from robo_memory.model import fields
+from robo_memory.model.doubt import Doubt, Refutation, strongest
 from robo_memory.model.fold import rival_edits
 from robo_memory.model.types import Anchor, Evidence, Memory
+from robo_memory.model.vocabulary import DOUBT_LEVELS
 from robo_memory.operations.evidence.run import (
     FAILED_PREFIX,
     Fingerprints,
@@ -29,8 +31,12 @@ from robo_memory.workspace import views
 from robo_memory.workspace.affected import (
     Altered,
     AlteredAnchor,
+    Impact,
     altered_anywhere,
+    blocks,
+    doubt_from,
     explained_changes,
+    gate_of,
     protection,
 )
 from robo_memory.workspace.lookup import find
@@ -44,10 +50,9 @@ class _Case(NamedTuple):
     memory: Memory
     status: EffectiveStatus
     changes: list[tuple[AlteredAnchor, results.AnchorChange]]
-
-    @property
-    def is_blocked(self) -> bool:
-        return any(altered.suffix for altered, _ in self.changes)
+    refutations: list[Refutation]
+    doubt: Doubt | None
+    is_blocked: bool
 
     @property
     def contradictions(self) -> list[str]:
@@ -55,9 +60,10 @@ class _Case(NamedTuple):
 
     @property
     def urgency(self) -> tuple[object, ...]:
-        """Sort memories that need review only through others after those others."""
+        """Sort by doubt. Memories that need review only through others follow those others."""
+        rank = self.doubt.rank if self.doubt else DOUBT_LEVELS.index("suspect")  # a conflict
         signs = self.contradictions, self.is_blocked, self.changes
-        return *(not sign for sign in signs), -self.memory.importance, self.memory.id
+        return -rank, *(not sign for sign in signs), -self.memory.importance, self.memory.id
 
 
 def review(
@@ -87,9 +93,15 @@ def _cases(workspace: Workspace, store: Store, wanted: set[str]) -> Iterator[_Ca
     memories = [it for it in store.memories.get(ids).values() if not wanted or it.uid in wanted]
     statuses = resolver.statuses(memories)
     explained = explained_changes(workspace, memories, altered)
+    gate = gate_of(workspace)
     for memory in memories:
-        changes = zip(altered.get(memory.id, []), explained.get(memory.id, []), strict=True)
-        yield _Case(store, memory, statuses[memory.id], list(changes))
+        status, impact = statuses[memory.id], altered.get(memory.id, Impact([], [], True))
+        changes = list(zip(impact.anchors, explained.get(memory.id, []), strict=True))
+        pending = None if impact.is_committed else doubt_from(workspace, memory, impact)
+        doubts = [each for each in (pending, status.doubt) if each]
+        is_blocked = pending is not None and blocks(impact, pending, gate)
+        doubt = strongest(doubts) if doubts else None
+        yield _Case(store, memory, status, changes, impact.refutations, doubt, is_blocked)
 
 
 def _item(workspace: Workspace, case: _Case, commits: dict[Anchor, Commit]) -> results.ReviewItem:
@@ -98,9 +110,11 @@ def _item(workspace: Workspace, case: _Case, commits: dict[Anchor, Commit]) -> r
     reasons = [altered.reason for altered, _ in case.changes if altered.suffix]
     if case.status.status == "needs_review" and case.status.reason:
         reasons.insert(0, case.status.reason)
+    reasons += [it.status_reason for it in case.refutations if it not in case.status.refutations]
     reasons += [f"conflict:{name}" for name in memory.conflicts]
     return {
         **views.headline(memory, case.status.status),
+        **views.doubt(case.doubt),
         "uid": memory.uid,
         "reason": "; ".join(reasons),
         "blocked": case.is_blocked,
@@ -115,6 +129,7 @@ def _item(workspace: Workspace, case: _Case, commits: dict[Anchor, Commit]) -> r
             {**change, "commit": None if altered.suffix else _commit(commits.get(altered.anchor))}
             for altered, change in case.changes
         ],
+        "refutations": list(map(views.refutation, case.refutations)),
         **protection(workspace, memory),
     }
 

@@ -4,6 +4,8 @@ from typing import Literal, NotRequired, TypedDict
 
 from robo_memory.model.vocabulary import Action as Action
 from robo_memory.model.vocabulary import Confidence as Confidence
+from robo_memory.model.vocabulary import DoubtLevel as DoubtLevel
+from robo_memory.model.vocabulary import Gate as Gate
 from robo_memory.model.vocabulary import MemoryType as MemoryType
 from robo_memory.model.vocabulary import Scope as Scope
 from robo_memory.model.vocabulary import Status as Status
@@ -22,6 +24,21 @@ class Headline(TypedDict):
     scope: Scope
     statement: str
     status: Status
+
+
+class Doubted(TypedDict):
+    """Both are None unless the memory is flagged."""
+
+    doubt: DoubtLevel | None
+    doubt_reason: str | None
+
+
+class Refutation(TypedDict):
+    kind: Literal["rule", "check"]
+    reason: str
+    file: str | None  # where a rule is broken
+    line: int | None
+    output: str | None  # of a check
 
 
 class Labels(TypedDict):

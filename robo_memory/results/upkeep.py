@@ -3,7 +3,15 @@
 from typing import Literal, NotRequired, TypedDict
 
 from robo_memory.model.vocabulary import ChoreKind as ChoreKind
-from robo_memory.results.common import AnchorState, Evidence, Headline, Meta
+from robo_memory.results.common import (
+    AnchorState,
+    Doubted,
+    DoubtLevel,
+    Evidence,
+    Headline,
+    Meta,
+    Refutation,
+)
 
 RecheckOutcome = Literal[
     "confirmed", "failed", "not_run", "anchor_missing", "changed_meanwhile", "held_by_policy"
@@ -32,7 +40,11 @@ class AffectedMemory(Protection):
     uid: str
     statement: str
     reason: str
+    doubt: DoubtLevel
+    doubt_reason: str
+    blocks: bool
     changes: list[AnchorChange]
+    refutations: list[Refutation]
 
 
 class AffectedMemories(TypedDict):
@@ -62,7 +74,7 @@ class RivalEdit(TypedDict):
     value: object
 
 
-class ReviewItem(Headline, Protection):
+class ReviewItem(Headline, Doubted, Protection):
     uid: str
     reason: str
     blocked: bool
@@ -70,6 +82,7 @@ class ReviewItem(Headline, Protection):
     conflicts: list[RivalEdit]
     evidence: list[Evidence]
     changes: list[ReviewedChange]
+    refutations: list[Refutation]
 
 
 class ReviewItemWithCommands(ReviewItem):

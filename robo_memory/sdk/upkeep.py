@@ -6,7 +6,8 @@ from collections.abc import Callable, Sequence
 
 from robo_memory import results
 from robo_memory.model import defaults
-from robo_memory.model.vocabulary import MemoryType, Scope
+from robo_memory.model.fields import optional_choice
+from robo_memory.model.vocabulary import GATES, Gate, MemoryType, Scope
 from robo_memory.sdk import arguments
 from robo_memory.sdk.arguments import Id
 from robo_memory.workspace.runner import Call, Runner
@@ -23,11 +24,13 @@ class UpkeepMethods:
         *,
         explain: bool = False,
         strict: bool = False,
+        gate: Gate | None = None,
     ) -> results.AffectedMemories:
         """Return the memories whose code a change alters; by default any change, committed or not.
 
         The change may be a `diff_range` (`A..B` or `A...B`), what is `staged`, or with `working`
-        the files on disk. `explain` adds diffs and line numbers.
+        the files on disk. `explain` adds diffs and line numbers. `gate` overrides the
+        setting that decides which rows have `blocks`.
 
         Raises `NotInitializedError` if there is no store, or with `strict` if it has no memories.
         """
@@ -35,17 +38,24 @@ class UpkeepMethods:
 
         diff_range = arguments.text("diff_range", diff_range, optional=True)
         return self._runner.run(
-            affected, diff_range, staged=staged, working=working, explain=explain, strict=strict
+            affected,
+            diff_range,
+            staged=staged,
+            working=working,
+            explain=explain,
+            strict=strict,
+            gate=optional_choice("gate", gate, GATES),
         )
 
-    def check_commit(self, *, made: bool = False) -> results.CommitCheck:
+    def check_commit(self, *, made: bool = False, gate: Gate | None = None) -> results.CommitCheck:
         """Return the memories that the staged change affects, or with `made`, the last commit.
 
+        `gate` overrides the setting that decides which rows have `blocks`.
         Raises `NotInitializedError` if the repository has no store.
         """
         from robo_memory.operations.hooks import check_commit
 
-        return self._runner.run(check_commit, made=made)
+        return self._runner.run(check_commit, made=made, gate=optional_choice("gate", gate, GATES))
 
     def review(self, ids: Sequence[Id] = (), *, limit: int | None = None) -> results.ReviewQueue:
         """Return what is blocked or flagged, most urgent first, with diffs, and change nothing.

@@ -17,6 +17,7 @@ def erase(database: Database, uids: Collection[str]) -> None:
     projection.remove(database, ids)
     for table in _BY_MEMORY:
         database.run(f"DELETE FROM {table} WHERE memory_id IN {LIST}", listed(ids))
+    database.run("DELETE FROM answer")  # Some quote a statement.
     with _unguarded(database, "event_is_never_deleted"):
         database.run(f"DELETE FROM event WHERE uid IN {LIST} AND kind != 'forgotten'", listed(uids))
     with _unguarded(database, "event_is_never_updated"):
@@ -50,7 +51,7 @@ def scrub(database: Database) -> bool:
 def empty(database: Database) -> None:
     database.run("PRAGMA secure_delete = ON")
     projection.remove(database, database.column("SELECT id FROM memory"))
-    for table in (*_BY_MEMORY, "survey", "shared_tree", "work"):
+    for table in (*_BY_MEMORY, "answer", "survey", "shared_tree", "work"):
         database.run(f"DELETE FROM {table}")
     with _unguarded(database, "event_is_never_deleted"):
         database.run("DELETE FROM event")

@@ -99,6 +99,13 @@ class Local:
     def keep_fingerprints(self, rows: Sequence[Row]) -> None:
         self._database.insert("fingerprint", rows, "INSERT OR IGNORE")
 
+    def answer(self, key: str) -> str | None:
+        found = self._database.value("SELECT value FROM answer WHERE key = ?", key)
+        return None if found is None else str(found)
+
+    def keep_answers(self, answers: Mapping[str, str]) -> None:
+        self._database.insert("answer", list(answers.items()), "INSERT OR IGNORE")
+
     def index_version(self, worktree: str) -> IndexVersion | None:
         query = "SELECT tree, seq, method FROM survey WHERE worktree = ?"
         return next(map(IndexVersion._make, self._database.rows(query, worktree)), None)

@@ -91,6 +91,6 @@ def _evidence_rows(state: State) -> Iterable[Row]:
 
 
 def _anchor_rows(state: State) -> Iterable[Row]:
-    for position, (key, target, versions) in enumerate(state.anchors):
+    for position, (key, target, versions, _) in enumerate(state.anchors):
         encoded = json.dumps([version.to_json() for version in versions])
         yield (state.memory.id, position, key, *target, encoded)

@@ -1,9 +1,10 @@
 """This module chooses the reader of a language, and imports only that one."""
 
 from collections.abc import Iterable
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from robo_memory.syntax.outline import Outline
+from robo_memory.syntax.terms import Term, terms_of_tokens
 from robo_memory.syntax.unreadable import Unreadable
 
 
@@ -17,6 +18,13 @@ class Reader(Protocol):
 
     def tokens(self) -> Iterable[tuple[int, str]]:
         """Return all but comments and layout, each piece with the line on which it begins."""
+
+
+@runtime_checkable
+class HasTerms(Protocol):
+    """A reader of a programming language can tell names from values and constructs."""
+
+    def terms(self) -> Iterable[Term]: ...
 
 
 def reader_for(language: str, data: bytes) -> Reader:
@@ -71,3 +79,6 @@ class _LexedReader:
             for token in tokenize(self._text, LANGUAGES[self._language])
             if token.text
         ]
+
+    def terms(self) -> Iterable[Term]:
+        return terms_of_tokens(self.tokens())

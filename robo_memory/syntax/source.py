@@ -1,13 +1,15 @@
 """A source is a file's bytes, read as the kind of file that its name announces."""
 
 from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
+from contextlib import suppress
 from functools import cached_property
 from hashlib import sha256
 from typing import TYPE_CHECKING, NamedTuple
 
 from robo_memory.syntax.kinds import language_of, scheme_of
 from robo_memory.syntax.outline import Outline
-from robo_memory.syntax.readers import Reader, reader_for
+from robo_memory.syntax.readers import HasTerms, Reader, reader_for
+from robo_memory.syntax.terms import Term, terms_of_text
 from robo_memory.syntax.unreadable import Unreadable
 
 if TYPE_CHECKING:
@@ -85,6 +87,15 @@ class Source:
         if not 1 <= first <= last <= len(self.lines):
             return None
         return Fragment(*(self._code_lines or self._text_lines).cut(first, last))
+
+    @cached_property
+    def terms(self) -> list[Term]:
+        """Return what the code is made of, in order. Prose and settings give their words."""
+        with suppress(*_DECLINED):
+            if isinstance(self._reader, HasTerms):
+                return list(self._reader.terms())
+            return list(terms_of_text(self._reader.tokens()))
+        return list(terms_of_text(enumerate(self.lines, 1)))
 
     def code_between(self, first: int, last: int) -> str:
         """Return these lines without their comments and layout."""

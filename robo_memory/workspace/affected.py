@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from robo_memory import results
+from robo_memory import config, results
+from robo_memory.drift import checks, rules
 from robo_memory.drift.anchor_check import (
     MISSING,
     AnchorCheck,
@@ -18,7 +19,9 @@ from robo_memory.drift.anchor_check import (
 from robo_memory.drift.index import DriftIndex
 from robo_memory.errors import ValidationError
 from robo_memory.git.snapshots import Snapshot, Tree
+from robo_memory.model.doubt import Doubt, Refutation, merged, strongest
 from robo_memory.model.types import Anchor, Memory
+from robo_memory.model.vocabulary import Gate
 from robo_memory.workspace import views
 from robo_memory.workspace.workspace import Workspace
 
@@ -30,6 +33,7 @@ class AlteredAnchor(NamedTuple):
     seen: AnchorCheck
     snapshot: Snapshot
     suffix: str = ""  # of the reason; it is empty for a change that HEAD has
+    parents: Sequence[Tree] = ()  # of the change that altered it
 
     @property
     def reason(self) -> str:
@@ -37,18 +41,34 @@ class AlteredAnchor(NamedTuple):
         return reason_for(self.anchor, state) + ("" if state == MISSING else self.suffix)
 
 
-Altered = dict[int, list[AlteredAnchor]]  # by memory
+class Impact(NamedTuple):
+    """An impact is all that a change does to one memory."""
+
+    anchors: list[AlteredAnchor]
+    refutations: list[Refutation]
+    is_committed: bool = False
+    has_passed_checks: bool = False
+
+    @property
+    def reason(self) -> str:
+        refuted = (each.status_reason for each in self.refutations)
+        return "; ".join(dict.fromkeys([*(each.reason for each in self.anchors), *refuted]))
+
+
+Altered = dict[int, Impact]  # by memory
 
 
 def altered_anywhere(workspace: Workspace) -> Altered:
     """Look at HEAD, the index and the disk. For each anchor, the latest of the three counts."""
     repository = workspace.repository
-    pending = (uncommitted(workspace, each) for each in (repository.index, repository.disk))
-    by_anchor: dict[int, dict[Anchor, AlteredAnchor]] = {}
-    for found in (_committed(workspace), *pending):
-        for key, own in found.items():
-            by_anchor.setdefault(key, {}).update((each.anchor, each) for each in own)
-    return {key: list(own.values()) for key, own in by_anchor.items()}
+    found = _committed(workspace)
+    for snapshot in (repository.index, repository.disk):
+        for key, later in uncommitted(workspace, snapshot).items():
+            earlier = found.get(key, later)
+            anchors = {each.anchor: each for each in earlier.anchors + later.anchors}
+            refutations = dict.fromkeys(earlier.refutations + later.refutations)
+            found[key] = later._replace(anchors=[*anchors.values()], refutations=[*refutations])
+    return found
 
 
 def uncommitted(workspace: Workspace, after: Snapshot) -> Altered:
@@ -59,38 +79,80 @@ def uncommitted(workspace: Workspace, after: Snapshot) -> Altered:
 def between(
     workspace: Workspace, parents: Sequence[Tree], after: Snapshot, suffix: str = ""
 ) -> Altered:
-    """Return the anchors of live memories whose code in `after` is new and unverified."""
+    """Return the live memories whose code in `after` is new and unverified, or refutes them."""
     store, reader, first = workspace.store("repo"), workspace.reader, parents[0]
     is_head = first is workspace.repository.head
     index = workspace.drift_index() if is_head else DriftIndex(reader, store, first)
     by_memory = store.memories.anchors(index.concerned_by(first, after), live=True)
-    found: Altered = {}
+    altered: dict[int, list[AlteredAnchor]] = {}
     for key, anchors in prepared_by_file(reader, by_memory, after):
         for anchor in anchors:
             if seen := unverified_change(reader, anchor, parents, after):
-                found.setdefault(key, []).append(AlteredAnchor(anchor, seen, after, suffix))
-    return found
+                altered.setdefault(key, []).append(
+                    AlteredAnchor(anchor, seen, after, suffix, parents)
+                )
+    change = reader, store, parents, after
+    refuted = merged(rules.new_breaches(*change), checks.new_failures(*change))
+    passing = checks.passing(reader, store, after, altered)
+    return {
+        key: Impact(altered.get(key, []), refuted.get(key, []), has_passed_checks=key in passing)
+        for key in [*altered, *refuted]
+    }
 
 
 def _committed(workspace: Workspace) -> Altered:
     store, reader, head = workspace.store("repo"), workspace.reader, workspace.repository.head
     resolver = workspace.status_resolver(store)
-    statuses = resolver.statuses(store.memories.get(resolver.drifted()).values())
-    drifted = {key: list(status.drifted) for key, status in statuses.items()}
+    memories = store.memories.get({*resolver.drifted(), *resolver.refuted()})
     return {
-        key: [AlteredAnchor(each, check_anchor(reader, each, head), head) for each in anchors]
-        for key, anchors in prepared_by_file(reader, drifted, head)
+        key: Impact(
+            [AlteredAnchor(it, check_anchor(reader, it, head), head) for it in status.drifted],
+            list(status.refutations),
+            is_committed=True,
+        )
+        for key, status in resolver.statuses(memories.values()).items()
     }
+
+
+def doubt_from(workspace: Workspace, memory: Memory, impact: Impact) -> Doubt:
+    if impact.refutations:
+        return impact.refutations[0].doubt
+    if impact.has_passed_checks:
+        return Doubt("nearby", "its code changed, and its checks pass")
+    from robo_memory.drift.doubts import doubt_of
+
+    return strongest(
+        doubt_of(workspace.reader, memory.statement, it.anchor, it.seen, it.snapshot, it.parents)
+        for it in impact.anchors
+    )
+
+
+def blocks(impact: Impact, doubt: Doubt, gate: Gate) -> bool:
+    is_vouched_for = impact.has_passed_checks and not impact.refutations
+    return doubt.reaches(gate) and not is_vouched_for
+
+
+def gate_of(workspace: Workspace, base: Tree | None = None) -> Gate:
+    """Read the gate from disk, or at the base of a range, which the range cannot have loosened."""
+    try:
+        if base is None:
+            return workspace.policy.gate or "any"
+        entry = base.entry(config.POLICY_FILE)
+        content = entry and workspace.repository.objects.read(entry.blob)
+        return config.parse_policy(content or b"", config.POLICY_FILE).gate or "any"
+    except ValidationError as error:
+        workspace.warn(f"{error.message}; until that is mended, every doubt blocks")
+        return "any"
 
 
 def explained_changes(
     workspace: Workspace, memories: Sequence[Memory], altered: Altered
 ) -> dict[int, list[results.AnchorChange]]:
     """Explain each altered anchor of these memories, by file, so that each is parsed once."""
-    affected = [memory for memory in memories if altered.get(memory.id)]
-    affected.sort(key=lambda memory: altered[memory.id][0].anchor.target.path)
+    affected = [memory for memory in memories if memory.id in altered]
+    affected.sort(key=lambda memory: [it.anchor.target for it in altered[memory.id].anchors])
     return {
-        memory.id: [_explained(workspace, memory, each) for each in altered[memory.id]]
+        memory.id: [_explained(workspace, memory, each) for each in altered[memory.id].anchors]
         for memory in affected
     }
 
@@ -107,18 +169,25 @@ def _change(each: AlteredAnchor, difference: results.CodeDifference) -> results.
 
 
 def describe(
-    workspace: Workspace, altered: Altered, *, explain: bool, max_explained: int | None = None
+    workspace: Workspace, altered: Altered, gate: Gate, *, explain: bool, only_blocks: int = 0
 ) -> list[results.AffectedMemory]:
+    """Judge each memory. With `only_blocks`, explain at most so many, and only those that block."""
     memories = workspace.store("repo").memories.get(altered)
-    wanted = sorted(altered)[:max_explained] if explain else []
+    doubts = {key: doubt_from(workspace, memories[key], altered[key]) for key in altered}
+    blocking = {key for key in altered if blocks(altered[key], doubts[key], gate)}
+    wanted = sorted(blocking)[:only_blocks] if only_blocks else altered if explain else []
     explained = explained_changes(workspace, [memories[key] for key in wanted], altered)
     return [
         {
             "id": key,
             "uid": memories[key].uid,
             "statement": memories[key].statement,
-            "reason": "; ".join(each.reason for each in altered[key]),
-            "changes": explained.get(key) or [_change(each, {}) for each in altered[key]],
+            "reason": altered[key].reason,
+            "doubt": doubts[key].level,
+            "doubt_reason": doubts[key].reason,
+            "blocks": key in blocking,
+            "changes": explained.get(key) or [_change(each, {}) for each in altered[key].anchors],
+            "refutations": list(map(views.refutation, altered[key].refutations)),
             **protection(workspace, memories[key]),
         }
         for key in sorted(altered)

@@ -7,6 +7,7 @@ from typing import cast
 from robo_memory import results
 from robo_memory.drift.anchor_check import AnchorCheck
 from robo_memory.errors import RoboCortexError
+from robo_memory.model.doubt import Doubt, Refutation
 from robo_memory.model.types import Anchor, Evidence, Memory
 from robo_memory.model.vocabulary import Status
 
@@ -60,3 +61,18 @@ def labels(memory: Memory, has_uncommitted_change: bool) -> results.Labels:
 
 def rejected(line: int, error: RoboCortexError) -> results.RejectedLine:
     return {"line": line, "error": error.message, "hint": error.hint}
+
+
+def doubt(found: Doubt | None) -> results.Doubted:
+    level, reason = found or (None, None)
+    return {"doubt": level, "doubt_reason": reason}
+
+
+def refutation(found: Refutation) -> results.Refutation:
+    return {
+        "kind": found.kind,
+        "reason": found.reason,
+        "file": found.file,
+        "line": found.line,
+        "output": found.output,
+    }

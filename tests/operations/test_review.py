@@ -7,7 +7,7 @@ import pytest
 from support import converse
 
 from robo_memory import RoboCortex
-from robo_memory.drift.differences import contradictions
+from robo_memory.drift.contradictions import contradictions
 
 CHANGED = {"scan.py": "BATCH = 60\n"}
 CHECK = [
@@ -60,7 +60,7 @@ def test_the_diff_outlasts_a_version_that_git_never_had(repo):
     ],
 )
 def test_contradictions(statement, old, new, expected):
-    assert contradictions(statement, old.split("\n"), new.split("\n")) == expected
+    assert [*contradictions(statement, old.split("\n"), new.split("\n")).values()] == expected
 
 
 def test_one_key_settles_each_memory(repo):

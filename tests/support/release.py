@@ -87,7 +87,7 @@ def commit(files):
     for name, text in files.items():
         Path(name).parent.mkdir(exist_ok=True)
         Path(name).write_text(text)
-    git("add", "--all")
+    git("add", "--", *files)
     git("commit", "--no-verify", "--allow-empty", "-m", "Change the code")
 
 

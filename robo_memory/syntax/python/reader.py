@@ -42,6 +42,11 @@ class PythonReader:
                 yield lines.at(start), f"<{len(margins)}>"
                 yield from [(lines.at(token.start), spelling(token)) for token in statement]
 
+    def terms(self) -> Iterator[tuple[int, str]]:
+        from robo_memory.syntax.python.terms import terms_of
+
+        return terms_of(self._module)
+
     @cached_property
     def _module(self) -> ast.Module:
         try:

@@ -1,0 +1,178 @@
+"""This module tells whether a change to code touches what a statement says.
+
+A plain contradiction settles it. Otherwise the change earns points for the statement's words that
+it brought or took away, and loses points for size: in a large change to a large function, some
+word is always touched. docs/benchmarks/truth.md measures the weights and the threshold.
+"""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterable
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from robo_memory.drift.contradictions import contradictions, mentions
+from robo_memory.drift.reader import line_numbers, lines_of
+from robo_memory.syntax.source import Source
+from robo_memory.syntax.terms import CONDITION, FAILURE, Term
+from robo_memory.text import secrets, words
+
+METHOD = 1  # Cached doubts are keyed on it.
+
+THRESHOLD = -0.45
+_MAX_FOR_WORDS = 3.0
+_FOR_A_CONDITION = 0.4
+_FOR_A_FAILURE = 0.5
+_FOR_A_VALUE = 0.5
+_FOR_A_LONGER_LIST = 1.0
+_AGAINST_CODE_SIZE = 0.35
+_AGAINST_CHANGE_SIZE = 0.25
+_OF_FAILURES = r"(?i)rais|throw|error|exception|reject|refus|fail|valid|silent|ignor|accept|allow"
+_MAX_WORDS_SHOWN = 4
+
+
+class Passage(NamedTuple):
+    """A passage is some lines of one version of a file."""
+
+    source: Source
+    spans: tuple[tuple[int, int], ...]
+
+    def terms(self) -> list[Term]:
+        wanted = set(line_numbers(self.spans))
+        return [term for term in self.source.terms if term[0] in wanted]
+
+
+class Comparison:
+    """A comparison holds the terms that came and went, whatever their order."""
+
+    def __init__(self, old: Passage, new: Passage) -> None:
+        self._old, self._new = old, new
+        old_terms, new_terms = old.terms(), new.terms()
+        self.size = max(len(old_terms), len(new_terms))
+        self._before, _ = _with_helpers(old, old_terms, new, new_terms)
+        self._after, helpers = _with_helpers(new, new_terms, old, old_terms)
+        self._had, self._has = _counted(self._before), _counted(self._after)
+        self._removed, self._added = self._had - self._has, self._has - self._had
+        for name in helpers:
+            del self._added[name]
+        self.changed = self._removed + self._added
+
+    def contradiction(self, statement: str) -> str | None:
+        """Return a value or name of the statement that the change took out of the code."""
+        old, new = (_masked(lines_of(*each)) for each in (self._old, self._new))
+        for said, explanation in contradictions(statement, old, new).items():
+            if any(mentions(term, said) for term in self._removed):
+                return explanation
+        return None
+
+    def touched_words(self, statement: str) -> list[str]:
+        """Return the statement's most telling words that the change touched, as it spells them."""
+        touched = self._touched(words.stems(statement))
+        spelled = {
+            word: sum(map(self._rarity, words.stems(word) & touched))
+            for word in words.tokens(statement)
+        }
+        return sorted(filter(spelled.get, spelled), key=lambda it: -spelled[it])[:_MAX_WORDS_SHOWN]
+
+    def points(self, statement: str) -> float:
+        if not self.changed:
+            return -math.inf
+        said = words.stems(statement)
+        touched = sum(map(self._rarity, self._touched(said)))
+        in_common = sum(map(self._rarity, said & _stems_of(self._had + self._has)))
+        is_of_failures = bool(re.search(_OF_FAILURES, statement))
+        swapped = [term for term in self.changed if not (self._had[term] and self._has[term])]
+        return (
+            min(touched, _MAX_FOR_WORDS)
+            + touched / (1 + in_common)
+            + _FOR_A_CONDITION * (CONDITION in self.changed)
+            + _FOR_A_FAILURE * (FAILURE in self.changed and is_of_failures)
+            + _FOR_A_VALUE * any(_states(statement, term) for term in swapped)
+            + _FOR_A_LONGER_LIST * self._alters_a_list(statement, swapped)
+            - _AGAINST_CODE_SIZE * math.log(10 + self.size)
+            - _AGAINST_CHANGE_SIZE * math.log(1 + self.changed.total())
+        )
+
+    def _touched(self, said: set[str]) -> set[str]:
+        """Return the stems that the code now has more or less often."""
+        balance: Counter[str] = Counter()
+        for term, count in self.changed.items():
+            if not _is_message(term):
+                sign = 1 if term in self._added else -1
+                balance.update(dict.fromkeys(_stems(term) & said, sign * count))
+        return {stem for stem, count in balance.items() if count}
+
+    def _alters_a_list(self, statement: str, swapped: list[str]) -> bool:
+        """Tell whether a string came or went among several that the statement lists."""
+        members = {term for term in swapped if term[0] == '"' and not _is_message(term)}
+        for terms in (self._before, self._after) if members else ():
+            strings = [term for _, term in terms if term[0] == '"']
+            for place, term in enumerate(strings):
+                around = strings[max(0, place - 3) : place + 4] if term in members else ()
+                if sum(_states(statement, each) for each in set(around)) >= 2:
+                    return True
+        return False
+
+    def _rarity(self, stem: str) -> float:
+        """Return nearly 1 for a word that the file lacked, and 0 for one on its every line."""
+        lines, having = self._lines_by_stem
+        return 1 - math.log(1 + having[stem]) / math.log(20 + lines)
+
+    @cached_property
+    def _lines_by_stem(self) -> tuple[int, Counter[str]]:
+        return _lines_by_stem(self._old.source if self._old.spans else self._new.source)
+
+
+def _with_helpers(
+    own: Passage, own_terms: list[Term], other: Passage, other_terms: list[Term]
+) -> tuple[list[Term], set[str]]:
+    """Add the definitions that only this version has and uses, and return their names too.
+
+    Code that was moved into a new helper, or out of one that is gone, has then not changed.
+    """
+    unread = _counted(own_terms).keys() - _counted(other_terms).keys()
+    only_here = set(own.source.names()) - set(other.source.names()) if other.spans else ()
+    helpers = {name.rpartition(".")[2]: name for name in sorted(only_here)}
+    spans, terms, used = own.spans, own_terms, set[str]()
+    while found := (helpers.keys() & unread) - used:
+        parts = [part for name in found if (part := own.source.find(helpers[name]))]
+        more = tuple((part.first_line, part.last_line) for part in parts)
+        spans, used = spans + more, used | found
+        terms = own._replace(spans=spans).terms()
+        unread = set(_counted(own._replace(spans=more).terms()))
+    return terms, used
+
+
+@lru_cache(maxsize=8)
+def _lines_by_stem(source: Source) -> tuple[int, Counter[str]]:
+    pairs = {(line, stem) for line, term in source.terms for stem in _stems(term)}
+    return len({line for line, _ in source.terms}), Counter(stem for _, stem in pairs)
+
+
+def _counted(terms: Iterable[Term]) -> Counter[str]:
+    return Counter(term for _, term in terms)
+
+
+@lru_cache(maxsize=1 << 14)
+def _stems(term: str) -> frozenset[str]:
+    return frozenset() if term[0] == "<" else frozenset(words.stems(term))
+
+
+def _stems_of(terms: Iterable[str]) -> set[str]:
+    return set().union(*map(_stems, terms))
+
+
+def _is_message(term: str) -> bool:
+    """A sentence in a string is for people, and is reworded without any effect."""
+    return term[0] == '"' and " " in term
+
+
+def _states(statement: str, term: str) -> bool:
+    """Tell whether the term is a value that the statement gives. 0 and 1 are everywhere."""
+    is_value = term[0] == '"' or (term[0].isdigit() and term not in ("0", "1"))
+    return is_value and bool(value := term.strip('"')) and mentions(statement, value)
+
+
+def _masked(lines: list[str]) -> list[str]:
+    return secrets.redact("\n".join(lines)).split("\n")
