@@ -120,7 +120,7 @@ def wording(statement: str) -> str:
 
 
 class UidAssigner:
-    """It gives uids to the memories of one robo-cortex store or export, whatever their numbers."""
+    """An assigner gives uids to the memories of one robo-cortex store or export."""
 
     def __init__(self) -> None:
         self._duplicates: dict[tuple[str, ...], dict[int, int]] = {}

@@ -19,8 +19,7 @@ from robo_memory.model.vocabulary import FIRST_NUMBER, LIVE, RETIRED, SCOPES, Sc
 from robo_memory.text import secrets
 from robo_memory.text.decoding import Line, each_json_line
 
-FORMER_ID = "former_id"  # the id that a line had before a merge gave it another
-_PLAIN_KEYS = {*ROBO_CORTEX_KEYS, *MORE_FIELDS, FORMER_ID}
+_PLAIN_KEYS = {*ROBO_CORTEX_KEYS, *MORE_FIELDS, "former_id"}
 _HIGHEST_NUMBER = {"repo": FIRST_NUMBER["global"] - 1, "global": 10**15}
 _FROM_HISTORY = ("statement", "why_it_matters", "assumptions", "type", "confidence", "status")
 _AS_NEW = "export it again, or remove its uid and history to take it as a new memory"
@@ -78,7 +77,7 @@ class _Reader:
         if given.get("uid") or given.get("history"):
             return Entry(line.number, self._history(line.number, given, scope))
         imported = self._imported_memory(given, scope)
-        return Entry(line.number, imported, _number(given.get(FORMER_ID), scope))
+        return Entry(line.number, imported, _number(given.get("former_id"), scope))
 
     def _history(self, line: int, given: Json, scope: Scope) -> History:
         events, number = _events(given, scope), _number(given.get("id"), scope)

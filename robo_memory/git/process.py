@@ -45,11 +45,6 @@ class Child:
         assert self._process.stdin and self._process.stdout
         self._requests, self.replies = self._process.stdin, self._process.stdout
 
-    def ask(self, request: bytes) -> bytes:
-        """Send one line and return the first line of the reply."""
-        self.send(request)
-        return self.receive()
-
     def send(self, request: bytes) -> None:
         # If git has stopped, `receive` says so.
         with suppress(BrokenPipeError):

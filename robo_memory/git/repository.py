@@ -206,10 +206,10 @@ def user_name(git: Git) -> str | None:
 
 def _not_a_checkout(folder: str, complaint: str) -> NotAGitRepoError | GitError:
     if not os.path.isdir(folder):
-        return NotAGitRepoError(f"{folder} is not a folder", "give --repo a folder of a checkout")
+        return NotAGitRepoError(f"{folder} is not a folder", "give a checkout's folder as repo")
     if complaint.startswith(("not a git repository", "this operation must be run in a work tree")):
         return NotAGitRepoError(
             f"{folder} is not inside a git checkout",
-            "go into one, name one with --repo, or use --scope global",
+            "go into one, give its folder as repo, or set scope to global",
         )
     return GitError(f"git cannot read {folder}: {complaint}", "run `git status` there to see why")

@@ -253,7 +253,8 @@ class Disk(_Overlay):
     def _as_git_would_store(self, path: str, content: bytes, like: Entry) -> Entry:
         mode = FILE if like == _UNMERGED else like.mode
         self._hasher = self._hasher or self._git.converse("hash-object", "--stdin-paths")
-        blob = self._hasher.ask(_c_quoted(path)).decode()
+        self._hasher.send(_c_quoted(path))
+        blob = self._hasher.receive().decode()
         stored = Entry(mode, blob)
         for candidate in (content, content.replace(b"\r\n", b"\n")):
             if self._hold_in_memory(candidate, stored) == blob:

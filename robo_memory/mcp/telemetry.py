@@ -1,7 +1,10 @@
 """Requests are logged, and exported as OTLP/HTTP JSON under OpenTelemetry's standard variables.
 
-Each outlet has a thread and a bounded queue, so none delays a reply.
+They are described in words from fixed sets alone. Each outlet has a thread and a bounded queue,
+so none delays a reply.
 """
+
+from __future__ import annotations
 
 import json
 import os
@@ -9,17 +12,26 @@ import re
 import threading
 import time
 from collections import Counter, deque
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import unquote
 
 from robo_memory import __version__
 from robo_memory.errors import ServiceError
+from robo_memory.mcp.jsonrpc import Handler, ProtocolError
 from robo_memory.model.times import stamp
 from robo_memory.model.types import Json
-from robo_memory.remote.http import Service
+
+if TYPE_CHECKING:
+    from robo_memory.remote.http import Service
+
+_METHODS = (
+    *("initialize", "ping", "server/discover", "tools/list", "tools/call"),
+    *("resources/list", "resources/templates/list", "resources/read"),
+)
+_ENDPOINTS = ("ENDPOINT", "TRACES_ENDPOINT", "METRICS_ENDPOINT")
 
 _MAX_WAITING = 2048
 _EXPORT_EVERY_SECONDS = 5.0
@@ -29,6 +41,48 @@ _PREFIX = "OTEL_EXPORTER_OTLP_"
 _SCOPE = {"name": "roco", "version": __version__}
 _TRACEPARENT = re.compile(r"00-((?!0{32})[0-9a-f]{32})-((?!0{16})[0-9a-f]{16})-[0-9a-f]{2}")
 _SERVER, _ERROR, _CUMULATIVE = 2, 2, 2  # of SpanKind, StatusCode and AggregationTemporality
+
+
+@contextmanager
+def observed(
+    handle: Handler, tools: Collection[str], *, logs: bool, warn: Callable[[str], None]
+) -> Iterator[Handler]:
+    exports = os.environ.get("OTEL_SDK_DISABLED", "").lower() != "true" and any(
+        os.environ.get(_PREFIX + name) for name in _ENDPOINTS
+    )
+    outlets = [Outlet(_log, None)] if logs else []
+    if exports:
+        try:
+            outlets.append(Outlet(_OtlpExporter().send, _EXPORT_EVERY_SECONDS))
+        except ServiceError as error:
+            warn(f"nothing is exported: {error.message}; {error.hint}")
+
+    def handling(method: str, params: Json) -> Json:
+        started, outcome = time.time_ns(), "internal"
+        try:
+            result = handle(method, params)
+            # A failure's text begins with its code.
+            is_error = result.get("isError")
+            outcome = result["content"][0]["text"].partition(":")[0] if is_error else "ok"
+            return result
+        except ProtocolError as error:
+            outcome = str(error.body["code"])
+            raise
+        finally:
+            name, meta = params.get("name"), params.get("_meta")
+            is_tool = method == "tools/call" and isinstance(name, str) and name in tools
+            tool = name if is_tool else None
+            parent = meta.get("traceparent") if isinstance(meta, dict) else None
+            known = method if method in _METHODS else "other"
+            done = HandledRequest(known, tool, outcome, started, time.time_ns(), str(parent)[:55])
+            for outlet in outlets:
+                outlet.take(done)
+
+    try:
+        yield handling if outlets else handle
+    finally:
+        for outlet in outlets:
+            outlet.close()
 
 
 class HandledRequest(NamedTuple):
@@ -73,16 +127,6 @@ class Outlet:
                 self._wake.clear()
             if calls := [self._waiting.popleft() for _ in range(len(self._waiting))]:
                 self._send(calls, self._dropped)
-
-
-def outlets_for(*, logs: bool, exports: bool, warn: Callable[[str], None]) -> list[Outlet]:
-    outlets = [Outlet(_log, None)] if logs else []
-    if exports:
-        try:
-            outlets.append(Outlet(_OtlpExporter().send, _EXPORT_EVERY_SECONDS))
-        except ServiceError as error:
-            warn(f"nothing is exported: {error.message}; {error.hint}")
-    return outlets
 
 
 def _log(calls: Sequence[HandledRequest], dropped: int) -> None:
@@ -137,6 +181,8 @@ class _OtlpExporter:
 
 
 def _service(signal: str) -> Service | None:
+    from robo_memory.remote.http import Service  # A server that exports nothing needs no TLS.
+
     own, common = f"{_PREFIX}{signal.upper()}_ENDPOINT", f"{_PREFIX}ENDPOINT"
     name = own if os.environ.get(own) else common
     if not os.environ.get(name) or os.environ.get(f"OTEL_{signal.upper()}_EXPORTER") == "none":

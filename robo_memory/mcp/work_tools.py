@@ -151,10 +151,7 @@ TOOLS = (
         "Move a task on. All but reopen and cancel need the token. note is why, or what was done.",
         ADDS_TO_HISTORY,
         _update_task,
-        required={
-            "task_id": ID,
-            "action": one_of(["renew", *_UPDATES]),
-        },
+        required={"task_id": ID, "action": one_of(["renew", *_UPDATES])},
         optional={
             "token": TEXT,
             "note": TEXT,

@@ -106,7 +106,7 @@ def _destinations(
 
 
 class _StoreImport:
-    """It works out what one store lacks of the memories that were read, and saves that."""
+    """An import works out what one store lacks of the memories that were read, and saves that."""
 
     def __init__(self, workspace: Workspace, store: Store, entries: Sequence[Entry]) -> None:
         self._workspace, self._store = workspace, store

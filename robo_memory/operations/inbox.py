@@ -137,7 +137,7 @@ def _selected(workspace: Workspace, references: Sequence[object]) -> Iterator[_S
 def accept(
     workspace: Workspace, references: Sequence[object], edits: Edits
 ) -> results.AcceptedCandidates:
-    """Each becomes a provisional memory, of the code as it is now."""
+    """Make a provisional memory of each candidate, anchored to the code as it is now."""
     if len(references) > 1 and edits.statement is not None:
         raise ValidationError("a statement is for one candidate", "accept one, or use `merge`")
     with _selected(workspace, references) as selection:
@@ -255,16 +255,12 @@ def _cite_commits(change: Change, memory: Memory, candidates: Sequence[Candidate
         if commit and commit not in cited:
             evidence = {"kind": "commit", "description": "The commit that it was harvested from"}
             status = "verified" if change.workspace.repository.tree(commit) else "unverified"
-            change.add(
-                memory,
-                "evidence_added",
-                None,
-                evidence | {"ref": commit, "status": status, "inherited": True},
-            )
+            found = {"ref": commit, "status": status, "inherited": True}
+            change.add(memory, "evidence_added", None, evidence | found)
 
 
 def _provenance(candidates: Sequence[Candidate]) -> str:
-    """It is shared with the memory, so it names no conversation's file."""
+    """Say where they came from. This is shared, so it names no conversation's file."""
     places = (
         "a conversation" if each.source == CONVERSATIONS else each.proposal.place
         for each in candidates

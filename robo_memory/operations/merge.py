@@ -8,11 +8,10 @@ from collections.abc import Callable, Iterable, Sequence
 from robo_memory import results
 from robo_memory.errors import ValidationError
 from robo_memory.exchange.imported import ImportedMemory, Usage, recording_event, wording
-from robo_memory.exchange.lines import as_text, line_of, plain_line_of
-from robo_memory.exchange.parsing import FORMER_ID, Entry, History, ParsedInput, read_export
+from robo_memory.exchange.lines import ExportLine, Numbered, as_text, line_of, plain_line_of
+from robo_memory.exchange.parsing import Entry, History, ParsedInput, read_export
 from robo_memory.exchange.saving import save, text_of
 from robo_memory.model.events import Event
-from robo_memory.model.types import Json
 from robo_memory.model.vocabulary import CONFIDENCES, FIRST_NUMBER, RETIRED, SCOPES, Scope
 from robo_memory.workspace import views
 
@@ -47,7 +46,9 @@ def _refuse_to_lose_lines(path: str, parsed: ParsedInput, output: str) -> None:
         )
 
 
-def _merged(entries: Sequence[Entry], warn: Callable[[str], None], *, by_id: bool) -> list[Json]:
+def _merged(
+    entries: Sequence[Entry], warn: Callable[[str], None], *, by_id: bool
+) -> list[ExportLine]:
     histories = _joined(each.memory for each in entries if isinstance(each.memory, History))
     deduplicator = _Deduplicator(warn, by_id=by_id)
     for _, memory, former_id in entries:
@@ -87,7 +88,7 @@ def _extended(known: History, events: list[Event], usage: Usage) -> History:
 
 
 class _Deduplicator:
-    """It keeps the best version of each memory that has no uid."""
+    """A deduplicator keeps the best version of each memory that has no uid."""
 
     def __init__(self, warn: Callable[[str], None], *, by_id: bool) -> None:
         self._warn, self._by_id = warn, by_id
@@ -104,11 +105,12 @@ class _Deduplicator:
             self._kept[place] = self._winner(self._kept[place][0], imported), first_id
         self._places.update(dict.fromkeys(keys, place))
 
-    def lines(self) -> list[Json]:
-        return [
-            plain_line_of(imported) | ({} if first_id == imported.number else {FORMER_ID: first_id})
-            for imported, first_id in self._kept
-        ]
+    def lines(self) -> list[ExportLine]:
+        lines = [plain_line_of(imported) for imported, _ in self._kept]
+        for line, (_, first_id) in zip(lines, self._kept, strict=True):
+            if first_id != line["id"]:
+                line["former_id"] = first_id
+        return lines
 
     def _keys(self, imported: ImportedMemory, number: int | None) -> list[tuple[object, ...]]:
         """Return the keys of a line. Lines that have a key in common are one memory."""
@@ -136,24 +138,26 @@ def _rank(imported: ImportedMemory) -> tuple[int, str, bool, str]:
     )
 
 
-def _renumbered(lines: list[Json], scope: Scope, warn: Callable[[str], None]) -> list[Json]:
+def _renumbered(
+    lines: list[ExportLine], scope: Scope, warn: Callable[[str], None]
+) -> list[ExportLine]:
     """Return the lines in order, with no id used twice. The first to have an id keeps it."""
-    for line, old in _make_distinct([e for e in lines if e["id"] or "uid" in e], scope):
-        if "uid" not in line:
-            line.setdefault(FORMER_ID, old)
+    numbered = [line for line in lines if line["id"] or "uid" in line]
+    for line, old in zip(numbered, _make_distinct(numbered, scope), strict=True):
+        if line["id"] != old and "uid" not in line:
+            line.setdefault("former_id", old)
             warn(f"different memories have id {old}: both are kept, and one is now {line['id']}")
     lines = sorted(lines, key=lambda line: (line["id"] is None, line["id"] or 0))
     _make_distinct([item for line in lines for item in line.get("evidence", ())], scope)
     return lines
 
 
-def _make_distinct(items: list[Json], scope: Scope) -> list[tuple[Json, int]]:
-    """Give new ids to the items that need one, and return each of those with its old id."""
-    highest = max([FIRST_NUMBER[scope] - 1, *(item["id"] for item in items)])
-    taken, changed = {0}, []
-    for item in items:
-        if item["id"] in taken:
-            changed.append((item, item["id"]))
+def _make_distinct(items: Sequence[Numbered], scope: Scope) -> list[int]:
+    """Give new ids to the items that need one, and return the ids that all of them had."""
+    old_ids = [item["id"] or 0 for item in items]
+    highest, taken = max([FIRST_NUMBER[scope] - 1, *old_ids]), {0}
+    for item, old in zip(items, old_ids, strict=True):
+        if old in taken:
             item["id"] = highest = highest + 1
-        taken.add(item["id"])
-    return changed
+        taken.add(old)
+    return old_ids

@@ -40,7 +40,7 @@ def forge_for(remote: str | None) -> str | None:
 
 
 class Forge:
-    """It reads the repository that `origin` names, and returns None for what is surely absent."""
+    """A forge reads the repository that `origin` names, and gives None for what is absent."""
 
     def __init__(self, name: str, remote: str | None) -> None:
         settings = config.service(name)

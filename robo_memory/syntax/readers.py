@@ -65,9 +65,9 @@ class _LexedReader:
         return lexed_code(self._text, self._language)
 
     def outline(self) -> Outline:
-        from robo_memory.syntax.lexed.symbols import outline
+        from robo_memory.syntax.lexed.symbols import Symbols
 
-        return outline(self._text, self._language)
+        return Symbols(self._text, self._language)
 
     def tokens(self) -> Iterable[tuple[int, str]]:
         from robo_memory.syntax.lexed.languages import LANGUAGES

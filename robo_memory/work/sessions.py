@@ -58,10 +58,7 @@ class SessionBook:
 
     def participant(self, session: Session) -> Participant | None:
         participants = self.ledger.all(Participant, within=session.uid, name=self.ledger.actor)
-        return next(
-            (each for each in participants if each.worktree == self.worktree),
-            None,
-        )
+        return next((each for each in participants if each.worktree == self.worktree), None)
 
     def present(self, session: Session) -> list[Participant]:
         return self.ledger.all(Participant, within=session.uid, status="present")

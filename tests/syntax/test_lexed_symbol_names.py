@@ -2,7 +2,7 @@
 
 import pytest
 
-from robo_memory.syntax.lexed.symbols import outline
+from robo_memory.syntax.lexed.symbols import Symbols
 from robo_memory.syntax.unreadable import Unreadable
 
 NAMES = [
@@ -123,7 +123,7 @@ NAMES = [
 
 @pytest.mark.parametrize(("language", "text", "names"), NAMES)
 def test_names(language, text, names):
-    found = [name.replace(" ", "_") for name in outline(text, language).names()]
+    found = [name.replace(" ", "_") for name in Symbols(text, language).names()]
     assert sorted(found) == sorted(names.split())
 
 
@@ -131,17 +131,17 @@ def test_spans_give_the_definitions_and_then_their_constants():
     text = (
         "class A {\n  static int N = 1;\n  @B\n  void f() {\n  }\n  int f(int a) { return N; }\n}"
     )
-    assert outline(text, "java").part("A.f").spans == ((3, 5), (6, 6), (2, 2))
-    assert outline(text, "java").part("A").spans == ((1, 7),)
-    assert outline(text, "java").part("f") is None
+    assert Symbols(text, "java").part("A.f").spans == ((3, 5), (6, 6), (2, 2))
+    assert Symbols(text, "java").part("A").spans == ((1, 7),)
+    assert Symbols(text, "java").part("f") is None
 
 
 def test_brackets_that_cannot_be_paired_are_not_guessed_at():
     with pytest.raises(Unreadable):
-        outline("int f() {\n#if A\n}\n#endif\n#if !A\n}\n#endif\n", "c")
+        Symbols("int f() {\n#if A\n}\n#endif\n#if !A\n}\n#endif\n", "c")
 
 
 def test_an_escaped_backslash_is_no_unicode_escape_in_java():
-    assert outline(r'class A { String s = "\\u0022"; }', "java").names() == ["A", "A.s"]
+    assert Symbols(r'class A { String s = "\\u0022"; }', "java").names() == ["A", "A.s"]
     with pytest.raises(Unreadable):
-        outline(r'class A { String s = "\\\u0022"; }', "java")
+        Symbols(r'class A { String s = "\\\u0022"; }', "java")

@@ -7,7 +7,7 @@ import pytest
 
 from robo_memory.syntax.lexed.grammars import GRAMMARS
 from robo_memory.syntax.lexed.languages import LANGUAGES
-from robo_memory.syntax.lexed.symbols import outline
+from robo_memory.syntax.lexed.symbols import Symbols
 from robo_memory.syntax.source import read_source
 from robo_memory.syntax.unreadable import Unreadable
 
@@ -92,7 +92,7 @@ SAME = [
 
 def before_and_after(language, name, edit):
     texts = [re.sub("«(.*?)¦(.*?)»", side, edit, flags=re.S) for side in (r"\1", r"\2")]
-    return [outline(text, language).part(name).code for text in texts]
+    return [Symbols(text, language).part(name).code for text in texts]
 
 
 @pytest.mark.parametrize(("language", "name", "edit"), CHANGED)
@@ -171,12 +171,12 @@ def test_every_lexed_language_has_a_grammar():
 def test_names_that_share_a_definition_do_not_multiply_it():
     names = [f"a{n}" for n in range(2000)]
     text = f"var {', '.join(f'{name} = 1' for name in names)}\nconst f = () => [{', '.join(names)}]"
-    assert len(outline(text, "javascript").part("f").code) < 5 * len(text)
+    assert len(Symbols(text, "javascript").part("f").code) < 5 * len(text)
 
 
 @pytest.mark.parametrize(("language", "opener"), [("java", "class A {"), ("c", "namespace {")])
 def test_deep_nesting_is_cut_short(language, opener):
-    assert len(outline(opener * 5000 + "}" * 5000, language).names()) < 50
+    assert len(Symbols(opener * 5000 + "}" * 5000, language).names()) < 50
 
 
 PIECES = [
@@ -211,7 +211,7 @@ def test_no_input_raises_and_every_name_has_a_part(language):
     for _ in range(3000):
         text = random_code(choose, words)
         try:
-            symbols = outline(text, language)
+            symbols = Symbols(text, language)
         except Unreadable:
             continue
         for name in symbols.names():

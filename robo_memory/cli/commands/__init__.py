@@ -1,1 +1,1 @@
-"""One module to a command, each with `add_arguments` and `run`."""
+"""Each command has a module, which defines `add_arguments` and `run`."""

@@ -1,8 +1,8 @@
 from robo_memory.cli.console import Console, as_failure
 from robo_memory.cli.parser import Arguments, Parser
 from robo_memory.mcp.jsonrpc import releasing_when_idle, serve, take_streams
-from robo_memory.mcp.observing import observed
 from robo_memory.mcp.server import TOOL_SETS, Server, select_tools
+from robo_memory.mcp.telemetry import observed
 from robo_memory.sdk.client import RoboCortex
 
 

@@ -1,14 +1,15 @@
 from __future__ import annotations
 
 from functools import partial
+from itertools import islice
 
 from robo_memory import results
 from robo_memory.cli.console import Console, styled
 from robo_memory.cli.parser import Arguments, Parser
 from robo_memory.cli.rendering import section, time
-from robo_memory.cli.run_rendering import figure, first_figures
 from robo_memory.evidence.trackers.snapshots import GROUPS
 from robo_memory.model import defaults
+from robo_memory.model.figures import spelled
 from robo_memory.model.vocabulary import TRACKERS
 from robo_memory.sdk.client import RoboCortex
 
@@ -72,7 +73,7 @@ def _render_list(console: Console, result: results.RunList, sort: str) -> None:
     def metrics(run: results.TrackedRun) -> str:
         first = sort.removeprefix("metrics.")
         ordered = sorted(run["metrics"].items(), key=lambda each: each[0] != first)
-        return first_figures(dict(ordered), 3)
+        return _first_figures(dict(ordered), 3)
 
     console.table(
         [
@@ -91,7 +92,9 @@ def _render_run(console: Console, run: results.TrackedRun) -> None:
     started = f", started {time(run['started_at'])}" if run["started_at"] else ""
     console.line(styled(f"{run['tracker']}: {run['experiment']}{started}", "dim"))
     for group in GROUPS:
-        section(console, group.title(), [(name, figure(each)) for name, each in run[group].items()])
+        section(
+            console, group.title(), [(name, _figure(each)) for name, each in run[group].items()]
+        )
 
 
 def _render_comparison(console: Console, result: results.RunComparison) -> None:
@@ -105,7 +108,27 @@ def _render_comparison(console: Console, result: results.RunComparison) -> None:
         if result[group]:
             rows.append(("", styled(group.title(), "bold"), *[""] * len(runs)))
         rows += [
-            ("*" if row["differs"] else "", row["name"], *map(figure, row["values"]))
+            ("*" if row["differs"] else "", row["name"], *map(_figure, row["values"]))
             for row in result[group]
         ]
     console.table(rows)
+
+
+def _figure(value: object) -> str:
+    return "-" if value is None else spelled(value)
+
+
+def _first_figures(figures: dict[str, results.RunFigure], most: int) -> str:
+    shown = [
+        f"{name}={f'{value:.6g}' if isinstance(value, float) else spelled(value)}"
+        for name, value in islice(figures.items(), most)
+    ]
+    return ", ".join(shown + ([f"and {len(figures) - most} more"] if len(figures) > most else []))
+
+
+def snapshot_lines(run: results.RunSnapshot, changes: list[str]) -> list[str]:
+    return [
+        f"run: {run['name'] or run['id']} in {run['experiment']} (status {run['status']})",
+        *(f"{group}: {_first_figures(run[group], 12)}" for group in GROUPS if run[group]),
+        *(f"since then: {change}" for change in changes),
+    ]

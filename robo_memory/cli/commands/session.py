@@ -3,7 +3,8 @@ from __future__ import annotations
 import shlex
 
 from robo_memory import results
-from robo_memory.cli import rendering, work_rendering
+from robo_memory.cli import rendering
+from robo_memory.cli.commands.task import task_table
 from robo_memory.cli.console import Console, status, styled
 from robo_memory.cli.parser import Arguments, Parser, one_of, standard_input, text_or_input
 from robo_memory.errors import UsageError
@@ -60,23 +61,33 @@ def add_arguments(parser: Parser) -> None:
 
 
 def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> None:
-    sessions, given = cortex.sessions, vars(arguments)
-    where = {name: given[name] for name in ("session", "operation_id") if name in given}
+    sessions, session = cortex.sessions, getattr(arguments, "session", None)
+    operation_id = getattr(arguments, "operation_id", None)
     match arguments.action:
         case "start":
-            console.result(sessions.start(arguments.name, **where), _render_start)
+            console.result(sessions.start(arguments.name, operation_id=operation_id), _render_start)
         case "put":
-            console.result(sessions.put(_artifacts(arguments), **where), _render_put)
+            written = sessions.put(
+                _artifacts(arguments), session=session, operation_id=operation_id
+            )
+            console.result(written, _render_put)
         case "get":
-            found = sessions.get(arguments.name, revision=arguments.revision, **where)
+            found = sessions.get(arguments.name, revision=arguments.revision, session=session)
             console.result(found, _render_artifact)
         case "resume":
-            page = sessions.resume(cursor=arguments.cursor, page_size=arguments.page_size, **where)
+            page = sessions.resume(
+                session=session, cursor=arguments.cursor, page_size=arguments.page_size
+            )
             console.result(page, lambda out, _: _render_page(out, page, arguments))
         case "checkpoint":
-            console.result(sessions.checkpoint(arguments.snapshot, **where), _render_checkpoint)
+            mark = sessions.checkpoint(
+                arguments.snapshot, session=session, operation_id=operation_id
+            )
+            console.result(mark, _render_checkpoint)
         case "end":
-            console.result(sessions.end(text_or_input(arguments.summary), **where), _render_end)
+            summary = text_or_input(arguments.summary)
+            ended = sessions.end(summary, session=session, operation_id=operation_id)
+            console.result(ended, _render_end)
         case "list":
             console.result(sessions.list(all=arguments.all), _render_list)
 
@@ -132,7 +143,7 @@ def _render_page(console: Console, page: results.SessionPage, arguments: Argumen
     if page["tasks"]:
         console.line()
         console.line(styled("Tasks", "bold"))
-        work_rendering.task_table(console, page["tasks"], "  ")
+        task_table(console, page["tasks"], "  ")
     rendering.section(console, "Changed since your checkpoint", list(map(_change, page["changes"])))
     console.line()
     if page["never_recorded"]:

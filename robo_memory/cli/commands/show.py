@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 from robo_memory import results
+from robo_memory.cli.commands.runs import snapshot_lines
 from robo_memory.cli.console import Console, status, styled
 from robo_memory.cli.parser import Arguments, Parser
 from robo_memory.cli.rendering import (
@@ -11,7 +12,6 @@ from robo_memory.cli.rendering import (
     section,
     time,
 )
-from robo_memory.cli.run_rendering import snapshot_lines
 from robo_memory.sdk.client import RoboCortex
 
 # A `supersedes` link runs from the old memory to its replacement.

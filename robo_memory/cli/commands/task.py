@@ -1,19 +1,18 @@
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import Any, cast
+from collections.abc import Sequence
+from typing import TypedDict, cast
 
 from robo_memory import results
-from robo_memory.cli import rendering, work_rendering
+from robo_memory.cli import rendering
 from robo_memory.cli.console import Console, status, styled
 from robo_memory.cli.parser import Arguments, Parser, text_or_input
 from robo_memory.model import defaults
 from robo_memory.model.vocabulary import TASK_STATUSES
 from robo_memory.sdk.client import RoboCortex
+from robo_memory.sdk.tasks import Tasks
 
-# Each option here is an argument of the same name in the SDK.
-_NOT_PASSED_ON = {"action", "actor", "allow_secret", "command_line", "json", "repo"}
-_METHOD_FOR = {"show": "get", "evidence": "attach_evidence", "run": "run_evidence"}
+_LONGEST_NOTE = 200
 
 
 def add_arguments(parser: Parser) -> None:
@@ -21,13 +20,7 @@ def add_arguments(parser: Parser) -> None:
     add.option("title", metavar="TITLE", help="what is to be done")
     add.option("--key", metavar="KEY", help="a name that keeps it from being added twice")
     add.option("--parent", metavar="ID", help="the task that it is a part of")
-    add.option(
-        "--depends-on",
-        metavar="ID",
-        action="append",
-        default=[],
-        help="a task that must be done first (repeats)",
-    )
+    _repeated(add, "--depends-on", "depends_on", "ID", "a task that must be done first")
     _describe(add)
     add.session("its session (default: its parent's, or yours)")
 
@@ -66,15 +59,9 @@ def add_arguments(parser: Parser) -> None:
     edit = _about_one(parser, "edit", "change what a task says")
     edit.option("--title", metavar="TEXT", help="what is to be done")
     _describe(edit)
-    edit.option(
-        "--drop-dependency",
-        dest="drop_dependencies",
-        metavar="ID",
-        action="append",
-        default=[],
-        help="a task that it need not wait on (repeats)",
+    _repeated(
+        edit, "--drop-dependency", "drop_dependencies", "ID", "a task that it need not wait on"
     )
-
     for each in (claim, done, block, release, reopen, cancel, edit):
         each.expected_revision()
     for each in parser.actions.values():
@@ -95,28 +82,126 @@ def _held(parser: Parser, name: str, summary: str) -> Parser:
 
 def _describe(action: Parser) -> None:
     action.option("--details", metavar="TEXT", help="up to 64 KiB more; - reads standard input")
-    many = {"action": "append"}
-    action.option("--cite", dest="cites", metavar="ID", help="a memory for it (repeats)", **many)
-    action.option("--path", dest="paths", metavar="PATH", help="code for it (repeats)", **many)
+    _repeated(action, "--cite", "cites", "ID", "a memory for it")
+    _repeated(action, "--path", "paths", "PATH", "code for it")
+
+
+def _repeated(action: Parser, name: str, dest: str, metavar: str, help: str) -> None:
+    action.option(name, dest=dest, metavar=metavar, action="append", help=f"{help} (repeats)")
 
 
 def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> int:
-    action = arguments.action
-    given = {name: value for name, value in vars(arguments).items() if name not in _NOT_PASSED_ON}
-    given |= {name: text_or_input(given[name]) for name in ("details", "summary") if name in given}
-    if action == "run":
-        given["argv"] = arguments.command_line
-    if action == "add":
-        given |= {name: given[name] or [] for name in ("cites", "paths")}
-    result = getattr(cortex.tasks, _METHOD_FOR.get(action, action))(**given)
-    console.result(result, _RENDER.get(action, _render_change))
-    return int(result.get("status") == "failed")
+    tasks = cortex.tasks
+    match arguments.action:
+        case "list":
+            found = tasks.list(
+                status=arguments.status,
+                session=arguments.session,
+                all=arguments.all,
+                limit=arguments.limit,
+            )
+            console.result(found, _render_list)
+        case "ready":
+            found = tasks.ready(session=arguments.session, limit=arguments.limit)
+            console.result(found, _render_list)
+        case "show":
+            console.result(tasks.get(arguments.id, verify=arguments.verify), _render_task)
+        case "claim":
+            claimed = tasks.claim(
+                arguments.id, lease=arguments.lease, session=arguments.session, **_guards(arguments)
+            )
+            console.result(claimed, _render_claim)
+        case "evidence" | "run":
+            evidence = _add_evidence(arguments, tasks)
+            console.result(evidence, _render_evidence)
+            return int(evidence["status"] == "failed")
+        case "add":
+            console.result(_add(arguments, tasks), _render_change)
+        case _:
+            console.result(_change(arguments, tasks), _render_change)
+    return 0
+
+
+class _Guards(TypedDict):
+    expected_revision: int | None
+    operation_id: str | None
+
+
+def _guards(arguments: Arguments) -> _Guards:
+    return _Guards(
+        expected_revision=arguments.expected_revision, operation_id=arguments.operation_id
+    )
+
+
+def _add(arguments: Arguments, tasks: Tasks) -> results.AddedTask:
+    return tasks.add(
+        arguments.title,
+        key=arguments.key,
+        parent=arguments.parent,
+        depends_on=arguments.depends_on or [],
+        details=text_or_input(arguments.details),
+        cites=arguments.cites or [],
+        paths=arguments.paths or [],
+        session=arguments.session,
+        operation_id=arguments.operation_id,
+    )
+
+
+def _change(arguments: Arguments, tasks: Tasks) -> results.Task:
+    id = arguments.id
+    match arguments.action:
+        case "renew":
+            return tasks.renew(
+                id, arguments.token, lease=arguments.lease, operation_id=arguments.operation_id
+            )
+        case "done":
+            summary = text_or_input(arguments.summary) or ""
+            return tasks.done(id, arguments.token, summary, **_guards(arguments))
+        case "block":
+            return tasks.block(id, arguments.token, arguments.reason, **_guards(arguments))
+        case "release":
+            return tasks.release(id, arguments.token, arguments.reason, **_guards(arguments))
+        case "reopen":
+            return tasks.reopen(id, arguments.reason, **_guards(arguments))
+        case "cancel":
+            return tasks.cancel(id, arguments.reason, **_guards(arguments))
+    return tasks.edit(
+        id,
+        title=arguments.title,
+        details=text_or_input(arguments.details),
+        cites=arguments.cites,
+        paths=arguments.paths,
+        drop_dependencies=arguments.drop_dependencies or [],
+        **_guards(arguments),
+    )
+
+
+def _add_evidence(arguments: Arguments, tasks: Tasks) -> results.AttachedTaskEvidence:
+    if arguments.action == "run":
+        return tasks.run_evidence(
+            arguments.id,
+            arguments.token,
+            arguments.command_line,
+            description=arguments.description,
+            timeout=arguments.timeout,
+            operation_id=arguments.operation_id,
+        )
+    return tasks.attach_evidence(
+        arguments.id,
+        arguments.token,
+        arguments.kind,
+        arguments.description,
+        command=arguments.command,
+        expected_outcome=arguments.expected_outcome,
+        ref=arguments.ref,
+        operation_id=arguments.operation_id,
+    )
 
 
 def _render_change(console: Console, task: results.Task) -> None:
     said = " was there already, and is " if task.get("created") is False else " is "
     console.line(f"Task {task['id']}{said}", status(task["status"]), f": {task['title']}")
-    if remark := work_rendering.remark(task):
+    if remark := _remark(task):
         console.line("  ", styled(remark, "dim"))
 
 
@@ -162,7 +247,7 @@ def _plain(value: object) -> str:
 def _render_list(console: Console, result: results.TaskList) -> None:
     if not result["total"]:
         console.line("No tasks found.")
-    work_rendering.task_table(console, result["data"])
+    task_table(console, result["data"])
     if more := result["total"] - len(result["data"]):
         console.line(styled(f"... and {more} more.", "dim"))
 
@@ -173,11 +258,23 @@ def _render_evidence(console: Console, result: results.AttachedTaskEvidence) -> 
     console.line(f"Added evidence to task {result['task_id']}: {result['status']}.")
 
 
-_RENDER: dict[str, Callable[[Console, Any], None]] = {
-    "claim": _render_claim,
-    "show": _render_task,
-    "list": _render_list,
-    "ready": _render_list,
-    "evidence": _render_evidence,
-    "run": _render_evidence,
-}
+def task_table(console: Console, tasks: Sequence[results.Task], indent: str = "") -> None:
+    rows = [
+        (styled(each["id"], "bold"), status(each["status"]), _with_remark(each)) for each in tasks
+    ]
+    console.table(rows, indent)
+
+
+def _with_remark(task: results.Task) -> str:
+    return f"{task['title']} ({said})" if (said := _remark(task)) else task["title"]
+
+
+def _remark(task: results.Task) -> str:
+    if task["status"] == "claimed" and task["expires_at"]:
+        return f"by {task['owner']} until {rendering.time(task['expires_at'])}"
+    if "lease_lost_by" in task:
+        return f"the lease of {task['lease_lost_by']} ran out"
+    if task["waiting_on"] and task["status"] == "open":
+        return f"waits on {', '.join(map(str, task['waiting_on']))}"
+    note = " ".join((task["note"] or "").split())
+    return note if len(note) <= _LONGEST_NOTE else f"{note[:_LONGEST_NOTE]}..."

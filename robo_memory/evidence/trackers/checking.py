@@ -61,23 +61,16 @@ def _compared(before: results.RunSnapshot, run: Run | None) -> Check:
     if run.status != ("finished" if was_unfinished else before["status"]):
         changes.insert(0, f"status: {before['status']} -> {run.status}")
     if changes:
-        return Check(
-            "stale",
-            {"reason": "run_changed", "changes": changes, "hint": _ACCEPTING},
-            {"changes": changes},
-            doubts_memory=True,
-        )
+        return _changed("stale", {"reason": "run_changed", "changes": changes, "hint": _ACCEPTING})
     return Check("verified", {"changes": []}, facts_of(run) if was_unfinished else {"changes": []})
 
 
+def _changed(status: str, findings: results.EvidenceFindings) -> Check:
+    return Check(status, findings, {"changes": findings["changes"]}, doubts_memory=True)
+
+
 def _deleted() -> Check:
-    changes = ["the run was deleted"]
-    return Check(
-        "failed",
-        {"reason": "run_deleted", "changes": changes},
-        {"changes": changes},
-        doubts_memory=True,
-    )
+    return _changed("failed", {"reason": "run_deleted", "changes": ["the run was deleted"]})
 
 
 def open_tracker(name: str) -> Tracker:

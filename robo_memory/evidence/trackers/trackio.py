@@ -17,6 +17,8 @@ from robo_memory.model.times import stamp
 from robo_memory.model.trackers import Query, Run, Tracker, as_number
 from robo_memory.store.trackio import Entry, TrackioFile
 
+_READ_ERRORS = (StoreError, OSError, ValueError, TypeError, AttributeError, RecursionError)
+
 
 class Trackio(Tracker):
     """A run's id is PROJECT/ID. PROJECT/NAME will do while only one run has the name."""
@@ -100,14 +102,7 @@ class Trackio(Tracker):
     def _reading(self) -> Iterator[None]:
         try:
             yield
-        except (
-            StoreError,
-            OSError,
-            ValueError,
-            TypeError,
-            AttributeError,
-            RecursionError,
-        ) as error:
+        except _READ_ERRORS as error:
             raise ServiceError(
                 f"Trackio's data in {self._folder} cannot be read ({short(str(error))})",
                 "check that Trackio itself can read it, or try again",

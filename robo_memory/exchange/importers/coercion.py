@@ -15,7 +15,7 @@ _NO_ASSUMPTIONS = "unstated"
 
 
 class FieldCoercer:
-    """It works on one memory. What has no place in its own field goes into its details."""
+    """A coercer serves one memory. What has no place in its own field goes into its details."""
 
     def __init__(self) -> None:
         self.changes: list[str] = []

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from robo_memory.syntax.lexed.code import Code, Condition, Span
+from robo_memory.syntax.lexed.code import CONSTANT, OBJECT, Code, Condition, Head, Span, Statement
 from robo_memory.syntax.lexed.grammars import (
     CLASS,
     ENUM,
@@ -13,7 +13,6 @@ from robo_memory.syntax.lexed.grammars import (
     NAMESPACE,
     VALUE,
 )
-from robo_memory.syntax.lexed.heads import CONSTANT, OBJECT, Head, Statement
 from robo_memory.syntax.lexed.keyword_heads import (
     heads_after_keyword,
     keyword_heads,

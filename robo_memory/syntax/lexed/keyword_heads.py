@@ -3,7 +3,16 @@
 from collections.abc import Iterator
 from itertools import takewhile
 
-from robo_memory.syntax.lexed.code import Code
+from robo_memory.syntax.lexed.code import (
+    CONSTANT,
+    OBJECT,
+    Code,
+    Head,
+    Statement,
+    dotted_name,
+    first_brace,
+    further_names,
+)
 from robo_memory.syntax.lexed.grammars import (
     CLASS,
     EXTENSION,
@@ -13,15 +22,6 @@ from robo_memory.syntax.lexed.grammars import (
     NAMESPACE,
     TYPE,
     VALUE,
-)
-from robo_memory.syntax.lexed.heads import (
-    CONSTANT,
-    OBJECT,
-    Head,
-    Statement,
-    dotted_name,
-    first_brace,
-    further_names,
 )
 from robo_memory.syntax.lexed.statements import items
 from robo_memory.syntax.lexed.tokens import NUMBER, STRING, words

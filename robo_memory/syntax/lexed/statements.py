@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from robo_memory.syntax.lexed.code import Code
-from robo_memory.syntax.lexed.heads import Statement
+from robo_memory.syntax.lexed.code import Code, Statement
 from robo_memory.syntax.lexed.semicolons import js_begins_statement
 from robo_memory.syntax.lexed.tokens import MARKUP, TEXT, words
 from robo_memory.syntax.lexed.typed_heads import type_keyword

@@ -5,15 +5,14 @@ from collections.abc import Iterator
 from heapq import heappop, heappush
 from itertools import islice
 
-from robo_memory.syntax.lexed.code import Code, Span
+from robo_memory.syntax.lexed.code import CONSTANT, OBJECT, Code, Span
 from robo_memory.syntax.lexed.declarations import MACRO, Declaration, Declarations
 from robo_memory.syntax.lexed.grammars import GRAMMARS, VALUE
-from robo_memory.syntax.lexed.heads import CONSTANT, OBJECT
 from robo_memory.syntax.lexed.languages import LANGUAGES
 from robo_memory.syntax.lexed.layout import dump, in_one_spelling, with_explicit_ends
 from robo_memory.syntax.lexed.lexer import tokenize
 from robo_memory.syntax.lexed.tokens import ANGLE_CLOSE, MARKUP, STRING, TEXT, compiled, words
-from robo_memory.syntax.outline import Outline, Part
+from robo_memory.syntax.outline import Part
 
 _VALUE_ROLES = (CONSTANT, OBJECT, MACRO, VALUE)
 
@@ -23,12 +22,9 @@ _SELECTORS = words(". ?. -> ::")
 _SELF = words("this self Self super base constructor")
 
 
-def outline(text: str, language: str) -> Outline:
-    """Raise `Unreadable` if the text does not lex, or its brackets cannot be paired."""
-    return _Symbols(text, language)
+class Symbols:
+    """This outline raises `Unreadable` if the text does not lex, or has unpaired brackets."""
 
-
-class _Symbols:
     def __init__(self, text: str, language: str) -> None:
         self._language = LANGUAGES[language]
         self._tokens = with_explicit_ends(tokenize(text, self._language), self._language)

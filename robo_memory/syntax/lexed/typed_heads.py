@@ -2,9 +2,15 @@
 
 from itertools import takewhile
 
-from robo_memory.syntax.lexed.code import Code
+from robo_memory.syntax.lexed.code import (
+    CONSTANT,
+    Code,
+    Head,
+    Statement,
+    first_brace,
+    further_names,
+)
 from robo_memory.syntax.lexed.grammars import ENUM, FUNCTION, NAMESPACE, VALUE
-from robo_memory.syntax.lexed.heads import CONSTANT, Head, Statement, first_brace, further_names
 from robo_memory.syntax.lexed.tokens import NUMBER, STRING, words
 
 _CLAUSES = words("extends implements permits throws where")

@@ -10,7 +10,7 @@ import pytest
 from support import ROCO, Checkout
 from support.histories import append, claude, claude_line, codex, codex_line, opencode
 
-from robo_memory.harvest.conversations.transcripts import LONGEST_LINE
+from robo_memory.harvest.conversations.agents import LONGEST_LINE
 
 CAUSE = "The root cause was that `BATCH` in scan.py exceeds what the gateway accepts."
 TOKEN = "ghp_" + "a1B2" * 9
