@@ -12,12 +12,12 @@ _roco_describe() {
             with_values=--repo ;;
         'roco record')
             subcommands=''
-            options='--path --statement --type --confidence --why --assumptions --tag --importance --details --private --no-private --scope --lesson-from --ttl --batch --add-path --remove-path --update-path --old-path --new-path --reason --expected-revision --actor --operation-id --allow-secret --repo --json --help'
-            with_values='--path --statement --type --confidence --why --assumptions --tag --importance --details --scope --lesson-from --ttl --add-path --remove-path --old-path --new-path --reason --expected-revision --actor --operation-id --repo' ;;
+            options='--path --statement --type --confidence --why --assumptions --tag --importance --details --private --no-private --about --forbid --require --scope --lesson-from --ttl --batch --add-path --remove-path --update-path --old-path --new-path --reason --expected-revision --actor --operation-id --allow-secret --repo --json --help'
+            with_values='--path --statement --type --confidence --why --assumptions --tag --importance --details --about --forbid --require --scope --lesson-from --ttl --add-path --remove-path --old-path --new-path --reason --expected-revision --actor --operation-id --repo' ;;
         'roco edit')
             subcommands=''
-            options='--statement --type --confidence --why --assumptions --tag --importance --details --private --no-private --reason --expected-revision --scope --actor --operation-id --allow-secret --repo --json --help'
-            with_values='--statement --type --confidence --why --assumptions --tag --importance --details --reason --expected-revision --scope --actor --operation-id --repo' ;;
+            options='--statement --type --confidence --why --assumptions --tag --importance --details --private --no-private --about --forbid --require --reason --expected-revision --scope --actor --operation-id --allow-secret --repo --json --help'
+            with_values='--statement --type --confidence --why --assumptions --tag --importance --details --about --forbid --require --reason --expected-revision --scope --actor --operation-id --repo' ;;
         'roco status')
             subcommands=''
             options='--reason --supersedes --by --at --batch --expected-revision --scope --actor --operation-id --allow-secret --repo --json --help'
@@ -316,6 +316,7 @@ _roco_values() {
         'roco record --path') compopt -o default 2>/dev/null ;;
         'roco record --type') _roco_offer 'fact decision convention hypothesis experiment lesson open_question goal observation project note session_summary' ;;
         'roco record --confidence') _roco_offer 'low medium high' ;;
+        'roco record --about') compopt -o default 2>/dev/null ;;
         'roco record --scope') _roco_offer 'repo global' ;;
         'roco record --add-path') compopt -o default 2>/dev/null ;;
         'roco record --remove-path') compopt -o default 2>/dev/null ;;
@@ -324,6 +325,7 @@ _roco_values() {
         'roco record --repo') compopt -o dirnames 2>/dev/null ;;
         'roco edit --type') _roco_offer 'fact decision convention hypothesis experiment lesson open_question goal observation project note session_summary' ;;
         'roco edit --confidence') _roco_offer 'low medium high' ;;
+        'roco edit --about') compopt -o default 2>/dev/null ;;
         'roco edit --scope') _roco_offer 'repo global' ;;
         'roco edit --repo') compopt -o dirnames 2>/dev/null ;;
         'roco status --scope') _roco_offer 'repo global' ;;

@@ -85,9 +85,9 @@ function __roco_with_values
         case 'roco init'
             printf '%s\n' --repo
         case 'roco record'
-            printf '%s\n' --path --statement --type --confidence --why --assumptions --tag --importance --details --scope --lesson-from --ttl --add-path --remove-path --old-path --new-path --reason --expected-revision --actor --operation-id --repo
+            printf '%s\n' --path --statement --type --confidence --why --assumptions --tag --importance --details --about --forbid --require --scope --lesson-from --ttl --add-path --remove-path --old-path --new-path --reason --expected-revision --actor --operation-id --repo
         case 'roco edit'
-            printf '%s\n' --statement --type --confidence --why --assumptions --tag --importance --details --reason --expected-revision --scope --actor --operation-id --repo
+            printf '%s\n' --statement --type --confidence --why --assumptions --tag --importance --details --about --forbid --require --reason --expected-revision --scope --actor --operation-id --repo
         case 'roco status'
             printf '%s\n' --reason --supersedes --by --at --expected-revision --scope --actor --operation-id --repo
         case 'roco link'
@@ -301,6 +301,9 @@ complete -c roco -n "__roco_in 'roco record'" -l tag -r -f -d 'a tag (repeats)'
 complete -c roco -n "__roco_in 'roco record'" -l importance -r -f -d 'how much it matters'
 complete -c roco -n "__roco_in 'roco record'" -l details -r -f -d 'up to 64 KiB more; - reads standard input'
 complete -c roco -n "__roco_in 'roco record'" -l private -l no-private -d 'never share it'
+complete -c roco -n "__roco_in 'roco record'" -l about -r -F -d 'a file, folder or glob where it applies; it never drifts (repeats)'
+complete -c roco -n "__roco_in 'roco record'" -l forbid -r -f -d 'a rule: its code never matches this (repeats)'
+complete -c roco -n "__roco_in 'roco record'" -l require -r -f -d 'a rule: each of its files matches this (repeats)'
 complete -c roco -n "__roco_in 'roco record'" -l scope -r -f -a 'repo global' -d 'where it is kept: repo, global (default: repo)'
 complete -c roco -n "__roco_in 'roco record'" -l lesson-from -r -f -d 'the memory that this lesson was drawn from'
 complete -c roco -n "__roco_in 'roco record'" -l ttl -r -f -d 'make it scratch: it expires after 24h, 7d or so'
@@ -327,6 +330,9 @@ complete -c roco -n "__roco_in 'roco edit'" -l tag -r -f -d 'a tag (repeats)'
 complete -c roco -n "__roco_in 'roco edit'" -l importance -r -f -d 'how much it matters'
 complete -c roco -n "__roco_in 'roco edit'" -l details -r -f -d 'up to 64 KiB more; - reads standard input'
 complete -c roco -n "__roco_in 'roco edit'" -l private -l no-private -d 'never share it'
+complete -c roco -n "__roco_in 'roco edit'" -l about -r -F -d 'a file, folder or glob where it applies; it never drifts (repeats)'
+complete -c roco -n "__roco_in 'roco edit'" -l forbid -r -f -d 'a rule: its code never matches this (repeats)'
+complete -c roco -n "__roco_in 'roco edit'" -l require -r -f -d 'a rule: each of its files matches this (repeats)'
 complete -c roco -n "__roco_in 'roco edit'" -l reason -r -f -d 'why it changes, for the history'
 complete -c roco -n "__roco_in 'roco edit'" -l expected-revision -r -f -d 'refuse if it has changed since'
 complete -c roco -n "__roco_in 'roco edit'" -l scope -r -f -a 'repo global' -d 'look only in this store: repo, global'

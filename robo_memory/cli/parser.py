@@ -123,6 +123,12 @@ class Parser(argparse.ArgumentParser):
         self.option("--importance", metavar="1-10", help="how much it matters")
         self.option("--details", metavar="TEXT", help="up to 64 KiB more; - reads standard input")
         self.negatable_flag("--private", help="never share it")
+        for name, metavar, meaning in (
+            ("--about", "PATH", "a file, folder or glob where it applies; it never drifts"),
+            ("--forbid", "REGEX", "a rule: its code never matches this"),
+            ("--require", "REGEX", "a rule: each of its files matches this"),
+        ):
+            self.option(name, metavar=metavar, action="append", help=f"{meaning} (repeats)")
 
     def allow_secret(self) -> None:
         self.flag("--allow-secret", help="accept text that looks like a credential")
@@ -227,5 +233,8 @@ def memory_fields(arguments: Arguments) -> Json:
         "importance": arguments.importance,
         "details": text_or_input(arguments.details),
         "private": arguments.private,
+        "about": arguments.about,
+        "forbid": arguments.forbid,
+        "require": arguments.require,
     }
     return {name: value for name, value in found.items() if value is not None}

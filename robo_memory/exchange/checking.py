@@ -123,6 +123,7 @@ def _check_fields(payload: Json, tidy: Json, scope: Scope) -> None:
             payload[name],
         )
         _require(is_cleared or is_tidy, name)
+    fields.check_on_code(scope, payload)
     if "assumptions" in payload:
         fields.check_scope_rules(scope, payload["assumptions"], False)
     _check_anchors(payload, scope)
@@ -155,13 +156,7 @@ def _check_target(target: Json) -> None:
     if kind == "directory":
         _require(path.endswith("/") or not path, "path")
         path = path.removesuffix("/") or "top"
-    _require(_is_inside(path), "path")
-
-
-def _is_inside(path: str) -> bool:
-    return (
-        len(path) <= 4096 and "\0" not in path and not {"", ".", "..", ".git"} & {*path.split("/")}
-    )
+    _require(fields.is_inside(path), "path")
 
 
 def _check_outlives(payload: Json) -> None:
@@ -176,4 +171,4 @@ def _check_evidence_result(payload: Json) -> None:
     if facts.keys() & {"argv", "folder"}:
         argv, folder = facts["argv"], facts["folder"]
         _require(isinstance(argv, list) and argv and "\0" not in "".join(argv), "command")
-        _require(folder == "." or _is_inside(folder), "path")
+        _require(folder == "." or fields.is_inside(folder), "path")

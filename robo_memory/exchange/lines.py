@@ -6,13 +6,13 @@ from typing import TypedDict, cast
 
 from robo_memory.exchange.imported import ImportedMemory, Usage
 from robo_memory.model.events import Event, in_order
-from robo_memory.model.fields import DEFAULTS
+from robo_memory.model.fields import DEFAULTS, ON_CODE
 from robo_memory.model.fold import fold
 from robo_memory.model.types import Evidence, Json
 from robo_memory.model.vocabulary import Scope
 
 VERSION_KEY, VERSION = "roco_export", 1
-MORE_FIELDS = ("importance", "tags", "private", "details")
+MORE_FIELDS = ("importance", "tags", "private", "details", *ON_CODE)
 # What is left out can be large, and is in the history.
 _EVIDENCE_KEYS = [key for key in Evidence._fields if key not in ("content", "facts")]
 
@@ -44,6 +44,9 @@ class ExportLine(_RoboCortexLine, total=False):
     tags: list[str]
     private: bool
     details: str | None
+    about: list[str]
+    forbid: list[str]
+    require: list[str]
     anchors: list[Json]
     evidence: list[Numbered]
     links: list[dict[str, str]]

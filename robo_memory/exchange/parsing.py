@@ -101,6 +101,7 @@ class _Reader:
             raise ValidationError("it has no statement", 'give each memory a "statement"')
         values = checked_fields(given)
         fields.check_scope_rules(scope, values.get("assumptions"), False)
+        fields.check_on_code(scope, values)
         number = _number(given.get("id"), scope)
         created_at = read_time("created_at", given.get("created_at"))
         imported = ImportedMemory(

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from robo_memory.mcp.parameters import FLAG, ID, LABEL, NUMBER, TEXT, TEXTS, one_of
+from robo_memory.mcp.parameters import EXACT_TEXTS, FLAG, ID, LABEL, NUMBER, TEXT, TEXTS, one_of
 from robo_memory.mcp.tool import ADDS_TO_HISTORY, ASKS_SERVICES, MAY_RETIRE, READS, Tool, forward
 from robo_memory.model import defaults, vocabulary
 from robo_memory.sdk.client import RoboCortex
@@ -29,6 +29,7 @@ Every tool takes repo, the absolute path of a repository, if the server's own is
 """
 _SCOPE = one_of(vocabulary.SCOPES)
 _REVISION = {"expected_revision": NUMBER}
+_ON_CODE = {"about": EXACT_TEXTS, "forbid": EXACT_TEXTS.described("regex"), "require": EXACT_TEXTS}
 _TYPE = one_of(vocabulary.TYPES)
 _CONFIDENCE = one_of(vocabulary.CONFIDENCES)
 
@@ -100,6 +101,7 @@ TOOLS = (
             "paths": TEXTS.described("a.py::Class.method"),
             "lesson_from": ID,
             "tags": TEXTS,
+            **_ON_CODE,
         },
         for_work={"ttl": LABEL.described("24h makes a scratch memory, which expires")},
     ),
@@ -168,6 +170,7 @@ TOOLS = (
             "why_it_matters": TEXT,
             "assumptions": TEXT,
             "confidence": _CONFIDENCE,
+            **dict.fromkeys(_ON_CODE, EXACT_TEXTS),
             "reason": TEXT,
         },
         for_work=_REVISION,

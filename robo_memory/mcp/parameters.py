@@ -43,6 +43,13 @@ def _texts(name: str, value: object) -> list[str]:
     return fields.text_list(name, _unpacked(value, list))
 
 
+def _exact_texts(name: str, value: object) -> list[str]:
+    """A pattern such as `[1]` spells a JSON array too, and means itself."""
+    items = _unpacked(value, list)
+    is_spelled = isinstance(items, list) and all(isinstance(each, str) for each in items)
+    return fields.text_list(name, items if is_spelled else value)
+
+
 def _items(value: object) -> list[object]:
     """Take a single item as a list of one."""
     unpacked = _unpacked(value, list)
@@ -70,6 +77,7 @@ ID = Parameter({"type": "integer"}, _identifier)
 IDS = Parameter({"type": "array", "items": ID.schema}, _identifiers)
 FLAG = Parameter({"type": "boolean"}, _flag)
 TEXTS = Parameter({"type": "array", "items": {"type": "string"}}, _texts)
+EXACT_TEXTS = TEXTS._replace(convert=_exact_texts)  # "" is a value
 
 
 def one_of(choices: Collection[str]) -> Parameter:
@@ -118,4 +126,5 @@ def converted(
 
 def _is_blank(value: object, parameter: Parameter) -> bool:
     """Models fill in parameters that they have no use for. Only in free text is "" a value."""
-    return value is None or (parameter.convert is not _text and value in ("", "null"))
+    is_free = parameter.convert in (_text, _exact_texts)
+    return value is None or (not is_free and value in ("", "null"))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from robo_memory.model.vocabulary import DOUBT_LEVELS, GATES, DoubtLevel, Gate
+from robo_memory.model.vocabulary import DOUBT_LEVELS, GATES, DoubtLevel, Gate, RuleKind
 
 
 class Doubt(NamedTuple):
@@ -27,6 +27,8 @@ class Refutation(NamedTuple):
     file: str | None = None
     line: int | None = None
     output: str | None = None
+    rule: RuleKind | None = None
+    other_patterns: tuple[str, ...] = ()  # of the same kind, which an edit would replace too
 
     @property
     def status_reason(self) -> str:

@@ -25,9 +25,13 @@ class Editable(NamedTuple):
     tags: Sequence[str] | None = None
     details: str | None = None
     private: bool | None = None
+    about: Sequence[str] | None = None
+    forbid: Sequence[str] | None = None
+    require: Sequence[str] | None = None
 
 
 EDITABLE = Editable._fields
+ON_CODE = ("about", "forbid", "require")  # lists of text, which only a repository memory has
 # An event that lacks one of these fields is read with this value.
 DEFAULTS: Json = {
     "type": defaults.TYPE,
@@ -52,9 +56,13 @@ MAX_CHARACTERS = {
     "summary": 16_000,
     "key": 200,
     "operation_id": 200,
+    "about": 4096,
+    "forbid": 1000,
+    "require": 1000,
 }
 MAX_BYTES = {"details": 64 * 1024, "text": 64 * 1024, "content": 1024 * 1024}
 MAX_TAGS = 32
+_MAX_ITEMS = {"about": 200, "forbid": 50, "require": 50}
 
 
 def checked(fields: Mapping[str, Any]) -> Json:
@@ -74,6 +82,8 @@ def _checked(name: str, value: Any) -> Any:
             return choice(name, value, ("true", "false")) == "true"
         case "tags":
             return _tags(value)
+        case "about" | "forbid" | "require":
+            return _exact_texts(name, value)
         case "statement":
             return required_text(name, value)
     return text(name, value)
@@ -94,6 +104,14 @@ def check_scope_rules(scope: Scope, assumptions: str | None, has_anchors: bool =
             "a repository memory takes no assumptions",
             "put them in why_it_matters, or set scope to global",
         )
+
+
+def check_on_code(scope: Scope, values: Mapping[str, Any]) -> None:
+    for name in ON_CODE:
+        if scope == "global" and values.get(name):
+            raise ValidationError(
+                f"a global memory has no code, and takes no {name}", "drop it, or set scope to repo"
+            )
 
 
 def text(name: str, value: object) -> str | None:
@@ -182,6 +200,29 @@ def _tags(value: object) -> list[str]:
     if len(tags) > MAX_TAGS:
         raise ValidationError(f"{len(tags)} tags are too many", f"keep {MAX_TAGS} or fewer")
     return tags
+
+
+def _exact_texts(name: str, value: object) -> list[str]:
+    """Spaces and commas mean something in a path or a pattern, so nothing is tidied."""
+    items = list(dict.fromkeys(filter(None, text_list(name, value))))
+    if len(items) > _MAX_ITEMS[name]:
+        raise ValidationError(
+            f"{name} has {len(items)} entries", f"keep {_MAX_ITEMS[name]} or fewer"
+        )
+    for item in items:
+        _check_size(name, item)
+        secrets.refuse(name, item)
+        if name == "about" and item != "./" and not is_inside(item.removesuffix("/")):
+            raise ValidationError(
+                f"about cannot be {_shown(item)}", "give a path from the top of the repository"
+            )
+    return items
+
+
+def is_inside(path: str) -> bool:
+    return (
+        len(path) <= 4096 and "\0" not in path and not {"", ".", "..", ".git"} & {*path.split("/")}
+    )
 
 
 def _shown(value: object) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from robo_memory.model.events import Event, in_order
-from robo_memory.model.fields import DEFAULTS, EDITABLE
+from robo_memory.model.fields import DEFAULTS, EDITABLE, ON_CODE
 from robo_memory.model.types import Anchor, Evidence, Json, Link, Memory, State, Target, Version
 from robo_memory.model.vocabulary import EVIDENCE_WEIGHT, RETIRED, UNSUPPORTING, Status
 
@@ -106,6 +106,10 @@ def _fields(history: _History, recorded: Event) -> tuple[Json, tuple[str, ...], 
             if not settled and any(rival.payload[name] != fields[name] for rival in rivals):
                 conflicts.append(name)
     fields["tags"] = tuple(fields["tags"])
+    for name in ON_CODE:
+        # A release that did not know these keys has stored them unchecked.
+        given = fields[name]
+        fields[name] = tuple(it for it in given if type(it) is str) if type(given) is list else ()
     return fields, tuple(conflicts), winners.get("statement")
 
 

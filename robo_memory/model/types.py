@@ -35,6 +35,13 @@ class Target(NamedTuple):
     def from_json(fields: Mapping[str, Any]) -> "Target":
         return Target(fields["kind"], fields["path"], fields.get("selector", ""))
 
+    @staticmethod
+    def of_place(label: str) -> "Target":
+        """Return the target that an entry of a memory's `about` spells."""
+        if label.endswith("/"):
+            return Target("directory", label.removeprefix("./"))
+        return Target("file" if {*"*?["}.isdisjoint(label) else "glob", label)
+
 
 class Version(NamedTuple):
     """A version is anchored code as someone verified it, and where it was at the time."""
@@ -127,6 +134,9 @@ class Memory(NamedTuple):
     details: str | None
     expires_at: str | None  # of a scratch memory
     outcome_score: float | None
+    about: tuple[str, ...]  # the files, folders and globs where it applies
+    forbid: tuple[str, ...]  # regular expressions
+    require: tuple[str, ...]
 
 
 class State(NamedTuple):

@@ -32,6 +32,7 @@ Status = Literal[
 Similarity = Literal["same", "similar", "opposite"]
 Action = Literal["activate", "flag", "supersede", "invalidate", "abandon", "archive"]
 DoubtLevel = Literal["nearby", "suspect", "refuted"]  # in rising order
+RuleKind = Literal["forbid", "require"]
 Gate = Literal["any", "suspect", "refuted", "off"]
 
 DOUBT_LEVELS: tuple[DoubtLevel, ...] = get_args(DoubtLevel)

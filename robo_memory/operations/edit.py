@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from robo_memory import results
+from robo_memory.drift import about
 from robo_memory.drift.anchor_check import MISSING, check_anchor, check_at
-from robo_memory.drift.targets import parse_target, spellings_of
+from robo_memory.drift.targets import TargetParser, parse_target, spellings_of
 from robo_memory.errors import AnchorError, ValidationError
 from robo_memory.model import fields
 from robo_memory.model.lifecycle import check_live
 from robo_memory.model.types import Anchor, State
 from robo_memory.model.vocabulary import Scope
-from robo_memory.operations.show import describe
+from robo_memory.operations.show import describe, stored_fields
 from robo_memory.workspace.lookup import find
 from robo_memory.workspace.sharing import is_shared
 from robo_memory.workspace.transaction import changing
@@ -25,16 +26,21 @@ def edit(
     scope: Scope | None,
     expected_revision: object,
 ) -> results.MemoryDetails:
-    values, reason = fields.checked(edits._asdict()), fields.text("reason", reason)
-    if not values:
+    values = fields.checked(edits._replace(about=None)._asdict())
+    reason = fields.text("reason", reason)
+    if not values and edits.about is None:
         raise ValidationError("there is nothing to change", "give a field, such as statement")
     store, memory = find(workspace, reference, scope)
+    fields.check_on_code(memory.scope, edits._asdict())
+    if edits.about is not None:
+        places = edits.about and about.from_top(edits.about, TargetParser(workspace.repository))
+        values |= fields.checked({"about": places})
     with changing(workspace, store) as change:
         change.expect(memory, expected_revision)
         memory, anchors, *_ = change.state(memory)
         check_live(memory)
         fields.check_scope_rules(memory.scope, values.get("assumptions", memory.assumptions))
-        now = memory._asdict() | {"tags": list(memory.tags)}
+        now = dict(stored_fields(memory))
         changed = {
             name: value
             for name, value in values.items()

@@ -52,6 +52,9 @@ def _facts(state: State) -> Iterator[tuple[str, str | None]]:
     yield "Tags", ", ".join(memory.tags)
     for anchor in state.anchors:
         yield "Anchor", anchor.target.label
+    yield from (("About", place) for place in memory.about)
+    yield from (("Forbids", pattern) for pattern in memory.forbid)
+    yield from (("Requires", pattern) for pattern in memory.require)
     for item in state.evidence:
         yield "Evidence", f"{item.description} ({item.kind}, {item.status})"
     for link in state.links:

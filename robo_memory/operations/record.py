@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from robo_memory import results
+from robo_memory.drift import about
 from robo_memory.drift.parts import narrower
 from robo_memory.drift.targets import TargetParser
 from robo_memory.drift.verify import Verifier
@@ -48,6 +49,9 @@ class NewMemory(NamedTuple):
     private: bool = False
     ttl: str | int | None = None
     created_by: str | None = None
+    about: Sequence[str] | None = None
+    forbid: Sequence[str] | None = None
+    require: Sequence[str] | None = None
 
 
 def record(workspace: Workspace, new: NewMemory) -> results.RecordedMemory:
@@ -153,6 +157,9 @@ class _Recorder:
                     self._anchor(target)
 
     def events_for(self, new: NewMemory) -> list[Event]:
+        fields.check_on_code(self._scope, new._asdict())
+        if new.about:
+            new = new._replace(about=about.from_top(new.about, self._parser))
         values = fields.DEFAULTS | fields.checked(
             new._asdict() | {"statement": new.statement or ""}
         )

@@ -9,7 +9,7 @@ from robo_memory import results
 from robo_memory.drift.anchor_check import AnchorCheck, check_anchor
 from robo_memory.drift.index import holds_uncommitted
 from robo_memory.model.events import Event, in_order
-from robo_memory.model.fields import EDITABLE
+from robo_memory.model.fields import EDITABLE, ON_CODE
 from robo_memory.model.types import Anchor, Memory, Target
 from robo_memory.model.vocabulary import Scope
 from robo_memory.recall.ranking import explain
@@ -72,7 +72,7 @@ def describe(
 
 
 def stored_fields(memory: Memory) -> results.StoredFields:
-    found = memory._asdict() | {"tags": list(memory.tags)}
+    found = memory._asdict() | {name: list(getattr(memory, name)) for name in ("tags", *ON_CODE)}
     del found["standing_reason"], found["anchor_count"]
     return cast("results.StoredFields", found)
 

@@ -39,6 +39,9 @@ class Refutation(TypedDict):
     file: str | None  # where a rule is broken
     line: int | None
     output: str | None  # of a check
+    rule: Literal["forbid", "require"] | None
+    pattern: str | None
+    other_patterns: list[str]  # of the same kind, which an edit would replace too
 
 
 class Labels(TypedDict):

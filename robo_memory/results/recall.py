@@ -168,6 +168,9 @@ class StoredFields(TypedDict):
     details: str | None
     expires_at: str | None
     outcome_score: float | None
+    about: list[str]
+    forbid: list[str]
+    require: list[str]
 
 
 class MemoryFields(Headline, StoredFields):

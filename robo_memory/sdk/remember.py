@@ -49,6 +49,9 @@ class RememberMethods:
         details: str | None = None,
         private: bool = False,
         ttl: str | int | None = None,
+        about: Sequence[str] | None = None,
+        forbid: Sequence[str] | None = None,
+        require: Sequence[str] | None = None,
         operation_id: str | None = None,
     ) -> results.RecordedMemory:
         """Record a provisional memory, anchored to `paths` as they are on disk.
@@ -58,6 +61,8 @@ class RememberMethods:
         needs `assumptions`, which say when it applies. `lesson_from` names the memory that it was
         drawn from. A `private` one is never shared. With a `ttl` such as "24h" it is scratch: it
         expires unless it is promoted first.
+        `about` names files, folders or globs where it applies, which never drift. Their code, or
+        else the anchors', must match no regular expression in `forbid`, and all in `require`.
         Raises `AnchorError` for a path that names no code, and `NotFoundError` for `lesson_from`.
         """
         from robo_memory.operations.record import NewMemory, record
@@ -76,6 +81,9 @@ class RememberMethods:
             details=details,
             private=private,
             ttl=ttl,
+            about=None if about is None else arguments.paths(about),
+            forbid=forbid,
+            require=require,
         )
         call = Call(operation_id, "record", new._asdict() | {"operation_id": operation_id})
         return self._runner.run_once(call, record, new)
@@ -107,6 +115,9 @@ class RememberMethods:
         importance: int | None = None,
         details: str | None = None,
         private: bool | None = None,
+        about: Sequence[str] | None = None,
+        forbid: Sequence[str] | None = None,
+        require: Sequence[str] | None = None,
         reason: str | None = None,
         scope: Scope | None = None,
         expected_revision: int | None = None,
@@ -114,8 +125,9 @@ class RememberMethods:
     ) -> results.MemoryDetails:
         """Change fields of memory `id`. A new `statement` is verified against the present code.
 
-        `type`, `confidence`, `why_it_matters`, `assumptions`, `tags`, `importance`, `details` and
-        `private` are as in `record`; None keeps one, and "" clears it. `reason` is for the history.
+        `type`, `confidence`, `why_it_matters`, `assumptions`, `tags`, `importance`, `details`,
+        `private`, `about`, `forbid` and `require` are as in `record`; None keeps one, and "" clears
+        it. `reason` is for the history.
         Raises `NotFoundError`, `IllegalTransitionError` if the memory is retired, and `PolicyError`
         if it is protected.
         """
@@ -131,6 +143,9 @@ class RememberMethods:
             tags,
             details,
             private,
+            None if about is None else arguments.paths(about),
+            forbid,
+            require,
         )
         named = edits._asdict() | {"id": id, "reason": reason, "scope": scope}
         named |= {"expected_revision": expected_revision, "operation_id": operation_id}

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from robo_memory.model.fields import ON_CODE
 from robo_memory.model.types import Anchor, Evidence, Memory, Target, Version
 from robo_memory.model.vocabulary import DEPENDENCIES, LIVE
 from robo_memory.store.database import LIST, Database, Row, listed
@@ -12,6 +13,7 @@ _IS_LIVE = f"standing IN {LIVE}"
 _BY_IMPORTANCE = "ORDER BY importance DESC, evidence_strength DESC, id DESC LIMIT ?"
 _LINKS_TO_IT = "SELECT 1 FROM link WHERE to_uid = memory.uid AND link_type"
 _TAGS, _CONFLICTS, _PRIVATE = map(Memory._fields.index, ("tags", "conflicts", "private"))
+_ON_CODE = tuple(map(Memory._fields.index, ON_CODE))
 
 
 class Filter(NamedTuple):
@@ -130,6 +132,25 @@ class Memories:
         query = "SELECT DISTINCT kind, path FROM anchor WHERE kind IN ('directory', 'glob')"
         return [Target(*row) for row in self._database.rows(query)]
 
+    def about(self, places: Iterable[str]) -> list[int]:
+        query = f"SELECT DISTINCT memory_id FROM place WHERE path IN {LIST}"
+        return self._database.column(query, listed(places))
+
+    def about_below(self, folder: str) -> list[int]:
+        query = "SELECT DISTINCT memory_id FROM place WHERE path >= ? AND path < ?"
+        return self._database.column(query, folder, folder + "\U0010ffff")
+
+    def wide_places(self) -> list[str]:
+        """Return the folders and globs that any memory is about."""
+        return self._database.column("SELECT DISTINCT path FROM place WHERE is_wide")
+
+    def with_rules(self, among: Iterable[int] | None = None) -> list[Memory]:
+        """Return the live memories that have a rule."""
+        condition = f"(forbid != '' OR require != '') AND +{_IS_LIVE}"
+        if among is None:
+            return self._select(condition)
+        return self._select(f"{condition} AND id IN {LIST}", listed(among))
+
     def evidence(self, ids: Iterable[int]) -> dict[int, list[Evidence]]:
         found: dict[int, list[Evidence]] = {}
         query = f"SELECT * FROM evidence WHERE memory_id IN {LIST} ORDER BY id"
@@ -233,5 +254,7 @@ def _memory(row: Row) -> Memory:
     values = list(row)
     for column in (_TAGS, _CONFLICTS):
         values[column] = tuple(values[column].split(",")) if values[column] else ()
+    for column in _ON_CODE:
+        values[column] = tuple(json.loads(values[column])) if values[column] else ()
     values[_PRIVATE] = bool(values[_PRIVATE])
     return Memory._make(values)

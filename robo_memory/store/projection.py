@@ -5,9 +5,10 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 
 from robo_memory.model.events import Event
+from robo_memory.model.fields import ON_CODE
 from robo_memory.model.fold import fold
 from robo_memory.model.progress import counting
-from robo_memory.model.types import Memory, State
+from robo_memory.model.types import Memory, State, Target
 from robo_memory.store import text_index
 from robo_memory.store.database import LIST, Database, Row, listed
 
@@ -19,6 +20,7 @@ _KEY_OF = {
     "evidence": "memory_id",
     "link": "memory_id",
     "tag": "memory_id",
+    "place": "memory_id",
 }
 
 
@@ -78,11 +80,20 @@ def _rows(states: Sequence[State]) -> dict[str, list[Row]]:
         "evidence": [row for state in states for row in _evidence_rows(state)],
         "link": [(state.memory.id, *link) for state in states for link in state.links],
         "tag": [(state.memory.id, tag) for state in states for tag in set(state.memory.tags)],
+        "place": [
+            (state.memory.id, place, Target.of_place(place).spans_files)
+            for state in states
+            for place in set(state.memory.about)
+        ],
     }
 
 
 def _memory_row(memory: Memory) -> Row:
-    return tuple([",".join(value) if type(value) is tuple else value for value in memory])
+    row = [",".join(value) if type(value) is tuple else value for value in memory]
+    for name in ON_CODE:
+        if items := getattr(memory, name):
+            row[Memory._fields.index(name)] = json.dumps(items)
+    return tuple(row)
 
 
 def _evidence_rows(state: State) -> Iterable[Row]:

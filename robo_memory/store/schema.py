@@ -11,6 +11,8 @@ APPLICATION_ID = int.from_bytes(b"roco")
 VERSIONS = (10, 11, 12)
 _MEANINGLESS_BEFORE_11 = """kind IN ('served', 'expired')
     OR instr(payload, '"expires_at"') OR instr(payload, '"provisional"')"""
+_ON_CODE = """kind IN ('recorded', 'edited') AND (instr(payload, '"about"')
+    OR instr(payload, '"forbid"') OR instr(payload, '"require"'))"""
 
 
 def current_version() -> int:
@@ -48,6 +50,8 @@ def upgrade(database: Database, found: int) -> None:
             database.run(f"PRAGMA application_id = {APPLICATION_ID}")
     if found == 10:
         _fold_again(database, _MEANINGLESS_BEFORE_11)
+    if found in (10, 11):
+        _fold_again(database, _ON_CODE)
 
 
 def _fold_again(database: Database, condition: str) -> None:

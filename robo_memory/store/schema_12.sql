@@ -3,7 +3,19 @@ CREATE TABLE answer (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
 
 -- Watches.
 
--- Where memories apply, and their rules.
+-- Where memories apply, and their rules. Each column is a JSON list, or empty.
+ALTER TABLE memory ADD COLUMN about TEXT NOT NULL DEFAULT '';
+ALTER TABLE memory ADD COLUMN forbid TEXT NOT NULL DEFAULT '';
+ALTER TABLE memory ADD COLUMN require TEXT NOT NULL DEFAULT '';
+CREATE INDEX memory_with_rules ON memory (id) WHERE forbid != '' OR require != '';
+CREATE TABLE place (
+    memory_id INTEGER NOT NULL,
+    path TEXT NOT NULL,       -- an entry of `about`
+    is_wide INTEGER NOT NULL, -- it is a folder or a glob
+    PRIMARY KEY (memory_id, path)
+) WITHOUT ROWID;
+CREATE INDEX place_by_path ON place (path);
+CREATE INDEX place_wide ON place (path) WHERE is_wide;
 
 -- Checks.
 

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Sequence
 
+from robo_memory.drift.about import applying_to
 from robo_memory.drift.targets import spellings_of
 from robo_memory.errors import AmbiguousIdError, AnchorError, NotFoundError, ValidationError
 from robo_memory.model.fields import optional_choice
@@ -72,7 +73,7 @@ def _named(store: Store, name: str) -> list[Memory]:
 
 
 def about_paths(workspace: Workspace, store: Store, paths: Sequence[str]) -> dict[int, float]:
-    """Map each memory's id to how closely it is anchored to one of the places."""
+    """Map each memory's id to how closely it is anchored to, or about, one of the places."""
     found: dict[int, float] = {}
     for text in paths if store.scope == "repo" else ():
         for key, closeness in _about(workspace, store, text).items():
@@ -90,8 +91,13 @@ def _about(workspace: Workspace, store: Store, text: str) -> dict[int, float]:
         folder = f"{path}/" if path else ""
         near = [*workspace.drift_index().on_paths({path}), *store.memories.anchored_below(folder)]
         exact = store.memories.anchored_at([path, folder])
-        if found := dict.fromkeys(near, _NEAR) | dict.fromkeys(exact, _EXACT):
-            return _about_symbol(store, found, path, symbol.strip()) if symbol.strip() else found
+        found = dict.fromkeys(near, _NEAR) | dict.fromkeys(exact, _EXACT)
+        applying = [*applying_to(store, {path}), *store.memories.about_below(folder)]
+        if found or applying:
+            around = dict.fromkeys(applying, _NEAR)
+            if symbol.strip():
+                return around | _about_symbol(store, found, path, symbol.strip())
+            return around | found | dict.fromkeys(store.memories.about([path, folder]), _EXACT)
     if not any(os.path.lexists(os.path.join(workspace.repository.top, path)) for path in paths):
         workspace.warn(f"{file[:200]} is not a file or folder here, and no memory is about it")
     return {}

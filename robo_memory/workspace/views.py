@@ -75,4 +75,7 @@ def refutation(found: Refutation) -> results.Refutation:
         "file": found.file,
         "line": found.line,
         "output": found.output,
+        "rule": found.rule,
+        "pattern": found.subject if found.rule else None,
+        "other_patterns": list(found.other_patterns),
     }

@@ -7,7 +7,8 @@ from robo_memory.sdk.client import RoboCortex
 def add_arguments(parser: Parser) -> None:
     parser.epilog = (
         "A new statement counts as verified against the present code, and no earlier version.\n"
-        'An empty value, as in --why "", clears a field. --tag replaces all tags.'
+        'An empty value, as in --why "", clears a field.\n'
+        "--tag, --about, --forbid and --require each replace the whole list."
     )
     parser.memory_id()
     parser.memory_fields()

@@ -45,6 +45,9 @@ def _render(console: Console, memory: results.MemoryDetails) -> None:
     )
     section(console, "Details", quoted_lines(memory["details"]))
     section(console, "Anchors", [(each["path"], _state(each)) for each in memory["paths"]])
+    section(console, "About", [(place,) for place in memory["about"]])
+    rules = [(name, it) for name in ("forbid", "require") for it in memory[name]]
+    section(console, "Rules", rules)
     section(console, "Evidence", [row for item in memory["evidence"] for row in _evidence(item)])
     section(console, "Links", [(_link(memory["id"], link),) for link in memory["links"]])
     history = [

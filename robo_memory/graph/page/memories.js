@@ -52,6 +52,7 @@ function wordsOf(memory) {
     memory.type,
     memory.created_by,
     ...memory.tags,
+    ...memory.about,
     ...memory.paths.flatMap((anchor) => [anchor.path, anchor.moved_to]),
     ...memory.evidence.map((item) => item.description),
   ]
