@@ -49,6 +49,16 @@ def commits_touching(
         child.stop()
 
 
+def children_since(repository: Repository, start: str) -> dict[str, list[str]]:
+    """Return, by their first parent, the commits of local branches that `start` does not have."""
+    ends = ["--branches", "HEAD", *[f"^{start}"] * bool(start)]
+    listed = repository.git.output("rev-list", "--parents", "--ignore-missing", *ends, "--")
+    children: dict[str, list[str]] = {}
+    for commit, *parents in map(str.split, listed.decode().splitlines()):
+        children.setdefault(parents[0] if parents else "", []).append(commit)
+    return children
+
+
 class Message(NamedTuple):
     commit: str
     text: str

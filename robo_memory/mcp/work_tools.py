@@ -195,6 +195,13 @@ TOOLS = (
         optional={"ids": IDS, "apply": TEXTS, "reason": TEXT, "limit": NUMBER},
     ),
     Tool(
+        "get_stats",
+        "What the commit gate blocked and how that was settled, and the noisiest anchors.",
+        READS,
+        RoboCortex.stats,
+        optional={"since": LABEL.described("such as 30d")},
+    ),
+    Tool(
         "compact_memories",
         "Replace memories by one that keeps their anchors, evidence and contradictions.",
         MAY_RETIRE,

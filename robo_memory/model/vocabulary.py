@@ -114,6 +114,10 @@ GRANTABLE = (
 )
 ChoreKind = Literal["duplicate", "contradiction", "provisional", "unused", "dead_end", "expired"]
 CHORES: tuple[ChoreKind, ...] = get_args(ChoreKind)
+Settlement = Literal[
+    "confirmed", "reworded", "retired", "reanchored", "mended", "bypassed", "open"
+]
+SETTLEMENTS: tuple[Settlement, ...] = get_args(Settlement)
 
 ExportFormat = Literal["jsonl", "markdown"]
 EXPORT_FORMATS: tuple[ExportFormat, ...] = get_args(ExportFormat)

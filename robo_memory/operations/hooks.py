@@ -30,6 +30,10 @@ def check_commit(workspace: Workspace, *, made: bool, gate: Gate | None) -> resu
     data = describe(
         workspace, altered, gate or gate_of(workspace), explain=True, only_blocks=_MAX_EXPLAINED
     )
+    if data and not made:
+        from robo_memory.workspace.gate_notes import note_attempt
+
+        note_attempt(workspace, altered, data)
     result: results.CommitCheck = {"data": data, "matched": len(data), "meta": workspace.meta()}
     # `commit -p` commits a version that is neither on disk nor in the real index.
     is_partial = altered and not made and repository.has_temporary_index()

@@ -3,6 +3,8 @@
 from typing import Literal, NotRequired, TypedDict
 
 from robo_memory.model.vocabulary import ChoreKind as ChoreKind
+from robo_memory.model.vocabulary import Gate, Outcome
+from robo_memory.model.vocabulary import Settlement as Settlement
 from robo_memory.results.common import (
     AnchorState,
     Doubted,
@@ -140,4 +142,49 @@ class TidyReport(TypedDict):
     data: list[TidyChore]
     counts: dict[ChoreKind, int]
     changed: list[TidyChange]
+    meta: Meta
+
+
+class SettlementCounts(TypedDict):
+    total: int
+    settled: dict[Settlement, int]
+
+
+class GateFigures(SettlementCounts):
+    """A memory counts once for each staged change, however often that was tried."""
+
+    commits: int
+    by_doubt: dict[DoubtLevel, SettlementCounts]
+
+
+class NoisyAnchor(ChoreMemory):
+    uid: str
+    path: str
+    alarms: int
+    confirmations: int
+    remedy: str | None  # None if its checks already answer for it
+
+
+class SafeguardCounts(TypedDict):
+    live: int
+    with_rule: int
+    with_check: int
+    with_neither: int
+
+
+class ServedCounts(TypedDict):
+    memories: int
+    times: int
+    outcomes: dict[Outcome, int]
+
+
+class Stats(TypedDict):
+    since: str | None
+    gate: Gate
+    blocks: GateFigures
+    passed: GateFigures
+    flags: SettlementCounts  # seen on committed code, with or without the hook
+    noisiest: list[NoisyAnchor]
+    memories: SafeguardCounts
+    served: ServedCounts
     meta: Meta

@@ -143,6 +143,16 @@ class UpkeepMethods:
             call, tidy, ids, apply=apply, reason=reason, scope=scope, limit=limit
         )
 
+    def stats(self, *, since: str | None = None) -> results.Stats:
+        """Return what the gate blocked and let pass in this clone, and what became of it.
+
+        `since` is a length of time, such as "30d". Retrievals and live memories are always counted
+        in full. Raises `ValidationError` if it is no length of time.
+        """
+        from robo_memory.operations.stats import stats
+
+        return self._runner.run(stats, since)
+
     def compact(
         self,
         ids: Sequence[Id],

@@ -47,6 +47,12 @@ class Local:
     def used(self) -> set[int]:
         return set(self._database.column("SELECT memory_id FROM usage"))
 
+    def total_use(self) -> tuple[int, int]:
+        """Return how many memories were served, and how many times."""
+        query = "SELECT count(*), coalesce(sum(use_count), 0) FROM usage"
+        ((memories, times),) = self._database.rows(query)
+        return memories, times
+
     def note_use(self, memory_ids: Iterable[int]) -> None:
         self._database.run_many(
             "INSERT INTO usage VALUES (?, 1, ?) ON CONFLICT (memory_id)"
@@ -64,9 +70,9 @@ class Local:
 
     def adopt(self, backup: Database) -> None:
         """Take what the clone that made a backup had seen, of the memories that are here."""
-        for table in ("usage", "observation", "excerpt"):
+        for table in ("usage", "observation", "gate_note", "excerpt"):
             self._database.insert(table, backup.rows(f"SELECT * FROM {table}"), "INSERT OR IGNORE")
-        for table in ("usage", "observation"):
+        for table in ("usage", "observation", "gate_note"):
             self._database.run(
                 f"DELETE FROM {table} WHERE memory_id NOT IN (SELECT id FROM memory)"
             )
@@ -75,6 +81,13 @@ class Local:
         found: dict[int, list[Observation]] = {}
         query = f"SELECT * FROM observation WHERE memory_id IN {LIST} ORDER BY rowid"
         for row in self._database.rows(query, listed(memory_ids)):
+            found.setdefault(row[0], []).append(Observation._make(row))
+        return found
+
+    def drifts(self) -> dict[int, list[Observation]]:
+        found: dict[int, list[Observation]] = {}
+        query = "SELECT * FROM observation WHERE kind = 'drifted' ORDER BY at"
+        for row in self._database.rows(query):
             found.setdefault(row[0], []).append(Observation._make(row))
         return found
 

@@ -21,6 +21,9 @@ class Log:
     def since(self, seq: int) -> list[Event]:
         return self._select("seq > ?", seq)
 
+    def of_kind(self, kind: str) -> list[Event]:
+        return self._select("kind = ?", kind)
+
     def ids_since(self, seq: int) -> list[str]:
         return self._database.column("SELECT id FROM event WHERE seq > ? ORDER BY seq", seq)
 

@@ -94,6 +94,10 @@ class Memories:
         order = "ORDER BY created_at DESC, id DESC LIMIT ?"
         return self._select(f"type = ? AND +{_IS_LIVE} {order}", type, limit)
 
+    def confirmed(self) -> list[int]:
+        query = "SELECT id FROM memory WHERE uid IN (SELECT uid FROM event WHERE kind = ?)"
+        return self._database.column(query, "confirmed")
+
     def changed_since(self, seq: int) -> list[int]:
         query = (
             "SELECT id FROM memory WHERE uid IN (SELECT uid FROM event NOT INDEXED WHERE seq > ?)"

@@ -20,3 +20,13 @@ CREATE INDEX place_wide ON place (path) WHERE is_wide;
 -- Checks.
 
 -- What the gate did.
+CREATE TABLE gate_note (
+    memory_id INTEGER NOT NULL,
+    head TEXT NOT NULL,
+    blocked INTEGER NOT NULL,
+    at TEXT NOT NULL,
+    doubt TEXT NOT NULL,
+    reason TEXT NOT NULL,
+    code TEXT NOT NULL,       -- JSON: the staged code's targets and fingerprints
+    PRIMARY KEY (memory_id, head, blocked, code)
+) WITHOUT ROWID;

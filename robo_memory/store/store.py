@@ -19,6 +19,7 @@ from robo_memory.store.text_index import TextIndex
 from robo_memory.text.plurals import counted
 
 if TYPE_CHECKING:
+    from robo_memory.store.gate_notes import GateNotes
     from robo_memory.store.vectors import Vectors
     from robo_memory.store.work import Work
 
@@ -81,6 +82,12 @@ class Store:
         from robo_memory.store.work import Work
 
         return Work(self._database)
+
+    @property
+    def gate_notes(self) -> "GateNotes":
+        from robo_memory.store.gate_notes import GateNotes
+
+        return GateNotes(self._database)
 
     def vectors(self, model: str) -> "Vectors":
         from robo_memory.store.vectors import Vectors
