@@ -3,7 +3,7 @@
 _roco_describe() {
     case $1 in
         roco)
-            subcommands='init record edit status link forget evidence outcome retrieve search show list brief graph runs embed affected review hooks tidy compact grant share sync export import merge backup restore session task harvest inbox setup doctor mcp completion demo'
+            subcommands='init record edit status link forget evidence outcome retrieve search show list brief graph runs embed affected review hooks tidy stats compact grant share sync export import merge backup restore session task harvest inbox setup doctor mcp completion demo'
             options='--help --version'
             with_values='' ;;
         'roco init')
@@ -126,6 +126,10 @@ _roco_describe() {
             subcommands=''
             options='--apply --reason --limit --scope --actor --operation-id --allow-secret --repo --json --help'
             with_values='--apply --reason --limit --scope --actor --operation-id --repo' ;;
+        'roco stats')
+            subcommands=''
+            options='--since --repo --json --help'
+            with_values='--since --repo' ;;
         'roco compact')
             subcommands=''
             options='--statement --type --why --assumptions --details --reason --scope --actor --operation-id --allow-secret --repo --json --help'
@@ -272,20 +276,20 @@ _roco_describe() {
             with_values='--source --limit --repo' ;;
         'roco inbox accept')
             subcommands=''
-            options='--statement --type --why --path --actor --operation-id --allow-secret --repo --json --help'
-            with_values='--statement --type --why --path --actor --operation-id --repo' ;;
+            options='--statement --type --why --path --about --actor --operation-id --allow-secret --repo --json --help'
+            with_values='--statement --type --why --path --about --actor --operation-id --repo' ;;
         'roco inbox merge')
             subcommands=''
-            options='--into --statement --type --why --path --actor --operation-id --allow-secret --repo --json --help'
-            with_values='--into --statement --type --why --path --actor --operation-id --repo' ;;
+            options='--into --statement --type --why --path --about --actor --operation-id --allow-secret --repo --json --help'
+            with_values='--into --statement --type --why --path --about --actor --operation-id --repo' ;;
         'roco inbox reject')
             subcommands=''
             options='--reason --actor --operation-id --allow-secret --repo --json --help'
             with_values='--reason --actor --operation-id --repo' ;;
         'roco inbox edit')
             subcommands=''
-            options='--statement --type --why --path --actor --operation-id --allow-secret --repo --json --help'
-            with_values='--statement --type --why --path --actor --operation-id --repo' ;;
+            options='--statement --type --why --path --about --actor --operation-id --allow-secret --repo --json --help'
+            with_values='--statement --type --why --path --about --actor --operation-id --repo' ;;
         'roco setup')
             subcommands=''
             options='--remove --conversations --no-conversations -y --yes --dry-run --repo --json --help'
@@ -311,7 +315,7 @@ _roco_describe() {
 
 _roco_values() {
     case $1 in
-        'roco #0') _roco_offer 'init record edit status link forget evidence outcome retrieve search show list brief graph runs embed affected review hooks tidy compact grant share sync export import merge backup restore session task harvest inbox setup doctor mcp completion demo' ;;
+        'roco #0') _roco_offer 'init record edit status link forget evidence outcome retrieve search show list brief graph runs embed affected review hooks tidy stats compact grant share sync export import merge backup restore session task harvest inbox setup doctor mcp completion demo' ;;
         'roco init --repo') compopt -o dirnames 2>/dev/null ;;
         'roco record --path') compopt -o default 2>/dev/null ;;
         'roco record --type') _roco_offer 'fact decision convention hypothesis experiment lesson open_question goal observation project note session_summary' ;;
@@ -384,9 +388,10 @@ _roco_values() {
         'roco hooks uninstall --repo') compopt -o dirnames 2>/dev/null ;;
         'roco hooks status --repo') compopt -o dirnames 2>/dev/null ;;
         'roco hooks check --repo') compopt -o dirnames 2>/dev/null ;;
-        'roco tidy --apply') _roco_offer 'duplicate contradiction provisional unused expired' ;;
+        'roco tidy --apply') _roco_offer 'duplicate contradiction provisional unused expired noisy' ;;
         'roco tidy --scope') _roco_offer 'repo global' ;;
         'roco tidy --repo') compopt -o dirnames 2>/dev/null ;;
+        'roco stats --repo') compopt -o dirnames 2>/dev/null ;;
         'roco compact --type') _roco_offer 'fact decision convention hypothesis experiment lesson open_question goal observation project note session_summary' ;;
         'roco compact --scope') _roco_offer 'repo global' ;;
         'roco compact --repo') compopt -o dirnames 2>/dev/null ;;
@@ -445,13 +450,16 @@ _roco_values() {
         'roco inbox list --repo') compopt -o dirnames 2>/dev/null ;;
         'roco inbox accept --type') _roco_offer 'fact decision convention hypothesis experiment lesson open_question goal observation project note session_summary' ;;
         'roco inbox accept --path') compopt -o default 2>/dev/null ;;
+        'roco inbox accept --about') compopt -o default 2>/dev/null ;;
         'roco inbox accept --repo') compopt -o dirnames 2>/dev/null ;;
         'roco inbox merge --type') _roco_offer 'fact decision convention hypothesis experiment lesson open_question goal observation project note session_summary' ;;
         'roco inbox merge --path') compopt -o default 2>/dev/null ;;
+        'roco inbox merge --about') compopt -o default 2>/dev/null ;;
         'roco inbox merge --repo') compopt -o dirnames 2>/dev/null ;;
         'roco inbox reject --repo') compopt -o dirnames 2>/dev/null ;;
         'roco inbox edit --type') _roco_offer 'fact decision convention hypothesis experiment lesson open_question goal observation project note session_summary' ;;
         'roco inbox edit --path') compopt -o default 2>/dev/null ;;
+        'roco inbox edit --about') compopt -o default 2>/dev/null ;;
         'roco inbox edit --repo') compopt -o dirnames 2>/dev/null ;;
         'roco setup --repo') compopt -o dirnames 2>/dev/null ;;
         'roco setup #'*) _roco_offer 'claude codex cursor vscode gemini opencode claude-desktop' ;;

@@ -33,6 +33,7 @@ function __roco_commands
         'roco hooks status' \
         'roco hooks check' \
         'roco tidy' \
+        'roco stats' \
         'roco compact' \
         'roco grant' \
         'roco share' \
@@ -136,6 +137,8 @@ function __roco_with_values
             printf '%s\n' --repo
         case 'roco tidy'
             printf '%s\n' --apply --reason --limit --scope --actor --operation-id --repo
+        case 'roco stats'
+            printf '%s\n' --since --repo
         case 'roco compact'
             printf '%s\n' --statement --type --why --assumptions --details --reason --scope --actor --operation-id --repo
         case 'roco grant'
@@ -203,13 +206,13 @@ function __roco_with_values
         case 'roco inbox list'
             printf '%s\n' --source --limit --repo
         case 'roco inbox accept'
-            printf '%s\n' --statement --type --why --path --actor --operation-id --repo
+            printf '%s\n' --statement --type --why --path --about --actor --operation-id --repo
         case 'roco inbox merge'
-            printf '%s\n' --into --statement --type --why --path --actor --operation-id --repo
+            printf '%s\n' --into --statement --type --why --path --about --actor --operation-id --repo
         case 'roco inbox reject'
             printf '%s\n' --reason --actor --operation-id --repo
         case 'roco inbox edit'
-            printf '%s\n' --statement --type --why --path --actor --operation-id --repo
+            printf '%s\n' --statement --type --why --path --about --actor --operation-id --repo
         case 'roco setup'
             printf '%s\n' --repo
         case 'roco doctor'
@@ -266,7 +269,8 @@ complete -c roco -n "__roco_in 'roco' -eq 0" -a embed -d 'build the vectors for 
 complete -c roco -n "__roco_in 'roco' -eq 0" -a affected -d 'the memories whose code has changed'
 complete -c roco -n "__roco_in 'roco' -eq 0" -a review -d 'go through what is blocked or flagged, most urgent first'
 complete -c roco -n "__roco_in 'roco' -eq 0" -a hooks -d 'block commits that change anchored code unreviewed'
-complete -c roco -n "__roco_in 'roco' -eq 0" -a tidy -d 'list what is due for upkeep: duplicates, contradictions, the unused'
+complete -c roco -n "__roco_in 'roco' -eq 0" -a tidy -d 'list what is due for upkeep: duplicates, noisy anchors, the unused'
+complete -c roco -n "__roco_in 'roco' -eq 0" -a stats -d 'whether the gate earns its place: blocks, their outcomes, and noise'
 complete -c roco -n "__roco_in 'roco' -eq 0" -a compact -d 'replace several memories by one'
 complete -c roco -n "__roco_in 'roco' -eq 0" -a grant -d 'allow one change to a protected memory'
 complete -c roco -n "__roco_in 'roco' -eq 0" -a share -d 'write memories to files that are committed with the code'
@@ -532,7 +536,7 @@ complete -c roco -n "__roco_in 'roco hooks status'" -l help -d 'show the help'
 complete -c roco -n "__roco_in 'roco hooks check'" -l post-commit -d 'the hook that only notifies, after the commit'
 complete -c roco -n "__roco_in 'roco hooks check'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
 complete -c roco -n "__roco_in 'roco hooks check'" -l help -d 'show the help'
-complete -c roco -n "__roco_in 'roco tidy'" -l apply -r -f -a 'duplicate contradiction provisional unused expired' -d 'deal with all that is due of a kind (repeats): duplicate, contradiction, provisional, unused, expired'
+complete -c roco -n "__roco_in 'roco tidy'" -l apply -r -f -a 'duplicate contradiction provisional unused expired noisy' -d 'deal with all that is due of a kind (repeats): duplicate, contradiction, provisional, unused, expired, noisy'
 complete -c roco -n "__roco_in 'roco tidy'" -l reason -r -f -d 'for the history (default: why it was due)'
 complete -c roco -n "__roco_in 'roco tidy'" -l limit -r -f -d 'the most of a kind (20)'
 complete -c roco -n "__roco_in 'roco tidy'" -l scope -r -f -a 'repo global' -d 'look only in this store: repo, global'
@@ -542,6 +546,10 @@ complete -c roco -n "__roco_in 'roco tidy'" -l allow-secret -d 'accept text that
 complete -c roco -n "__roco_in 'roco tidy'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
 complete -c roco -n "__roco_in 'roco tidy'" -l json -d 'print the result as one line of JSON'
 complete -c roco -n "__roco_in 'roco tidy'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco stats'" -l since -r -f -d 'only the last 24h, 30d or so'
+complete -c roco -n "__roco_in 'roco stats'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
+complete -c roco -n "__roco_in 'roco stats'" -l json -d 'print the result as one line of JSON'
+complete -c roco -n "__roco_in 'roco stats'" -l help -d 'show the help'
 complete -c roco -n "__roco_in 'roco compact'" -l statement -r -f -d 'what they say together (required)'
 complete -c roco -n "__roco_in 'roco compact'" -l type -r -f -a 'fact decision convention hypothesis experiment lesson open_question goal observation project note session_summary' -d 'unless it is the commonest of theirs: fact, decision, convention, hypothesis, experiment, lesson, open_question, goal, observation, project, note, session_summary'
 complete -c roco -n "__roco_in 'roco compact'" -l why -r -f -d 'why it matters'
@@ -830,6 +838,7 @@ complete -c roco -n "__roco_in 'roco inbox accept'" -l statement -r -f -d 'other
 complete -c roco -n "__roco_in 'roco inbox accept'" -l type -r -f -a 'fact decision convention hypothesis experiment lesson open_question goal observation project note session_summary' -d 'another kind: fact, decision, convention, hypothesis, experiment, lesson, open_question, goal, observation, project, note, session_summary'
 complete -c roco -n "__roco_in 'roco inbox accept'" -l why -r -f -d 'why it matters'
 complete -c roco -n "__roco_in 'roco inbox accept'" -l path -r -F -d 'other anchors (repeats; "" for none)'
+complete -c roco -n "__roco_in 'roco inbox accept'" -l about -r -F -d 'other places where it applies (repeats)'
 complete -c roco -n "__roco_in 'roco inbox accept'" -l actor -r -f -d 'who does this (default: git\'s user.name)'
 complete -c roco -n "__roco_in 'roco inbox accept'" -l operation-id -r -f -d 'repeating it gives the first result'
 complete -c roco -n "__roco_in 'roco inbox accept'" -l allow-secret -d 'accept text that looks like a credential'
@@ -841,6 +850,7 @@ complete -c roco -n "__roco_in 'roco inbox merge'" -l statement -r -f -d 'other 
 complete -c roco -n "__roco_in 'roco inbox merge'" -l type -r -f -a 'fact decision convention hypothesis experiment lesson open_question goal observation project note session_summary' -d 'another kind: fact, decision, convention, hypothesis, experiment, lesson, open_question, goal, observation, project, note, session_summary'
 complete -c roco -n "__roco_in 'roco inbox merge'" -l why -r -f -d 'why it matters'
 complete -c roco -n "__roco_in 'roco inbox merge'" -l path -r -F -d 'other anchors (repeats; "" for none)'
+complete -c roco -n "__roco_in 'roco inbox merge'" -l about -r -F -d 'other places where it applies (repeats)'
 complete -c roco -n "__roco_in 'roco inbox merge'" -l actor -r -f -d 'who does this (default: git\'s user.name)'
 complete -c roco -n "__roco_in 'roco inbox merge'" -l operation-id -r -f -d 'repeating it gives the first result'
 complete -c roco -n "__roco_in 'roco inbox merge'" -l allow-secret -d 'accept text that looks like a credential'
@@ -858,6 +868,7 @@ complete -c roco -n "__roco_in 'roco inbox edit'" -l statement -r -f -d 'other w
 complete -c roco -n "__roco_in 'roco inbox edit'" -l type -r -f -a 'fact decision convention hypothesis experiment lesson open_question goal observation project note session_summary' -d 'another kind: fact, decision, convention, hypothesis, experiment, lesson, open_question, goal, observation, project, note, session_summary'
 complete -c roco -n "__roco_in 'roco inbox edit'" -l why -r -f -d 'why it matters'
 complete -c roco -n "__roco_in 'roco inbox edit'" -l path -r -F -d 'other anchors (repeats; "" for none)'
+complete -c roco -n "__roco_in 'roco inbox edit'" -l about -r -F -d 'other places where it applies (repeats)'
 complete -c roco -n "__roco_in 'roco inbox edit'" -l actor -r -f -d 'who does this (default: git\'s user.name)'
 complete -c roco -n "__roco_in 'roco inbox edit'" -l operation-id -r -f -d 'repeating it gives the first result'
 complete -c roco -n "__roco_in 'roco inbox edit'" -l allow-secret -d 'accept text that looks like a credential'

@@ -26,7 +26,7 @@ GROUPS = {
         "affected": "the memories whose code has changed",
         "review": "go through what is blocked or flagged, most urgent first",
         "hooks": "block commits that change anchored code unreviewed",
-        "tidy": "list what is due for upkeep: duplicates, contradictions, the unused",
+        "tidy": "list what is due for upkeep: duplicates, noisy anchors, the unused",
         "stats": "whether the gate earns its place: blocks, their outcomes, and noise",
         "compact": "replace several memories by one",
         "grant": "allow one change to a protected memory",

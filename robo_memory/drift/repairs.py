@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from collections.abc import Collection
 from typing import NamedTuple
 
 from robo_memory.drift.parts import narrower
@@ -18,6 +19,12 @@ _PRESCRIBES = re.compile(
 class Repair(NamedTuple):
     anchor: Target
     symbols: list[Target]  # Without any, the anchor becomes a place that the memory is about.
+
+    def moves_rule(self, about: Collection[str], anchor_count: int) -> bool:
+        """Tell whether a rule would cover other code. It covers `about`, or else the anchors."""
+        if about:
+            return not self.symbols and self.anchor.label not in about
+        return bool(self.symbols) or anchor_count > 1
 
     def command(self, memory_id: int) -> str:
         old, *new = (shlex.quote(each.label) for each in (self.anchor, *self.symbols))

@@ -18,6 +18,7 @@ METHOD = "1"  # a new one makes the next harvest read everything again
 MAX_ANCHORS = 3
 
 _PATH = re.compile(r"(?<![\w/.-])(?:\./|@)?([\w.-]+(?:/[\w.-]+)*\.\w+)(?:::([\w.]*\w))?")
+_FOLDER = re.compile(r"(?<![\w/.-])(?:\./)?((?:[\w.-]+/)+)(?![\w-]|\.\w)")
 
 
 class Head:
@@ -71,6 +72,14 @@ class Head:
                 if anchor := part or self.anchor(Target("file", paths[0])):
                     anchors[anchor.target] = anchor
         return list(anchors.values())
+
+    def folders_named_in(self, text: str, folder: str) -> list[str]:
+        """Return the folders that a text names with a final slash, in `folder` or at the top."""
+        found = (
+            next(filter(self.repository.head.folder_id, (folder + written, written)), None)
+            for written in _FOLDER.findall(text)
+        )
+        return list(dict.fromkeys(filter(None, found)))
 
 
 def anchor_on(code: Code, commit: str | None) -> Anchor:

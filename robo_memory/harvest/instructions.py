@@ -16,10 +16,13 @@ from robo_memory.harvest.merit import (
     merit,
 )
 from robo_memory.harvest.paths import is_test
+from robo_memory.model.fields import is_inside
 from robo_memory.model.harvest import Proposal
 from robo_memory.model.vocabulary import MemoryType
 
+_METHOD = "2"  # A new one makes the next harvest read these files again.
 _MAX_OF_A_FILE = 200
+_MAX_PLACES = 20
 _LONGEST_SCOPE = 120
 _IN_A_TEST = 0.8
 
@@ -61,7 +64,8 @@ class Instructions:
         self._head = head
 
     def units(self) -> dict[str, str]:
-        return self._head.units(_FILE.fullmatch)
+        units = self._head.units(_FILE.fullmatch)
+        return {path: f"{version}/{_METHOD}" for path, version in units.items()}
 
     def proposals(self, units: Sequence[str]) -> Iterable[Proposal]:
         texts = self._head.texts("Reading instructions", units)
@@ -78,7 +82,6 @@ class Instructions:
         passages = markdown.passages(markdown.blanked(_OUR_PARAGRAPH, text))
         rules = _rules_in(passages, prose.LONGEST_STATEMENT - len(prefix))
         for rule in sorted(rules, key=lambda rule: -rule.score)[:_MAX_OF_A_FILE]:
-            # Not its globs: a rule for all TypeScript is not put in doubt by each edit of some.
             own = self._head.anchor_on_lines(path, rule.first_line, rule.last_line)
             anchors = [*self._head.anchors_named_in(rule.text, folder), *filter(None, [own])]
             kind: MemoryType = "convention" if rule.is_directive else "fact"
@@ -87,7 +90,10 @@ class Instructions:
             proposal = Proposal(
                 path, place, score, kind, prefix + rule.text, anchors=tuple(anchors)
             )
-            yield proposal._replace(quoted=prefix + rule.own_words)
+            # A rule for all TypeScript is not put in doubt by each edit of some.
+            places = globs or self._head.folders_named_in(rule.text, folder) or [folder]
+            about = [each for each in places if is_inside(each.removesuffix("/"))][:_MAX_PLACES]
+            yield proposal._replace(quoted=prefix + rule.own_words, about=tuple(about))
 
 
 def _globs(fields: dict[str, str], folder: str) -> list[str]:

@@ -182,6 +182,6 @@ TOOLS = (
         forward(lambda cortex: cortex.change_paths, memory_id="id"),
         required={"memory_id": ID},
         optional={"add": TEXTS, "remove": TEXTS, "reason": TEXT},
-        for_work=_REVISION,
+        for_work={"about": TEXTS, **_REVISION},
     ),
 )

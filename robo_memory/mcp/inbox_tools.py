@@ -17,6 +17,7 @@ _CHANGES = {
     "type": one_of(TYPES),
     "why_it_matters": LABEL,
     "paths": TEXTS.described("replaces the anchors"),
+    "about": TEXTS.described("replaces the files, folders and globs where it applies"),
 }
 
 TOOLS = (

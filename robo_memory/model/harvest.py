@@ -28,6 +28,7 @@ class Proposal(NamedTuple):
     anchors: tuple[Anchor, ...] = ()  # with the versions that it was written about
     commit: str | None = None  # its evidence
     quoted: str | None = None  # the source's own words, if the statement adds their place
+    about: tuple[str, ...] = ()  # the files, folders and globs where it applies
 
     @property
     def key(self) -> str:

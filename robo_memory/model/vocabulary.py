@@ -112,11 +112,11 @@ GRANTABLE = (
     *("edit", "reanchor", "link", "import", "forget"),
     *(verb for verb in STATUS_AFTER if verb != "flag"),
 )
-ChoreKind = Literal["duplicate", "contradiction", "provisional", "unused", "dead_end", "expired"]
-CHORES: tuple[ChoreKind, ...] = get_args(ChoreKind)
-Settlement = Literal[
-    "confirmed", "reworded", "retired", "reanchored", "mended", "bypassed", "open"
+ChoreKind = Literal[
+    "duplicate", "contradiction", "provisional", "unused", "dead_end", "expired", "noisy"
 ]
+CHORES: tuple[ChoreKind, ...] = get_args(ChoreKind)
+Settlement = Literal["confirmed", "reworded", "retired", "reanchored", "mended", "bypassed", "open"]
 SETTLEMENTS: tuple[Settlement, ...] = get_args(Settlement)
 
 ExportFormat = Literal["jsonl", "markdown"]

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection, Sequence
+
 from robo_memory import results
 from robo_memory.drift import about
 from robo_memory.drift.anchor_check import MISSING, check_anchor, check_at
@@ -9,12 +11,12 @@ from robo_memory.drift.targets import TargetParser, parse_target, spellings_of
 from robo_memory.errors import AnchorError, ValidationError
 from robo_memory.model import fields
 from robo_memory.model.lifecycle import check_live
-from robo_memory.model.types import Anchor, State
+from robo_memory.model.types import Anchor, State, Target
 from robo_memory.model.vocabulary import Scope
 from robo_memory.operations.show import describe, stored_fields
 from robo_memory.workspace.lookup import find
 from robo_memory.workspace.sharing import is_shared
-from robo_memory.workspace.transaction import changing
+from robo_memory.workspace.transaction import Change, changing
 from robo_memory.workspace.workspace import Workspace
 
 
@@ -73,13 +75,15 @@ def change_paths(
     remove: list[str],
     reason: str | None,
     expected_revision: object,
+    applies_to: list[str],
 ) -> results.MemoryDetails:
     reason = fields.text("reason", reason)
-    if not (add or remove):
+    if not (add or remove or applies_to):
         raise ValidationError("there is nothing to change", "give a path to add or to remove")
     store, memory = find(workspace, reference)
     fields.check_scope_rules(memory.scope, memory.assumptions, has_anchors=True)
     targets = dict.fromkeys(parse_target(text, workspace.repository) for text in add)
+    places = about.from_top(applies_to, TargetParser(workspace.repository))
     with changing(workspace, store) as change:
         change.expect(memory, expected_revision)
         state = change.state(memory)
@@ -87,23 +91,36 @@ def change_paths(
         leaving = {
             each.id: each for text in remove for each in _anchors_named(workspace, state, text)
         }
-        for anchor in state.anchors:
-            if anchor.target in targets and anchor.id not in leaving:
-                raise AnchorError(
-                    f"memory {memory.id} is already anchored to {anchor.target.label}",
-                    f"to vouch for its present code, use `roco status {memory.id} activate`",
-                )
-        arriving = [change.verifier.anchor(target, staged_too=True) for target in targets]
-        if len(arriving) == len(leaving) == 1 and _is_missing(workspace, *leaving.values()):
-            # It is the same anchor, whose earlier versions stay good on other branches.
-            arriving = [arriving[0]._replace(id=leaving.popitem()[0])]
-        for anchor in leaving.values():
-            change.add(memory, "unanchored", reason, {"id": anchor.id} | anchor.target.to_json())
-        if arriving:
-            change.add(
-                memory, "anchored", reason, {"anchors": [each.to_json() for each in arriving]}
-            )
+        reanchor(change, state, targets, leaving, places, reason)
     return describe(workspace, store, memory.id)
+
+
+def reanchor(
+    change: Change,
+    state: State,
+    targets: Collection[Target],
+    leaving: dict[str, Anchor],
+    places: Sequence[str],
+    reason: str | None,
+) -> None:
+    """Replace the anchors in `leaving` by `targets`, and add to what the memory is about."""
+    workspace, memory = change.workspace, state.memory
+    for anchor in state.anchors:
+        if anchor.target in targets and anchor.id not in leaving:
+            raise AnchorError(
+                f"memory {memory.id} is already anchored to {anchor.target.label}",
+                f"to vouch for its present code, use `roco status {memory.id} activate`",
+            )
+    arriving = [change.verifier.anchor(target, staged_too=True) for target in targets]
+    if len(arriving) == len(leaving) == 1 and _is_missing(workspace, *leaving.values()):
+        # It is the same anchor, whose earlier versions stay good on other branches.
+        arriving = [arriving[0]._replace(id=leaving.popitem()[0])]
+    for anchor in leaving.values():
+        change.add(memory, "unanchored", reason, {"id": anchor.id} | anchor.target.to_json())
+    if arriving:
+        change.add(memory, "anchored", reason, {"anchors": [each.to_json() for each in arriving]})
+    if not set(places) <= set(memory.about):
+        change.add(memory, "edited", reason, fields.checked({"about": [*memory.about, *places]}))
 
 
 def _is_missing(workspace: Workspace, anchor: Anchor) -> bool:

@@ -9,14 +9,15 @@ from functools import partial
 from typing import NamedTuple
 
 from robo_memory import config, results
+from robo_memory.drift.about import from_top
 from robo_memory.drift.anchor_check import HOLDS, check_anchor
-from robo_memory.drift.targets import parse_target
+from robo_memory.drift.targets import TargetParser, parse_target
 from robo_memory.errors import AnchorError, NotFoundError, StoreError, ValidationError
 from robo_memory.model import fields
 from robo_memory.model.events import LOCAL, next_event
 from robo_memory.model.harvest import Candidate, Proposal
 from robo_memory.model.lifecycle import check_live
-from robo_memory.model.types import Anchor, Memory
+from robo_memory.model.types import Anchor, Json, Memory
 from robo_memory.model.vocabulary import CONVERSATIONS, MemoryType
 from robo_memory.store.inbox import InboxFile
 from robo_memory.workspace import lookup, views
@@ -34,6 +35,7 @@ class Edits(NamedTuple):
     type: MemoryType | None
     why_it_matters: str | None
     paths: Sequence[str] | None
+    about: Sequence[str] | None
 
 
 def open_inbox(workspace: Workspace) -> InboxFile:
@@ -92,6 +94,7 @@ def _view(workspace: Workspace, candidate: Candidate) -> results.InboxCandidate:
         "commit": proposal.commit,
         "score": round(proposal.score, 3),
         "paths": paths,
+        "about": list(proposal.about),
         "drifted": any(each["state"] != HOLDS for each in paths),
     }
 
@@ -174,9 +177,9 @@ def merge(
         change, candidates = selection.change, selection.candidates
         anchors = tuple(anchor for each in candidates for anchor in each.proposal.anchors)
         details = _joined(text for each in candidates for text in _texts(each.proposal))
-        proposal = _changed(
-            change, candidates[0].proposal._replace(anchors=anchors, details=details), edits
-        )
+        places = tuple(place for each in candidates for place in each.proposal.about)
+        together = candidates[0].proposal._replace(anchors=anchors, details=details, about=places)
+        proposal = _changed(change, together, edits)
         if into is None:
             memory = _record(change, candidates, proposal)
         else:
@@ -194,10 +197,12 @@ def reject(
 
 
 def _changed(change: Change, proposal: Proposal, edits: Edits) -> Proposal:
-    proposal = proposal._replace(**fields.checked(edits._asdict()))
+    repository = change.workspace.repository
+    proposal = proposal._replace(**fields.checked(edits._replace(about=None)._asdict()))
+    if edits.about is not None:
+        proposal = proposal._replace(about=tuple(from_top(edits.about, TargetParser(repository))))
     if edits.paths is None:
         return proposal
-    repository = change.workspace.repository
     targets = dict.fromkeys(parse_target(text, repository) for text in edits.paths if text)
     return proposal._replace(anchors=tuple(map(change.verifier.anchor, targets)))
 
@@ -206,6 +211,7 @@ def _record(change: Change, candidates: Sequence[Candidate], proposal: Proposal)
     words = {name: value for name in _WORDS if (value := getattr(proposal, name))}
     anchors = [each.to_json() for each in _current_anchors(change, proposal, [])]
     payload = fields.DEFAULTS | words | {"scope": "repo", "anchors": anchors}
+    payload |= fields.checked({"about": proposal.about or None})
     memory = change.record(payload, _provenance(candidates))
     _cite_commits(change, memory, candidates)
     return change.state(memory).memory
@@ -219,7 +225,13 @@ def _extend(
     if anchors := [each.to_json() for each in _current_anchors(change, proposal, state.anchors)]:
         change.add(memory, "anchored", _provenance(candidates), {"anchors": anchors})
     details = _joined([state.memory.details, proposal.details])
-    change.add(memory, "edited", _provenance(candidates), {"details": details})
+    edits: Json = {"details": details}
+    if places := [each for each in proposal.about if each not in state.memory.about]:
+        if state.memory.forbid or state.memory.require:
+            change.warn_once_saved(f"{', '.join(places)} is left out, since a rule would cover it")
+        else:
+            edits |= fields.checked({"about": [*state.memory.about, *places]})
+    change.add(memory, "edited", _provenance(candidates), edits)
     _cite_commits(change, memory, candidates)
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
@@ -10,6 +10,7 @@ from typing import NamedTuple
 from robo_memory import results
 from robo_memory.drift import about
 from robo_memory.drift.parts import narrower
+from robo_memory.drift.repairs import reads_as_convention, repair_of
 from robo_memory.drift.targets import TargetParser
 from robo_memory.drift.verify import Verifier
 from robo_memory.errors import AmbiguousIdError, NotFoundError, ValidationError
@@ -17,7 +18,7 @@ from robo_memory.model import defaults, fields
 from robo_memory.model.events import Event, new_uid, next_event
 from robo_memory.model.progress import counting
 from robo_memory.model.times import in_seconds
-from robo_memory.model.types import Anchor, Target
+from robo_memory.model.types import Anchor, Json, Target
 from robo_memory.model.vocabulary import SCOPES, Confidence, MemoryType, Scope
 from robo_memory.recall.similar import similar
 from robo_memory.store.store import Store
@@ -78,8 +79,27 @@ def record(workspace: Workspace, new: NewMemory) -> results.RecordedMemory:
             for anchor in anchors
             for target in narrower(workspace.reader, anchor.target, statement)
         ],
+        "suggestions": list(_suggestions(workspace, number, recorded.payload, anchors)),
         "expires_at": recorded.payload.get("expires_at"),
     }
+
+
+def _suggestions(
+    workspace: Workspace, number: int, payload: Json, anchors: list[Anchor]
+) -> Iterator[results.AnchorSuggestion]:
+    words = payload["type"], payload["statement"]
+    has_rule = payload.get("forbid") or payload.get("require")
+    for anchor in anchors:
+        repair = repair_of(workspace.reader, anchor.target, *words)
+        if not repair or (has_rule and repair.moves_rule(payload.get("about", ()), len(anchors))):
+            continue
+        if repair.symbols or has_rule or reads_as_convention(*words):
+            yield {
+                "kind": "narrower" if repair.symbols else "about",
+                "instead_of": repair.anchor.label,
+                "paths": [each.label for each in repair.symbols or [repair.anchor]],
+                "command": repair.command(number),
+            }
 
 
 def record_batch(workspace: Workspace, lines: Sequence[Line]) -> results.RecordedBatch:

@@ -12,6 +12,7 @@ from robo_memory.drift.noise import NOISY_FROM, is_rewording, noises, verified_b
 from robo_memory.git.history import children_since
 from robo_memory.git.snapshots import Snapshot
 from robo_memory.model.events import Event
+from robo_memory.model.fields import ON_CODE
 from robo_memory.model.times import in_seconds
 from robo_memory.model.vocabulary import (
     DOUBT_LEVELS,
@@ -95,28 +96,28 @@ class _History:
                     yield self._settled_flag(key, drift.at, end)
 
     def _settled_flag(self, key: int, start: str, end: str | None) -> Settlement:
-        for _, answer in self._answers(key, start, end):
-            return answer
+        for event in self._events_between(key, start, end):
+            if answer := _answer(event):
+                return answer
         return "open" if end is None and key in self._flagged else "mended"
 
     def _settled_block(self, note: GateNote, following: GateNote | None) -> Settlement:
         is_committed, repository = self._was_committed(note), self._workspace.repository
+        is_waiting = any(self._has(each, note) for each in (repository.index, repository.disk))
         end = following.at if following and not is_committed else None
         staged = {fingerprint for _, fingerprint in note.code}
-        for event, answer in self._answers(note.memory_id, note.at, end):
+        for event in self._events_between(note.memory_id, note.at, end):
+            answer = _answer(event, is_refuted=note.doubt == "refuted")
             # Code that was given up is not what a later confirmation is about.
-            if answer != "confirmed" or is_committed or staged & {f for _, f in verified_by(event)}:
+            is_about_it = is_committed or is_waiting or staged & {m for _, m in verified_by(event)}
+            if answer and (answer != "confirmed" or is_about_it):
                 return answer
         if is_committed:
             return "bypassed"
-        is_waiting = any(self._has(each, note) for each in (repository.index, repository.disk))
         return "open" if is_waiting else "mended"
 
-    def _answers(self, key: int, start: str, end: str | None) -> Iterator[tuple[Event, Settlement]]:
-        for event in self._events[key]:
-            answer = "reworded" if is_rewording(event) else _ANSWERS.get(event.kind)
-            if answer and event.at >= start and (end is None or event.at < end):
-                yield event, answer
+    def _events_between(self, key: int, start: str, end: str | None) -> list[Event]:
+        return [it for it in self._events[key] if it.at >= start and (end is None or it.at < end)]
 
     def _was_committed(self, note: GateNote) -> bool:
         repository = self._workspace.repository
@@ -135,6 +136,11 @@ class _History:
     def _has(self, snapshot: Snapshot, note: GateNote) -> bool:
         found = (self._workspace.reader.code(target, snapshot) for target, _ in note.code)
         return [code and code.fingerprint for code in found] == [mark for _, mark in note.code]
+
+
+def _answer(event: Event, *, is_refuted: bool = False) -> Settlement | None:
+    mends_rule = is_refuted and event.kind == "edited" and event.payload.keys() & ON_CODE
+    return "reworded" if mends_rule or is_rewording(event) else _ANSWERS.get(event.kind)
 
 
 def _tally(settlements: Iterable[Settlement]) -> results.SettlementCounts:

@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from robo_memory import results
+from robo_memory.drift.noise import NOISY_FROM, Noise, noises
 from robo_memory.errors import PolicyError, ValidationError
 from robo_memory.model import fields
 from robo_memory.model.times import age_in_days, days_ago
 from robo_memory.model.types import Memory
 from robo_memory.model.vocabulary import CHORES, LIVE, ChoreKind, Scope
+from robo_memory.operations.edit import reanchor
+from robo_memory.operations.noisy import obstacle, safeguards, treatment
 from robo_memory.recall.duplicates import difference, near_duplicates
 from robo_memory.store.memories import Filter
 from robo_memory.store.store import Store
@@ -36,6 +40,7 @@ class _Chore(NamedTuple):
     memories: Sequence[Memory]
     why: str
     is_linked: bool = False
+    noise: Noise | None = None
 
 
 def tidy(
@@ -57,7 +62,7 @@ def tidy(
     due = [
         chore
         for store in stores
-        for chore in _due(store)
+        for chore in chain(_due(store), _noisy(store))
         if not only or only.intersection(memory.id for memory in chore.memories)
     ]
     changed: list[results.TidyChange] = []
@@ -66,9 +71,13 @@ def tidy(
             changed = [each for chore in chosen for each in _carry_out(change, chore, reason)]
         archived = {each["id"] for each in changed if each["action"] == "archived"}
         due = [chore for chore in due if chore.memories[0].id not in archived]
+        left = {each.anchor.id for each in noises(stores[0])} if "noisy" in asked else None
+        due = [it for it in due if left is None or not it.noise or it.noise.anchor.id in left]
     by_kind = {kind: [chore for chore in due if chore.kind == kind] for kind in CHORES}
     return {
-        "data": [_view(chore) for chores in by_kind.values() for chore in chores[:limit]],
+        "data": [
+            _view(workspace, chore) for chores in by_kind.values() for chore in chores[:limit]
+        ],
         "counts": {kind: len(chores) for kind, chores in by_kind.items()},
         "changed": changed,
         "meta": workspace.meta(),
@@ -100,6 +109,15 @@ def _due(store: Store) -> Iterator[_Chore]:
         yield _Chore("dead_end", [memory], "given up, and no lesson was drawn from it")
     for memory in having(Filter(standing="expired")):
         yield _Chore("expired", [memory], f"a scratch memory that expired at {memory.expires_at}")
+
+
+def _noisy(store: Store) -> Iterator[_Chore]:
+    found = [each for each in noises(store) if each.alarms >= NOISY_FROM]
+    _, checked = safeguards(store, {each.memory.id for each in found})
+    for noise in found:
+        if noise.memory.id not in checked:
+            why = f"{noise.anchor.target.label} changed {noise.alarms} times, and the words did not"
+            yield _Chore("noisy", [noise.memory], why, noise=noise)
 
 
 def _pairs(store: Store, live: dict[int, Memory]) -> Iterator[_Chore]:
@@ -134,7 +152,10 @@ def _carry_out(change: Change, chore: _Chore, reason: str | None) -> Iterator[re
         if change.before(memory).revision != memory.revision:
             continue
         try:
-            if chore.kind == "duplicate":
+            if chore.noise:
+                if status in LIVE and _repair(change, chore.noise, reason):
+                    yield {"id": memory.id, "action": "reanchored", "reason": reason}
+            elif chore.kind == "duplicate":
                 if not chore.is_linked and memory.id != oldest.id and status in LIVE:
                     link = {"link_type": "duplicate_of", "to": oldest.uid}
                     change.add(memory, "linked", reason, link)
@@ -150,11 +171,27 @@ def _carry_out(change: Change, chore: _Chore, reason: str | None) -> Iterator[re
             change.workspace.warn(f"{error.message}; {error.hint}")
 
 
-def _view(chore: _Chore) -> results.TidyChore:
+def _repair(change: Change, noise: Noise, reason: str) -> bool:
+    state = change.state(noise.memory)
+    noise = noise._replace(memory=state.memory)
+    repair, remedy = treatment(change.workspace, noise)
+    if (cause := obstacle(change.workspace, noise, repair)) or repair is None:
+        change.workspace.warn(f"memory {state.memory.id} was left alone: {cause}; see `{remedy}`")
+        return False
+    targets = [it for it in repair.symbols if it not in {each.target for each in state.anchors}]
+    places = [] if repair.symbols else [repair.anchor.label]
+    # A grant may cover only a part of the repair.
+    with change.store.writing():
+        reanchor(change, state, targets, {noise.anchor.id: noise.anchor}, places, reason)
+    return True
+
+
+def _view(workspace: Workspace, chore: _Chore) -> results.TidyChore:
+    own = chore.noise and treatment(workspace, chore.noise).remedy
     ids = " ".join(str(memory.id) for memory in chore.memories)
     return {
         "kind": chore.kind,
         "why": chore.why,
         "memories": [{"id": each.id, "statement": each.statement} for each in chore.memories],
-        "remedy": _REMEDIES[chore.kind].format(ids=ids),
+        "remedy": own or _REMEDIES[chore.kind].format(ids=ids),
     }

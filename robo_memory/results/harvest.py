@@ -44,6 +44,7 @@ class InboxCandidate(TypedDict):
     commit: str | None
     score: float
     paths: list[AnchorState]
+    about: list[str]
     drifted: bool
 
 

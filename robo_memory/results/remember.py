@@ -1,6 +1,6 @@
 """The commands that write memories return these."""
 
-from typing import NotRequired, TypedDict
+from typing import Literal, NotRequired, TypedDict
 
 from robo_memory.model.vocabulary import EvidenceKind as EvidenceKind
 from robo_memory.model.vocabulary import LinkType as LinkType
@@ -30,6 +30,13 @@ class SuggestedPath(TypedDict):
     instead_of: str
 
 
+class AnchorSuggestion(TypedDict):
+    kind: Literal["narrower", "about"]
+    instead_of: str
+    paths: list[str]  # to anchor it to, or for it to be about
+    command: str
+
+
 class RecordedMemory(TypedDict):
     id: int
     uid: str
@@ -37,6 +44,7 @@ class RecordedMemory(TypedDict):
     paths: list[AnchoredPath]
     similar: list[SimilarMemory]
     suggested_paths: list[SuggestedPath]
+    suggestions: NotRequired[list[AnchorSuggestion]]  # A retry of an earlier release's has none.
     expires_at: str | None
 
 

@@ -134,7 +134,7 @@ class TidyChore(TypedDict):
 
 class TidyChange(TypedDict):
     id: int
-    action: Literal["linked", "flagged", "archived"]
+    action: Literal["linked", "flagged", "archived", "reanchored"]
     reason: str
 
 
@@ -162,7 +162,7 @@ class NoisyAnchor(ChoreMemory):
     path: str
     alarms: int
     confirmations: int
-    remedy: str | None  # None if its checks already answer for it
+    remedy: str
 
 
 class SafeguardCounts(TypedDict):

@@ -32,15 +32,16 @@ class Inbox:
         type: results.MemoryType | None = None,
         why_it_matters: str | None = None,
         paths: Sequence[str] | None = None,
+        about: Sequence[str] | None = None,
         operation_id: str | None = None,
     ) -> results.AcceptedCandidates:
         """Make a provisional memory of each of the candidates `ids`.
 
-        `statement` (for one candidate only), `type`, `why_it_matters` and `paths` replace what was
-        proposed. Raises `NotFoundError` if one is not in the inbox, and `ValidationError` if a
-        value is wrong or all of a candidate's code is gone.
+        `statement` (for one candidate only), `type`, `why_it_matters`, `paths` and `about` replace
+        what was proposed. Raises `NotFoundError` if one is not in the inbox, and `ValidationError`
+        if a value is wrong or all of a candidate's code is gone.
         """
-        edits = inbox.Edits(statement, type, why_it_matters, _paths(paths))
+        edits = inbox.Edits(statement, type, why_it_matters, _paths(paths), _paths(about))
         ids = arguments.many("ids", ids)
         layout = edits._asdict() | {"ids": ids, "operation_id": operation_id}
         call = Call(operation_id, "accept", ids, layout)
@@ -54,15 +55,16 @@ class Inbox:
         type: results.MemoryType | None = None,
         why_it_matters: str | None = None,
         paths: Sequence[str] | None = None,
+        about: Sequence[str] | None = None,
         operation_id: str | None = None,
     ) -> results.InboxCandidate | results.CandidateId:
         """Change the candidate `id`, and leave it in the inbox.
 
-        `statement`, `type`, `why_it_matters` and `paths` replace what was proposed. A retry returns
-        only the id if the candidate has been judged since. Raises `NotFoundError` if it is not in
-        the inbox, and `ValidationError` if no change is given.
+        `statement`, `type`, `why_it_matters`, `paths` and `about` replace what was proposed. A
+        retry returns only the id if the candidate has been judged since. Raises `NotFoundError` if
+        it is not in the inbox, and `ValidationError` if no change is given.
         """
-        edits = inbox.Edits(statement, type, why_it_matters, _paths(paths))
+        edits = inbox.Edits(statement, type, why_it_matters, _paths(paths), _paths(about))
         layout: dict[str, object] = edits._asdict() | {
             "id": id,
             "ids": [],
@@ -82,15 +84,16 @@ class Inbox:
         type: results.MemoryType | None = None,
         why_it_matters: str | None = None,
         paths: Sequence[str] | None = None,
+        about: Sequence[str] | None = None,
         operation_id: str | None = None,
     ) -> results.MergedCandidates:
         """Make one memory of the candidates `ids`, or add them to the memory `into`.
 
-        Their words are kept as details. `paths` replaces their anchors; `statement`, `type` and
-        `why_it_matters` are for a new memory only. Raises `NotFoundError` for an unknown id, and
-        `ValidationError` if there is nothing to merge one candidate with.
+        Their words are kept as details. `paths` and `about` replace theirs; `statement`, `type`
+        and `why_it_matters` are for a new memory only. Raises `NotFoundError` for an unknown id,
+        and `ValidationError` if there is nothing to merge one candidate with.
         """
-        edits = inbox.Edits(statement, type, why_it_matters, _paths(paths))
+        edits = inbox.Edits(statement, type, why_it_matters, _paths(paths), _paths(about))
         ids = arguments.many("ids", ids)
         layout = edits._asdict() | {"ids": ids, "into": into, "operation_id": operation_id}
         call = Call(operation_id, "merge", ids, into, layout)

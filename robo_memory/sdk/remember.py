@@ -158,20 +158,23 @@ class RememberMethods:
         *,
         add: Sequence[str] | None = None,
         remove: Sequence[str] | None = None,
+        about: Sequence[str] | None = None,
         reason: str | None = None,
         expected_revision: int | None = None,
         operation_id: str | None = None,
     ) -> results.MemoryDetails:
         """Anchor memory `id` to the paths in `add`, and take away those in `remove`.
 
-        One of each means that the code has moved. `reason` is for the history.
+        One of each means that the code has moved. `about` adds places where it applies, so
+        removing a path and naming it there stops its alarms. `reason` is for the history.
         Raises `AnchorError` for a path that cannot be added or removed, and otherwise as `edit`.
         """
         from robo_memory.operations.edit import change_paths
 
         paths = arguments.paths(add), arguments.paths(remove)
-        call = Call(operation_id, "reanchor", id, *paths, reason, expected_revision)
-        return self._runner.run_once(call, change_paths, id, *paths, reason, expected_revision)
+        given, places = (id, *paths, reason, expected_revision), arguments.paths(about)
+        call = Call(operation_id, "reanchor", *given, about=places or None)
+        return self._runner.run_once(call, change_paths, *given, places)
 
     def change_status(
         self,

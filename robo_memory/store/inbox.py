@@ -9,6 +9,7 @@ from robo_memory.model.types import Anchor
 from robo_memory.store.database import LIST, Row, listed
 from robo_memory.store.schema import open_side_file
 
+_VERSION = 2  # A proposal of version 1 has no `about`.
 # With max(), SQLite takes the other columns from the row that has it.
 _BEST = "SELECT key, source, fields, max(score) FROM find GROUP BY key"
 _WAITS = "key NOT IN (SELECT key FROM candidate)"
@@ -16,7 +17,7 @@ _WAITS = "key NOT IN (SELECT key FROM candidate)"
 
 class InboxFile:
     def __init__(self, path: str) -> None:
-        self._database = open_side_file(path, "inbox.sql")
+        self._database = open_side_file(path, "inbox.sql", _VERSION)
 
     def close(self) -> None:
         self._database.close()
@@ -95,4 +96,5 @@ def _encoded(proposal: Proposal) -> str:
 def _candidate(row: Row) -> Candidate:
     found = json.loads(row[3])
     found["anchors"] = tuple(map(Anchor.from_json, found["anchors"]))
+    found["about"] = tuple(found.get("about", ()))
     return Candidate(row[0], row[1], row[2], Proposal(**found))

@@ -77,11 +77,12 @@ def open_side_file(path: str, schema: str, version: int = 1) -> Database:
     database = Database.for_writing(path, TIMEOUT_SECONDS)
     try:
         database.run("PRAGMA secure_delete = ON")
-        if not _side_file_version(database, version):
+        if _side_file_version(database, version) < version:
             with database.transaction():
+                # Versions differ only in what their JSON may hold.
                 if not _side_file_version(database, version):
                     database.run_script(_script(schema))
-                    database.run(f"PRAGMA user_version = {version}")
+                database.run(f"PRAGMA user_version = {version}")
     except StoreError as error:
         database.close()
         if isinstance(error, DamagedStoreError):

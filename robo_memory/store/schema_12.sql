@@ -28,5 +28,5 @@ CREATE TABLE gate_note (
     doubt TEXT NOT NULL,
     reason TEXT NOT NULL,
     code TEXT NOT NULL,       -- JSON: the staged code's targets and fingerprints
-    PRIMARY KEY (memory_id, head, blocked, code)
-) WITHOUT ROWID;
+    UNIQUE (memory_id, head, blocked, code)
+);

@@ -238,6 +238,8 @@ def _memories(tour):
     sdk("compact", pair, "Mail waits for a signature", type="fact", reason="One", **words, **here)
     twins = [_note("The nightly build starts at two"), _note("The nightly build starts at two.")]
     sdk("tidy")
+    if hasattr(RoboCortex, "stats"):
+        sdk("stats", since="30d")
     sdk("tidy", twins, apply=["duplicate"], reason="Twins", limit=5, **here)
     sdk("forget", _note("A mistake"), "Wrong project")
     sdk("forget", _note("Another mistake"), "Wrong again", **here)

@@ -44,6 +44,12 @@ def add_arguments(parser: Parser) -> None:
         each.option(
             "--path", metavar="ANCHOR", action="append", help='other anchors (repeats; "" for none)'
         )
+        each.option(
+            "--about",
+            metavar="PATH",
+            action="append",
+            help="other places where it applies (repeats)",
+        )
     for each in parser.actions.values():
         each.common(writes=each not in (review, listing))
 
@@ -63,7 +69,7 @@ def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> None:
         console.result(result, _render_rejected)
         return
     changes = {name: getattr(arguments, name) for name in ("statement", "type", "operation_id")}
-    changes |= {"why_it_matters": arguments.why, "paths": arguments.path}
+    changes |= {"why_it_matters": arguments.why, "paths": arguments.path, "about": arguments.about}
     if arguments.action == "edit":
         console.result(inbox.edit(arguments.id, **changes), _render_candidate)
     elif arguments.action == "merge":
@@ -108,6 +114,8 @@ def _render_candidate(
     if item["why_it_matters"]:
         console.line("    ", styled(f"why: {item['why_it_matters']}", "dim"))
     console.line("    ", styled(f"from: {item['place']}", "dim"))
+    if item["about"]:
+        console.line("    ", styled(f"about: {', '.join(item['about'])}", "dim"))
     for each in item["paths"]:
         holds = each["state"] == "holds"
         since = "" if holds else f" ({anchor_state(each)} since this was written)"

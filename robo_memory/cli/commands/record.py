@@ -1,7 +1,5 @@
 from __future__ import annotations
 
-import shlex
-
 from robo_memory import results
 from robo_memory.cli import rendering
 from robo_memory.cli.console import Console, status, styled
@@ -15,6 +13,10 @@ _ADVICE = {
     "same": "says the same",
     "similar": "is similar",
     "opposite": "may say the opposite",
+}
+_SUGGESTING = {
+    "narrower": "For fewer false alarms: ",
+    "about": "If it only applies there, spare it an alarm at every edit: ",
 }
 
 
@@ -61,7 +63,7 @@ def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> int:
         result = cortex.record_batch(standard_input(), operation_id=arguments.operation_id)
         return rendering.batch_outcome(console, result, "Recorded", result["created"])
     if moves or arguments.add_path or arguments.remove_path:
-        if describes_one:
+        if given.keys() - {"about"} or arguments.path or arguments.lesson_from or arguments.ttl:
             raise UsageError(
                 "anchors and fields cannot change together", "change fields with `roco edit`"
             )
@@ -96,7 +98,7 @@ def _change_paths(arguments: Arguments, cortex: RoboCortex) -> results.MemoryDet
         if not (old and new):
             raise UsageError("--update-path needs both paths", "give --old-path and --new-path")
         add, remove = [*add, new], [*remove, old]
-    names = ("reason", "expected_revision", "operation_id")
+    names = ("about", "reason", "expected_revision", "operation_id")
     options = {name: getattr(arguments, name) for name in names}
     return cortex.change_paths(number, add=add, remove=remove, **options)
 
@@ -108,14 +110,8 @@ def _render(console: Console, result: results.RecordedMemory) -> None:
         f", anchored to {anchors}" if anchors else "",
         f", until {rendering.time(result['expires_at'])}" if result["expires_at"] else "",
     )  # fmt: skip
-    for each in result["suggested_paths"]:
-        move = (
-            f"--old-path={shlex.quote(each['instead_of'])} --new-path={shlex.quote(each['path'])}"
-        )
-        console.line(
-            styled("For fewer false alarms: ", "dim"),
-            f"roco record {result['id']} --update-path {move}",
-        )
+    for each in result.get("suggestions", ()):
+        console.line(styled(_SUGGESTING[each["kind"]], "dim"), each["command"])
     for other in result["similar"]:
         advice = f"Memory {other['id']} {_ADVICE[other['relation']]}: "
         console.line(styled(advice, "yellow"), other["statement"])

@@ -6,7 +6,11 @@ from robo_memory.cli.parser import Arguments, Parser
 from robo_memory.sdk.client import RoboCortex
 from robo_memory.text.plurals import counted
 
-_WORDS = {"reanchored": "re-anchored", "mended": "code mended or changed back", "open": "still open"}
+_WORDS = {
+    "reanchored": "re-anchored",
+    "mended": "code mended or changed back",
+    "open": "still open",
+}
 
 
 def add_arguments(parser: Parser) -> None:
@@ -36,7 +40,7 @@ def _render(console: Console, result: results.Stats) -> None:
     for each in result["noisiest"]:
         console.line("  ", styled(each["id"], "bold"), "  ", each["statement"])
         alarms = f"{counted(each['alarms'], 'alarm')}, {each['confirmations']} confirmed"
-        console.line("    ", styled(f"{each['path']}: {alarms}:  ", "dim"), each["remedy"] or "")
+        console.line("    ", styled(f"{each['path']}: {alarms}:  ", "dim"), each["remedy"])
     _render_memories(console, result["memories"], result["served"])
 
 
@@ -58,7 +62,9 @@ def _render_worth(console: Console, result: results.Stats) -> None:
             " words or the code. A confirmed one was a false alarm."
         )
     if result["gate"] == "any" and 2 * nearby["settled"]["confirmed"] > nearby["total"]:
-        console.line('    Most nearby blocks were false alarms: `roco doctor` says how to stop them.')
+        console.line(
+            "    Most nearby blocks were false alarms: `roco doctor` says how to stop them."
+        )
 
 
 def _settled(counts: results.SettlementCounts) -> str:

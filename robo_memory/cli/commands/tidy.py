@@ -14,13 +14,14 @@ _TITLES = {
     "unused": "Never used",
     "dead_end": "Dead ends without a lesson",
     "expired": "Expired",
+    "noisy": "Noisy anchors",
 }
 
 
 def add_arguments(parser: Parser) -> None:
     parser.epilog = (
         "It changes nothing without --apply, which links duplicates, flags contradictions,\n"
-        "and archives what is provisional for long, unused or expired."
+        "repairs noisy anchors, and archives what is provisional for long, unused or expired."
     )
     parser.option("ids", metavar="ID", nargs="*", help="only what concerns these memories")
     kinds = [kind for kind in CHORES if kind != "dead_end"]

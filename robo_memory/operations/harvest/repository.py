@@ -83,7 +83,19 @@ def storable(proposals: Iterable[Proposal]) -> Iterator[Proposal]:
         with suppress(ValidationError):
             masked = {name: secrets.redact(text) for name, text in texts.items() if text}
             quoted = proposal.quoted and secrets.redact(proposal.quoted)
-            yield proposal._replace(**fields.checked(masked), quoted=quoted)
+            yield _placed(proposal._replace(**fields.checked(masked), quoted=quoted))
+
+
+def _placed(proposal: Proposal) -> Proposal:
+    """A convention applies to the files that it names, and rests only on its source."""
+    if proposal.type != "convention":
+        return proposal
+    targets = (anchor.target for anchor in proposal.anchors)
+    files = [each for each in targets if each.kind == "file" and each.path != proposal.unit]
+    return proposal._replace(
+        anchors=tuple(anchor for anchor in proposal.anchors if anchor.target not in files),
+        about=tuple(dict.fromkeys([*proposal.about, *(each.label for each in files)])),
+    )
 
 
 def fill(
@@ -166,7 +178,9 @@ def _question(proposal: Proposal) -> str:
         "why": proposal.why_it_matters,
         "details": (proposal.details or "")[:_MAX_DETAILS],
         "found_in": proposal.place,
-        "about": [anchor.target.label for anchor in proposal.anchors[:_MAX_ANCHORS]],
+        "about": [*(each.target.label for each in proposal.anchors), *proposal.about][
+            :_MAX_ANCHORS
+        ],
     }
     return json.dumps({name: value for name, value in note.items() if value}, ensure_ascii=False)
 

@@ -1,0 +1,52 @@
+"""`tidy` and `stats` offer the repair of a noisy anchor, and `tidy` makes it where that is safe."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from robo_memory.drift.anchor_check import HOLDS, check_anchor
+from robo_memory.drift.noise import Noise
+from robo_memory.drift.repairs import Repair, reads_as_convention, repair_of
+from robo_memory.store.store import Store
+from robo_memory.workspace.workspace import Workspace
+
+
+class Treatment(NamedTuple):
+    repair: Repair | None
+    remedy: str
+
+
+def safeguards(store: Store, among: Collection[int]) -> tuple[set[int], set[int]]:
+    """Return those of the memories that have a rule, and those that have a check."""
+    evidence = store.memories.evidence(among)
+    checked = {key for key in evidence if any("argv" in item.facts for item in evidence[key])}
+    return {memory.id for memory in store.memories.with_rules(among)}, checked
+
+
+def treatment(workspace: Workspace, noise: Noise) -> Treatment:
+    memory = noise.memory
+    if safeguards(workspace.store("repo"), [memory.id])[1]:
+        # Its anchor is what makes its checks run, and they settle the alarms.
+        return Treatment(None, f"roco review --recheck {memory.id}")
+    if repair := repair_of(workspace.reader, noise.anchor.target, memory.type, memory.statement):
+        return Treatment(repair, repair.command(memory.id))
+    return Treatment(None, f"roco evidence run {memory.id} -- COMMAND")
+
+
+def obstacle(workspace: Workspace, noise: Noise, repair: Repair | None) -> str | None:
+    """Return why a person has to decide on the repair, or None if it is safe."""
+    memory, anchor, repository = noise.memory, noise.anchor, workspace.repository
+    if repair is None:
+        return "no narrower anchor is known"
+    if (memory.forbid or memory.require) and repair.moves_rule(memory.about, memory.anchor_count):
+        return "its rule would cover other code"
+    doubt = workspace.status_of(workspace.store("repo"), memory).doubt
+    if doubt and doubt.level != "nearby":
+        return f"it is {doubt.level}, so review it first"
+    if repair.symbols:
+        # A new anchor vouches for the code as it is now.
+        snapshots = repository.head, repository.index, repository.disk
+        if any(check_anchor(workspace.reader, anchor, it).state != HOLDS for it in snapshots):
+            return "its code has changed, so review it first"
+    elif not (anchor.target.spans_files or reads_as_convention(memory.type, memory.statement)):
+        return "it may rest on that file, and would never be flagged again"
+    return None
