@@ -49,7 +49,8 @@ def labelled(
 
 def anchor_state(anchor: results.AnchorState) -> str:
     moved = f", found at {anchor['moved_to']}" if "moved_to" in anchor else ""
-    return f"{anchor['state']}{moved}"
+    named = f" (the statement names {anchor['watch']})" if "watch" in anchor else ""
+    return f"{anchor['state']}{moved}{named}"
 
 
 def updated(console: Console, memory: results.MemoryDetails) -> None:

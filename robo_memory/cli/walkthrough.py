@@ -112,7 +112,11 @@ def _supersede(cortex: RoboCortex, item: results.ReviewItem) -> bool:
 
 
 def _reanchor(cortex: RoboCortex, item: results.ReviewItem) -> bool:
-    asked = [(change["path"], change.get("moved_to", "")) for change in item["changes"]]
+    asked = [
+        (change["path"], change.get("moved_to", ""))
+        for change in item["changes"]
+        if "watch" not in change
+    ]
     moves = [
         (old, new)
         for old, offer in asked

@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 from robo_memory.drift.move_index import family_of, name_of, words_in
 from robo_memory.drift.reader import Reader
-from robo_memory.drift.targets import is_storable, line_range, line_target
+from robo_memory.drift.targets import covers, is_storable, line_range, line_target
 from robo_memory.git.objects import FILE, SUBMODULE, SYMLINK, Entry
 from robo_memory.git.snapshots import Snapshot, Tree
 from robo_memory.model.types import Anchor, Code, Target, Version
 
 HOLDS, CHANGED, MISSING = "holds", "changed", "missing"
+PRESENT = "present1:1"  # the fingerprint of a watched path, whatever is in it
 
 # Git's own default for calling a deletion and an addition a rename.
 _MIN_LIKENESS = 0.5
@@ -41,13 +42,16 @@ def check_anchor(reader: Reader, anchor: Anchor, snapshot: Snapshot) -> AnchorCh
     at_home = check_at(reader, anchor, anchor.target, snapshot)
     if at_home.state != MISSING:
         return at_home
-    return _follow(reader, anchor, snapshot) or at_home
+    seen = (None if anchor.watches_a_path else _follow(reader, anchor, snapshot)) or at_home
+    return seen._replace(state=HOLDS) if seen.state == MISSING and anchor.may_be_gone else seen
 
 
 def check_at(reader: Reader, anchor: Anchor, target: Target, snapshot: Snapshot) -> AnchorCheck:
     blob = reader.blob(target, snapshot)
     if blob is None:
         return AnchorCheck(MISSING, target)
+    if anchor.watches_a_path:
+        return AnchorCheck(MISSING if _has_left(reader, anchor, snapshot) else HOLDS, target)
     if target.kind == "lines":
         return _check_lines(reader, anchor, target, snapshot)
     if _is_verified_blob(anchor, target, blob):
@@ -58,6 +62,15 @@ def check_at(reader: Reader, anchor: Anchor, target: Target, snapshot: Snapshot)
     if _is_verified(reader, anchor, code):
         return AnchorCheck(HOLDS, target)
     return AnchorCheck(CHANGED, target, code)
+
+
+def _has_left(reader: Reader, watch: Anchor, snapshot: Snapshot) -> bool:
+    """Tell whether the anchored code that was in a watched path is now outside it."""
+    latest = watch.versions[-1]
+    if latest.fingerprint == PRESENT:
+        return False
+    seen = check_anchor(reader, Anchor("", latest.target, watch.versions), snapshot)
+    return not covers(watch.target, seen.target.path)
 
 
 def _check_lines(reader: Reader, anchor: Anchor, target: Target, snapshot: Snapshot) -> AnchorCheck:
@@ -107,6 +120,7 @@ def prepared_by_file(
             for anchors in by_memory.values()
             for anchor in anchors
             if anchor.target.kind in ("file", "symbol")
+            and not anchor.watches_a_path
             and not _is_verified_blob(anchor, anchor.target, reader.blob(anchor.target, snapshot))
         ]
         reader.prepare(changed, snapshot)
@@ -142,7 +156,7 @@ def _as_verified(reader: Reader, version: Version, now: Target) -> Code | None:
 
 
 def reason_for(anchor: Anchor, state: str) -> str:
-    return f"path_{state}:{anchor.target.label}"
+    return f"{'watch' if anchor.watched_name else 'path'}_{state}:{anchor.target.label}"
 
 
 def _follow(reader: Reader, anchor: Anchor, snapshot: Snapshot) -> AnchorCheck | None:
@@ -171,6 +185,8 @@ def possible_moves(
     reader: Reader, anchor: Anchor, snapshot: Snapshot, among: frozenset[str] | None = None
 ) -> list[AnchorCheck]:
     """Find the files that have gained the code, or much the same, since it was verified."""
+    if anchor.watches_a_path:
+        return []
     if anchor.target.spans_files:
         return _folders_like(reader, anchor, snapshot, among)
     # A symbol that was renamed on one branch goes by its old name on another.

@@ -22,6 +22,14 @@ _MAX_LINE_LENGTH = 200
 def difference(
     reader: Reader, anchor: Anchor, seen: AnchorCheck, snapshot: Snapshot, statement: str
 ) -> results.CodeDifference:
+    if anchor.watches_a_path:
+        return {
+            "diff": [],
+            "contradictions": [],
+            "file": seen.target.path,
+            "line": 1,
+            "end_line": 1,
+        }
     if anchor.target.spans_files:
         old, new, file = _files_that_differ(reader, anchor, seen.target, snapshot)
         line = end_line = 1

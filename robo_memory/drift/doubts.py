@@ -14,6 +14,7 @@ from robo_memory.model.doubt import Doubt, weakest
 from robo_memory.model.types import Anchor, Code, Target, Version
 from robo_memory.model.vocabulary import DoubtLevel
 from robo_memory.syntax.source import read_source
+from robo_memory.text.names import plain_default
 
 # Whoever anchors to much code seldom means all of it.
 _AGAINST_BREADTH = {"file": 0.5, "directory": 1.0, "glob": 1.0}
@@ -37,6 +38,10 @@ def doubt_of(
     """
     if seen.code is None:
         return gone(anchor)
+    if anchor.watched_name and seen.target.kind == "symbol":
+        known = {each.target.selector for each in anchor.versions}
+        if seen.target.selector not in known:
+            return Doubt("suspect", f"it names {anchor.watched_name}, now {seen.target.label}")
     earlier = [*_versions_in(reader, anchor, parents), *anchor.versions[-_MAX_VERSIONS_COMPARED:]]
     found: list[Doubt] = []
     for version in {each.fingerprint: each for each in earlier}.values():
@@ -47,6 +52,11 @@ def doubt_of(
 
 
 def gone(anchor: Anchor) -> Doubt:
+    if name := anchor.watched_name:
+        fate = "is gone"
+        if anchor.watches_a_path and anchor.versions[-1].target != anchor.target:
+            fate = f"no longer has {anchor.versions[-1].target.selector or 'the anchored code'}"
+        return Doubt("suspect", f"it names {name}, which {fate}")
     return Doubt("suspect", f"{anchor.target.label} is gone")
 
 
@@ -75,6 +85,8 @@ class _Judge:
 
     def _judged(self, version: Version) -> Doubt:
         statement, name = self._statement, self._anchor.watched_name
+        if name and self._code.target.kind == "lines" and self._keeps_its_default(version):
+            return Doubt("nearby", f"the line that sets {name} changed, but not its value")
         threshold = wording.THRESHOLD + _AGAINST_BREADTH.get(self._code.target.kind, 0.0)
         for label, comparison in self._comparisons(version):
             if contradiction := comparison.contradiction(statement):
@@ -85,6 +97,12 @@ class _Judge:
                 touched = ", ".join(comparison.touched_words(statement)) or "what it describes"
                 return Doubt("suspect", f"the change to {label} touches {touched}")
         return Doubt("nearby", f"{self._code.target.label} changed, but not in what it says")
+
+    def _keeps_its_default(self, version: Version) -> bool:
+        """Several parameters often share a line."""
+        sides = self._reader.verified_lines(version), self._reader.lines(self._code)
+        old, new = (plain_default(self._anchor.watched_name, lines) for lines in sides)
+        return old is not None and old == new
 
     def _comparisons(self, version: Version) -> Iterator[tuple[str, Comparison]]:
         reader, target = self._reader, self._code.target

@@ -49,21 +49,25 @@ class DriftIndex:
 
     def on_paths(self, paths: Collection[str]) -> set[int]:
         """Return the memories whose code is in these files, also where it has moved there."""
-        followed = {
+        followed = self.store.memories.get(self._followed_to(paths))
+        return self._anchored_over(paths, watches=False) | {
             key
-            for key, at in self._displaced()
-            if at in paths or (at.endswith("/") and any(path.startswith(at) for path in paths))
+            for key, findings in self.findings(followed).items()
+            for each in findings
+            if each.position < followed[key].anchor_count and _holds_any(each.path, paths)
         }
-        return self._anchored_over(paths) | followed
+
+    def _followed_to(self, paths: Collection[str]) -> set[int]:
+        return {key for key, at in self._displaced() if _holds_any(at, paths)}
 
     def concerned_by(self, before: Tree, after: Snapshot) -> set[int]:
         """Return the memories whose anchors may check differently in the two snapshots."""
         changed = self.reader.changes(after, before)
-        concerned = self.on_paths(changed)
+        concerned = self._anchored_over(changed, watches=True) | self._followed_to(changed)
         displaced = {key for key, _ in self._displaced()} - concerned if changed else set()
         return concerned | {
             key
-            for key, anchors in self.store.memories.anchors(displaced).items()
+            for key, anchors in self.store.memories.anchors(displaced, watches=True).items()
             if any(self._may_have_moved_to(anchor, changed, (before, after)) for anchor in anchors)
         }
 
@@ -75,13 +79,13 @@ class DriftIndex:
             possible_moves(self.reader, anchor, snapshot, paths) for snapshot in snapshots
         )
 
-    def _anchored_over(self, paths: Collection[str]) -> set[int]:
+    def _anchored_over(self, paths: Collection[str], *, watches: bool) -> set[int]:
         spanning = [
             target.path
             for target in self.store.memories.spanning_targets()
             if covers_any(target, paths)
         ]
-        return set(self.store.memories.anchored_at([*paths, *spanning]))
+        return set(self.store.memories.anchored_at([*paths, *spanning], watches=watches))
 
     def _displaced(self) -> list[tuple[int, str]]:
         saved = self.store.local.displaced(self._worktree)
@@ -93,7 +97,7 @@ class DriftIndex:
         saved = self._saved
         edited = set(self.store.memories.changed_since(saved.seq if saved else 0))
         suspects = edited | self._affected_since(saved) if saved else edited
-        anchors = self.store.memories.anchors(suspects, live=True)
+        anchors = self.store.memories.anchors(suspects, live=True, watches=True)
         before = self.store.local.findings(self._worktree, suspects)
         ready = counting("Checking anchors", prepared_by_file(self.reader, anchors, self.tree))
         found = {key: self._examine(own) for key, own in ready}
@@ -116,7 +120,7 @@ class DriftIndex:
         for position, anchor in enumerate(anchors):
             seen = check_anchor(self.reader, anchor, self.tree)
             state, target, _ = seen
-            displaced = state == MISSING or seen.has_moved(anchor)
+            displaced = state == MISSING or seen.has_moved(anchor) or anchor.may_be_gone
             if displaced or state != HOLDS:
                 flagged = state != HOLDS and not holds_uncommitted(self.reader, anchor)
                 findings.append(Finding(position, state, target.path, displaced, flagged))
@@ -142,9 +146,14 @@ class DriftIndex:
             self.reader.save()
 
 
+def _holds_any(place: str, paths: Collection[str]) -> bool:
+    return place in paths or (place.endswith("/") and any(it.startswith(place) for it in paths))
+
+
 def holds_uncommitted(reader: Reader, anchor: Anchor) -> AnchorCheck | None:
     """A version verified before it was committed holds while the index or the disk has it."""
-    pending = anchor._replace(versions=tuple(each for each in anchor.versions if each.uncommitted))
+    versions = tuple(each for each in anchor.versions if each.uncommitted)
+    pending = anchor._replace(versions=versions, may_be_gone=False)
     for snapshot in (reader.repository.index, reader.repository.disk) if pending.versions else ():
         if (seen := check_anchor(reader, pending, snapshot)).state == HOLDS:
             return seen

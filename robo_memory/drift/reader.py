@@ -15,9 +15,10 @@ from robo_memory.model.progress import counting
 from robo_memory.model.types import Code, Target, Version
 from robo_memory.store.database import Row
 from robo_memory.store.store import Store
-from robo_memory.syntax.kinds import REVISION, language_of
+from robo_memory.syntax.kinds import CODE_SUFFIXES, REVISION, language_of
 
 if TYPE_CHECKING:
+    from robo_memory.git.definitions import Definitions
     from robo_memory.syntax.source import Fragment, Fragments, Source
 
     _Finder = Callable[[Source, Target], Fragment | None]
@@ -39,6 +40,7 @@ class Reader:
         self._names: dict[tuple[str, str], frozenset[str]] = {}
         self._changes: dict[tuple[Snapshot, Tree | None], frozenset[str]] = {}
         self._move_indexes: dict[Snapshot, MoveIndex] = {}
+        self._definitions: dict[Snapshot, Definitions] = {}
         self._listings: dict[tuple[Target, Snapshot], tuple[str, dict[str, Entry]]] = {}
 
     def save(self) -> None:
@@ -218,6 +220,14 @@ class Reader:
             )
         self._move_indexes[snapshot].add(paths)
         return self._move_indexes[snapshot]
+
+    def definitions(self) -> Definitions:
+        """Return the search for definitions in the files as they are on disk."""
+        from robo_memory.git.definitions import Definitions
+
+        if (disk := self.repository.disk) not in self._definitions:
+            self._definitions = {disk: Definitions(self.repository.git, CODE_SUFFIXES)}
+        return self._definitions[disk]
 
     def _listing(self, target: Target, snapshot: Snapshot) -> tuple[str, dict[str, Entry]]:
         if (target, snapshot) not in self._listings:

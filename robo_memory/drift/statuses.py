@@ -79,10 +79,11 @@ class StatusResolver:
         if len(memory_ids) > _MAX_CHECKED_SINGLY:
             suspects = self._drift_index.concerned_by(head, disk) & set(memory_ids)
         else:
-            suspects = self._touched(self._drift_index, self._store.memories.targets(memory_ids))
+            targets = self._store.memories.targets(memory_ids, watches=True)
+            suspects = self._touched(self._drift_index, targets)
         if not suspects:
             return set()
-        by_memory = self._store.memories.anchors(suspects, live=True)
+        by_memory = self._store.memories.anchors(suspects, live=True, watches=True)
         return {
             memory_id
             for memory_id, anchors in prepared_by_file(reader, by_memory, index, disk)
@@ -116,7 +117,9 @@ class StatusResolver:
             return {}
         findings = self._drift_index.findings(memory_ids)
         drifted: dict[int, list[tuple[Anchor, str]]] = {}
-        for memory_id, anchors in self._store.memories.anchors(findings, live=True).items():
+        for memory_id, anchors in self._store.memories.anchors(
+            findings, live=True, watches=True
+        ).items():
             states = {finding.position: finding.state for finding in findings[memory_id]}
             for position, anchor in enumerate(anchors):
                 state = states.get(position, HOLDS)
@@ -171,7 +174,8 @@ def _inherited_doubt(reason: str) -> Doubt:
 
 
 def _explained(anchor: Anchor, state: str) -> str:
-    advice = " \u2014 re-anchor or retire the memory" if state == MISSING else ""
+    is_lost = state == MISSING and not anchor.watched_name
+    advice = " \u2014 re-anchor or retire the memory" if is_lost else ""
     return reason_for(anchor, state) + advice
 
 

@@ -31,12 +31,10 @@ class Verifier:
             raise AnchorError(
                 f"{target.label} is not on disk", "restore it, or anchor to where the code is now"
             )
-        anchor = Anchor(os.urandom(4).hex(), target, (self._version(on_disk),))
+        anchor = Anchor(os.urandom(4).hex(), target, (self.version(on_disk),))
         staged = self._staged(anchor) if staged_too else None
         return (
-            anchor._replace(versions=(self._version(staged), *anchor.versions))
-            if staged
-            else anchor
+            anchor._replace(versions=(self.version(staged), *anchor.versions)) if staged else anchor
         )
 
     def confirmation(self, anchor: Anchor, at: Snapshot | None = None) -> Anchor | None:
@@ -49,8 +47,8 @@ class Verifier:
             # It stays with the code that moved, even if another file now takes the old name.
             anchor = anchor._replace(target=committed.target)
         found = [self._code(anchor, at)] if at else [self._staged(anchor), self._code(anchor)]
-        versions = tuple(dict.fromkeys(self._version(code) for code in found if code))
-        return Anchor(anchor.id, versions[-1].target, versions) if versions else None
+        versions = tuple(dict.fromkeys(self.version(code) for code in found if code))
+        return anchor._replace(target=versions[-1].target, versions=versions) if versions else None
 
     def save(self) -> None:
         """Keep the verified code. Call it in the transaction that writes the events."""
@@ -78,7 +76,7 @@ class Verifier:
         anchor = Anchor("", code.target, (version,))
         return check_at(self.reader, anchor, code.target, head).state == HOLDS
 
-    def _version(self, code: Code) -> Version:
+    def version(self, code: Code) -> Version:
         if code.spans and code.blob not in self._excerpts:
             text = "\n".join(self.reader.file_lines(code.target.path, code.blob))
             self._excerpts[code.blob] = (

@@ -86,6 +86,7 @@ def _check_payload(kind: str, payload: Json, scope: Scope) -> None:
         case "unanchored":
             _require(_WORD(payload["id"]), "anchor")
             _check_target(payload)
+            _check_anchors(payload, scope)
         case "retired":
             _require(payload["status"] in RETIRED, "status")
         case "served":
@@ -131,14 +132,23 @@ def _check_fields(payload: Json, tidy: Json, scope: Scope) -> None:
 
 def _check_anchors(payload: Json, scope: Scope) -> None:
     _check_outlives(payload)
-    anchors = payload.get("anchors", [])
-    _require(isinstance(anchors, list) and not (anchors and scope == "global"), "anchor")
-    for anchor in anchors:
+    anchors, watches = payload.get("anchors", []), payload.get("watches", [])
+    _require(isinstance(anchors, list) and isinstance(watches, list), "anchor")
+    _require(scope != "global" or not (anchors or watches), "anchor")
+    for watch in watches:
+        _require(fields.text("name", watch["name"]) and len(watch["name"]) <= 200, "watch")
+        _require(isinstance(watch.get("may_be_gone", False), bool), "watch")
+    for place, anchor in enumerate(anchors + watches):
+        # A watched path has the versions of the anchored code in it.
+        is_a_path = place >= len(anchors) and not anchor.get("selector")
         _require(_WORD(anchor["id"]) and anchor["versions"], "anchor")
         _check_target(anchor)
         for version in anchor["versions"]:
             _check_target(version)
-            _require(version["kind"] == anchor["kind"], "anchor")
+            _require(
+                version["kind"] == (anchor["versions"][0] if is_a_path else anchor)["kind"],
+                "anchor",
+            )
             _require(_FINGERPRINT(version["fingerprint"]), "fingerprint")
             _require(
                 _OBJECT_ID(version["blob"])

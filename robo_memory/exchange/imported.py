@@ -15,7 +15,13 @@ from robo_memory.model.types import Json
 from robo_memory.model.vocabulary import RETIRED, Scope
 
 UNKNOWN_ACTOR = "unknown"
-_COMPUTED = ("path_changed:", "path_missing:", "stale_unverified:")
+_COMPUTED = (
+    "path_changed:",
+    "path_missing:",
+    "watch_changed:",
+    "watch_missing:",
+    "stale_unverified:",
+)
 
 
 class Usage(NamedTuple):

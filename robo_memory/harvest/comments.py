@@ -7,7 +7,6 @@ from typing import NamedTuple
 from robo_memory.harvest import prose
 from robo_memory.harvest.head import Head
 from robo_memory.harvest.merit import REASON, WARNING, any_of, diversified, merit, points_outside
-from robo_memory.harvest.paths import is_test, is_test_symbol, short_name
 from robo_memory.model.harvest import Proposal
 from robo_memory.model.progress import counting
 from robo_memory.model.types import Anchor, Target
@@ -15,6 +14,7 @@ from robo_memory.model.vocabulary import MemoryType
 from robo_memory.syntax.comments import COMMENTED_LANGUAGES, Comment, comments_in
 from robo_memory.syntax.kinds import language_of
 from robo_memory.syntax.source import Source
+from robo_memory.text.paths import is_test, is_test_symbol, short_name
 
 _MAX_BYTES_PARSED = 2_500_000
 _MAX_OF_A_FILE = 8

@@ -15,12 +15,12 @@ from robo_memory.git.objects import FILE, Entry
 from robo_memory.harvest.head import MAX_ANCHORS, METHOD, Head, anchor_on
 from robo_memory.harvest.merit import diversified
 from robo_memory.harvest.messages import Lesson, lesson_in
-from robo_memory.harvest.paths import is_ancillary, is_foreign, is_test, is_test_symbol
 from robo_memory.model.harvest import Proposal
 from robo_memory.model.progress import counting
 from robo_memory.model.types import Anchor, Target
 from robo_memory.syntax.kinds import language_of
 from robo_memory.syntax.source import Source
+from robo_memory.text.paths import is_ancillary, is_foreign, is_test, is_test_symbol
 
 _MAX_DIFFS = 600
 _MAX_BYTES_PARSED = 3_000_000

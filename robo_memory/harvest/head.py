@@ -8,11 +8,11 @@ from hashlib import sha256
 from robo_memory.drift.reader import Reader
 from robo_memory.drift.targets import is_storable, line_target
 from robo_memory.git.history import SizedFile, regular_files
-from robo_memory.harvest.paths import is_foreign
 from robo_memory.model.progress import counting
 from robo_memory.model.types import Anchor, Code, Target, Version
 from robo_memory.syntax.source import MAX_PARSED_BYTES
 from robo_memory.text.decoding import to_text
+from robo_memory.text.paths import is_foreign
 
 METHOD = "1"  # a new one makes the next harvest read everything again
 MAX_ANCHORS = 3

@@ -15,10 +15,10 @@ from robo_memory.harvest.merit import (
     is_specific,
     merit,
 )
-from robo_memory.harvest.paths import is_test
 from robo_memory.model.fields import is_inside
 from robo_memory.model.harvest import Proposal
 from robo_memory.model.vocabulary import MemoryType
+from robo_memory.text.paths import is_test
 
 _METHOD = "2"  # A new one makes the next harvest read these files again.
 _MAX_OF_A_FILE = 200

@@ -41,7 +41,7 @@ def fold(events: Sequence[Event]) -> State | None:
         outcome_score=_outcome_score(history.of_kind("served")),
         **fields,
     )
-    return State(memory, anchors, evidence, _links(history))
+    return State(memory, anchors, evidence, _links(history), _watches(history, rewording, anchors))
 
 
 def summary(events: Sequence[Event]) -> Json | None:
@@ -157,7 +157,7 @@ def _anchors(history: _History, rewording: Event | None) -> tuple[Anchor, ...]:
     targets: dict[str, Target] = {}
     for event in history.of_kind("recorded", "edited", "confirmed", "anchored"):
         current = rewording is None or event is rewording or history.knew_of(event, rewording)
-        for key, target, versions, _ in map(Anchor.from_json, event.payload.get("anchors", ())):
+        for key, target, versions, *_ in map(Anchor.from_json, event.payload.get("anchors", ())):
             targets[key] = target
             verified.setdefault(key, []).extend((current, version) for version in versions)
     removed = {event.payload["id"] for event in history.of_kind("unanchored")}
@@ -166,6 +166,36 @@ def _anchors(history: _History, rewording: Event | None) -> tuple[Anchor, ...]:
         for key, target in targets.items()
         if key not in removed
     )
+
+
+def _watches(
+    history: _History, rewording: Event | None, anchors: tuple[Anchor, ...]
+) -> tuple[Anchor, ...]:
+    found: dict[tuple[str, str], Anchor] = {}
+    for event in history.events if anchors else ():
+        is_whole = event.kind in ("recorded", "confirmed") or event is rewording
+        if not (is_whole or event.kind in ("anchored", "unanchored")):
+            continue
+        if rewording and not (event is rewording or history.knew_of(event, rewording)):
+            continue
+        watches = list(map(Anchor.watch_from_json, event.payload.get("watches", ())))
+        if is_whole and "watches" not in event.payload:
+            # An earlier release cannot see watches, and must still be able to settle a flag.
+            found = {}
+        elif is_whole:
+            ids = {watch.id for watch in watches}
+            found = {
+                key: it._replace(may_be_gone=it.may_be_gone or it.id not in ids)
+                for key, it in found.items()
+            }
+        for watch in watches:
+            earlier = found.get(key := (watch.id, watch.versions[0].target.kind), watch)
+            found[key] = watch._replace(
+                versions=_still_valid([(True, it) for it in earlier.versions + watch.versions]),
+                may_be_gone=earlier.may_be_gone or watch.may_be_gone,
+            )
+    taken = {anchor.target for anchor in anchors}
+    return tuple(it for it in found.values() if it.watches_a_path or it.target not in taken)
 
 
 def _still_valid(tagged: list[tuple[bool, Version]]) -> tuple[Version, ...]:

@@ -76,15 +76,30 @@ class Anchor(NamedTuple):
     target: Target
     versions: tuple[Version, ...]  # oldest first, never empty
     watched_name: str = ""  # A watch is an anchor on something that the statement calls by this.
+    may_be_gone: bool = False  # The statement was also verified without the watched code.
+
+    @property
+    def watches_a_path(self) -> bool:
+        """Its versions are then those of the anchored code in that path, if there is any."""
+        return bool(self.watched_name) and not self.target.selector
 
     def to_json(self) -> Json:
         versions = [version.to_json() for version in self.versions]
-        return {"id": self.id} | self.target.to_json() | {"versions": versions}
+        found = {"id": self.id} | self.target.to_json() | {"versions": versions}
+        if self.watched_name:
+            found |= {"name": self.watched_name, "may_be_gone": self.may_be_gone}
+        return found
 
     @staticmethod
     def from_json(fields: Mapping[str, Any]) -> "Anchor":
         versions = tuple(map(Version.from_json, fields["versions"]))
         return Anchor(fields["id"], Target.from_json(fields), versions)
+
+    @staticmethod
+    def watch_from_json(fields: Mapping[str, Any]) -> "Anchor":
+        return Anchor.from_json(fields)._replace(
+            watched_name=fields["name"], may_be_gone=fields.get("may_be_gone", False)
+        )
 
 
 class Evidence(NamedTuple):
@@ -146,6 +161,7 @@ class State(NamedTuple):
     anchors: tuple[Anchor, ...]
     evidence: tuple[Evidence, ...]
     links: tuple[Link, ...]
+    watches: tuple[Anchor, ...]
 
 
 class Code(NamedTuple):

@@ -7,6 +7,7 @@ from functools import partial
 
 from robo_memory import results
 from robo_memory.drift.anchor_check import HOLDS, check_anchor
+from robo_memory.drift.watches import payload_of
 from robo_memory.errors import ValidationError
 from robo_memory.model import fields
 from robo_memory.model.lifecycle import check_live
@@ -42,9 +43,12 @@ def compact(
             check_live(source.memory)
         values = _inherited([source.memory for source in sources]) | chosen
         fields.check_scope_rules(store.scope, values.get("assumptions"))
-        anchors = [anchor.to_json() for anchor in _anchors(workspace, sources)]
+        inherited = _anchors(workspace, sources)
+        anchors = [anchor.to_json() for anchor in inherited]
         payload = {name: value for name, value in values.items() if value}
         payload |= {"scope": store.scope, "anchors": anchors, "sources": [m.uid for m in memories]}
+        if inherited:
+            payload |= payload_of(_watches(change, values["statement"], inherited, sources))
         merged = change.record(payload, reason)
         _inherit_links(change, merged, sources)
         _inherit_answers(change, merged, memories)
@@ -98,6 +102,20 @@ def _anchors(workspace: Workspace, sources: Sequence[State]) -> list[Anchor]:
     for anchor in (anchor for source in sources for anchor in source.anchors):
         by_target.setdefault(anchor.target, []).append(anchor)
     return [_intersection(workspace, anchors) for anchors in by_target.values()]
+
+
+def _watches(
+    change: Change, statement: str, anchors: Sequence[Anchor], sources: Sequence[State]
+) -> list[Anchor]:
+    """A name that the sources watched keeps what was verified of it, and so its flag."""
+    by_id: dict[str, list[Anchor]] = {}
+    for watch in (it for source in sources for it in source.watches):
+        if watch.watched_name in statement:
+            by_id.setdefault(watch.id, []).append(watch)
+    kept = [_intersection(change.workspace, watches) for watches in by_id.values()]
+    names = {watch.watched_name for watch in kept}
+    fresh = change.watcher().fresh(statement, anchors)
+    return kept + [watch for watch in fresh if watch.watched_name not in names]
 
 
 def _intersection(workspace: Workspace, anchors: Sequence[Anchor]) -> Anchor:

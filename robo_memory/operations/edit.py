@@ -8,6 +8,7 @@ from robo_memory import results
 from robo_memory.drift import about
 from robo_memory.drift.anchor_check import MISSING, check_anchor, check_at
 from robo_memory.drift.targets import TargetParser, parse_target, spellings_of
+from robo_memory.drift.watches import payload_of
 from robo_memory.errors import AnchorError, ValidationError
 from robo_memory.model import fields
 from robo_memory.model.lifecycle import check_live
@@ -16,7 +17,7 @@ from robo_memory.model.vocabulary import Scope
 from robo_memory.operations.show import describe, stored_fields
 from robo_memory.workspace.lookup import find
 from robo_memory.workspace.sharing import is_shared
-from robo_memory.workspace.transaction import Change, changing
+from robo_memory.workspace.transaction import Change, changing, resolve_names_ahead
 from robo_memory.workspace.workspace import Workspace
 
 
@@ -37,6 +38,8 @@ def edit(
     if edits.about is not None:
         places = edits.about and about.from_top(edits.about, TargetParser(workspace.repository))
         values |= fields.checked({"about": places})
+    if "statement" in values:
+        resolve_names_ahead(workspace, store, [memory._replace(statement=values["statement"])])
     with changing(workspace, store) as change:
         change.expect(memory, expected_revision)
         memory, anchors, *_ = change.state(memory)
@@ -56,8 +59,10 @@ def edit(
             workspace.warn("sharing it will share its whole history, with any earlier wording")
         if "statement" in changed:
             # Whoever rewords a memory does so for the code that is in front of them.
-            confirmations = (change.verifier.confirmation(anchor) for anchor in anchors)
-            changed["anchors"] = [each.to_json() for each in confirmations if each]
+            seen = [each for anchor in anchors if (each := change.verifier.confirmation(anchor))]
+            changed["anchors"] = [each.to_json() for each in seen]
+            if seen:
+                changed |= payload_of(change.watcher().reworded(changed["statement"], seen))
             if memory.scope == "repo" and workspace.policy.guards_promotion:
                 # Or any words could be put under an approval that was given to others.
                 changed["provisional"] = True
@@ -115,10 +120,16 @@ def reanchor(
     if len(arriving) == len(leaving) == 1 and _is_missing(workspace, *leaving.values()):
         # It is the same anchor, whose earlier versions stay good on other branches.
         arriving = [arriving[0]._replace(id=leaving.popitem()[0])]
+    replaced = {*leaving, *(each.id for each in arriving)}
+    anchors = [each for each in state.anchors if each.id not in replaced] + arriving
+    # Watches that it has keep their versions, since only a confirmation vouches for them.
+    watches = payload_of(change.watcher().added(state, anchors, state.watches))
     for anchor in leaving.values():
-        change.add(memory, "unanchored", reason, {"id": anchor.id} | anchor.target.to_json())
+        removal = {"id": anchor.id} | anchor.target.to_json()
+        change.add(memory, "unanchored", reason, removal if arriving else removal | watches)
     if arriving:
-        change.add(memory, "anchored", reason, {"anchors": [each.to_json() for each in arriving]})
+        payload = {"anchors": [each.to_json() for each in arriving]} | watches
+        change.add(memory, "anchored", reason, payload)
     if not set(places) <= set(memory.about):
         change.add(memory, "edited", reason, fields.checked({"about": [*memory.about, *places]}))
 

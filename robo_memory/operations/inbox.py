@@ -12,6 +12,7 @@ from robo_memory import config, results
 from robo_memory.drift.about import from_top
 from robo_memory.drift.anchor_check import HOLDS, check_anchor
 from robo_memory.drift.targets import TargetParser, parse_target
+from robo_memory.drift.watches import payload_of
 from robo_memory.errors import AnchorError, NotFoundError, StoreError, ValidationError
 from robo_memory.model import fields
 from robo_memory.model.events import LOCAL, next_event
@@ -209,8 +210,11 @@ def _changed(change: Change, proposal: Proposal, edits: Edits) -> Proposal:
 
 def _record(change: Change, candidates: Sequence[Candidate], proposal: Proposal) -> Memory:
     words = {name: value for name in _WORDS if (value := getattr(proposal, name))}
-    anchors = [each.to_json() for each in _current_anchors(change, proposal, [])]
-    payload = fields.DEFAULTS | words | {"scope": "repo", "anchors": anchors}
+    anchors = _current_anchors(change, proposal, [])
+    payload = (
+        fields.DEFAULTS | words | {"scope": "repo", "anchors": [it.to_json() for it in anchors]}
+    )
+    payload |= payload_of(change.watcher().reworded(proposal.statement, anchors))
     payload |= fields.checked({"about": proposal.about or None})
     memory = change.record(payload, _provenance(candidates))
     _cite_commits(change, memory, candidates)
@@ -222,8 +226,10 @@ def _extend(
 ) -> None:
     state = change.state(memory)
     check_live(state.memory)
-    if anchors := [each.to_json() for each in _current_anchors(change, proposal, state.anchors)]:
-        change.add(memory, "anchored", _provenance(candidates), {"anchors": anchors})
+    if anchors := _current_anchors(change, proposal, state.anchors):
+        watches = change.watcher().added(state, [*state.anchors, *anchors], state.watches)
+        payload = {"anchors": [each.to_json() for each in anchors]} | payload_of(watches)
+        change.add(memory, "anchored", _provenance(candidates), payload)
     details = _joined([state.memory.details, proposal.details])
     edits: Json = {"details": details}
     if places := [each for each in proposal.about if each not in state.memory.about]:

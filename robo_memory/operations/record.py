@@ -13,6 +13,7 @@ from robo_memory.drift.parts import narrower
 from robo_memory.drift.repairs import reads_as_convention, repair_of
 from robo_memory.drift.targets import TargetParser
 from robo_memory.drift.verify import Verifier
+from robo_memory.drift.watches import Watcher, payload_of
 from robo_memory.errors import AmbiguousIdError, NotFoundError, ValidationError
 from robo_memory.model import defaults, fields
 from robo_memory.model.events import Event, new_uid, next_event
@@ -24,6 +25,7 @@ from robo_memory.recall.similar import similar
 from robo_memory.store.store import Store
 from robo_memory.text.decoding import Line
 from robo_memory.text.durations import seconds_in
+from robo_memory.text.names import mentions_in
 from robo_memory.workspace import views
 from robo_memory.workspace.lookup import find_beside
 from robo_memory.workspace.workspace import Workspace
@@ -158,14 +160,22 @@ class _Recorder:
         return self._made_verifier
 
     @cached_property
+    def _watcher(self) -> Watcher:
+        return Watcher(self._verifier)
+
+    @cached_property
     def _parser(self) -> TargetParser:
         return TargetParser(self._workspace.repository)
 
     def prepare_anchors(self, lines: Sequence[Line]) -> None:
         texts: set[str] = set()
+        naming: list[tuple[str, list[str]]] = []
         for line in lines:
             with suppress(ValidationError):
-                texts.update(fields.text_list("paths", _parse_line(self._workspace, line).paths))
+                new = _parse_line(self._workspace, line)
+                texts.update(paths := fields.text_list("paths", new.paths))
+                if paths and isinstance(new.statement, str) and mentions_in(new.statement):
+                    naming.append((new.statement, paths))
         targets = []
         for text in texts:
             with suppress(ValidationError):
@@ -175,6 +185,11 @@ class _Recorder:
             for target in reader.file_by_file(targets, reader.repository.disk):
                 with suppress(ValidationError):
                     self._anchor(target)
+            made = {text: self._anchors.get(target) for text, target in self._targets.items()}
+            self._watcher.prepare(
+                (statement, [anchor.target for text in paths if (anchor := made.get(text))])
+                for statement, paths in naming
+            )
 
     def events_for(self, new: NewMemory) -> list[Event]:
         fields.check_on_code(self._scope, new._asdict())
@@ -195,8 +210,10 @@ class _Recorder:
         origin = new.lesson_from
         source = None if origin is None else find_beside(self._workspace, self._scope, origin)
         payload = {name: value for name, value in values.items() if value}
-        anchors = {each.target: each.to_json() for each in map(self._anchor, targets)}
-        payload |= {"scope": self._scope, "anchors": list(anchors.values())}
+        anchors = list({each.target: each for each in map(self._anchor, targets)}.values())
+        payload |= {"scope": self._scope, "anchors": [each.to_json() for each in anchors]}
+        if anchors:
+            payload |= payload_of(self._watcher.fresh(values["statement"], anchors))
         if actor != self._workspace.actor:
             payload["recorded_by"] = self._workspace.actor
         if new.ttl is not None:

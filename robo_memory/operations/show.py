@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import cast
 
 from robo_memory import results
-from robo_memory.drift.anchor_check import AnchorCheck, check_anchor
+from robo_memory.drift.anchor_check import HOLDS, AnchorCheck, check_anchor
 from robo_memory.drift.index import holds_uncommitted
 from robo_memory.model.events import Event, in_order
 from robo_memory.model.fields import EDITABLE, ON_CODE
@@ -35,7 +35,7 @@ def describe(
     resolver = workspace.status_resolver(store)
     effective = resolver.statuses([memory])[memory_id]
     use_count, last_used_at = store.local.usage(memory_id)
-    anchors = store.memories.anchors(ids).get(memory_id, [])
+    anchors = store.memories.anchors(ids, watches=True).get(memory_id, [])
     evidence = store.memories.evidence(ids).get(memory_id, ())
     events = in_order(store.log.history(memory.uid))
     # Evidence is only as local as the last word on it.
@@ -58,8 +58,9 @@ def describe(
         "last_used_at": last_used_at,
         "paths": [
             {**views.path(each), **views.anchor_state(each, current_check(workspace, each))}
-            for each in anchors
+            for each in anchors[: memory.anchor_count]
         ],
+        "watches": _watches(workspace, anchors[memory.anchor_count :]),
         "evidence": [{**views.evidence(item), "origin": origins[item.uid]} for item in evidence],
         "links": [
             {"link_type": each.link_type, "memory_id": each.other_id, "direction": each.direction}
@@ -69,6 +70,17 @@ def describe(
         "meta": workspace.meta(),
         **explanation,
     }
+
+
+def _watches(workspace: Workspace, watches: list[Anchor]) -> list[results.Watch]:
+    """A path is watched once for each anchor in it, and is listed once, in its worst state."""
+    found: dict[Target, results.Watch] = {}
+    for watch in watches:
+        seen = current_check(workspace, watch)
+        if seen.state != HOLDS or watch.target not in found:
+            state = views.anchor_state(watch, seen)
+            found[watch.target] = {"name": state.pop("watch"), **state}
+    return list(found.values())
 
 
 def stored_fields(memory: Memory) -> results.StoredFields:

@@ -8,6 +8,7 @@ from typing import NamedTuple, TypedDict
 
 from robo_memory import results
 from robo_memory.drift.anchor_check import prepared_by_file
+from robo_memory.drift.watches import payload_of
 from robo_memory.errors import (
     AnchorError,
     ConflictError,
@@ -28,7 +29,7 @@ from robo_memory.text.decoding import Line
 from robo_memory.workspace import views
 from robo_memory.workspace.lookup import find_beside, find_together
 from robo_memory.workspace.policy import promotion_obstacle
-from robo_memory.workspace.transaction import Change, changing
+from robo_memory.workspace.transaction import Change, changing, resolve_names_ahead
 from robo_memory.workspace.workspace import Workspace
 
 
@@ -100,6 +101,7 @@ def _apply(
     at = None if request.at is None else workspace.repository.tree_at(request.at)
     if status == "active":
         _fingerprint_ahead(workspace, store, memories, at)
+        resolve_names_ahead(workspace, store, memories)
     with changing(workspace, store) as change:
         for memory in memories:
             change.expect(memory, request.expected_revision)
@@ -137,7 +139,10 @@ def confirm(
         if not any(found.values()):
             raise AnchorError(f"memory {number} cannot be confirmed: {gone} is gone", remedy)
         change.workspace.warn(f"memory {number} stays flagged while {gone} is gone; {remedy}")
-    payload: Json = {"anchors": [anchor.to_json() for anchor in found.values() if anchor]}
+    anchors = [anchor for anchor in found.values() if anchor]
+    payload: Json = {"anchors": [anchor.to_json() for anchor in anchors]}
+    watches = change.watcher(at).confirmed(state, anchors) if anchors else []
+    payload |= payload_of(watches, even_if_empty=bool(state.watches))
     if not by_a_run and (
         retired := [
             relation.other_uid
@@ -151,7 +156,10 @@ def confirm(
     is_promotion = not is_approved(change.store.log.history(state.memory.uid))
     if obstacle := promotion_obstacle(change.workspace, state) if is_promotion else None:
         # A block or a flag must be clearable whatever the policy says.
-        if not _is_in_doubt(change, state, found):
+        renewed = {watch.id: watch for watch in watches}
+        if not _is_in_doubt(
+            change, state, found | {it: renewed.get(it.id) for it in state.watches}
+        ):
             raise obstacle
         change.warn_once_saved(f"confirmed, but {obstacle.message}; {obstacle.hint}")
         payload["provisional"] = True
@@ -163,8 +171,9 @@ def _is_in_doubt(change: Change, state: State, confirmed: dict[Anchor, Anchor | 
     status = change.workspace.status_of(change.store, memory).status
     has_new_code = any(
         {each.fingerprint for each in new.versions} - {each.fingerprint for each in old.versions}
-        for old, new in confirmed.items()
         if new
+        else old.watched_name and not old.may_be_gone
+        for old, new in confirmed.items()
     )
     is_open = has_new_code or bool(memory.conflicts) or status == "needs_review"
     return is_open and memory.standing in LIVE
@@ -182,7 +191,7 @@ class Inheritance(TypedDict):
 
 def inheritance(old: results.MemoryDetails, changes: Sequence[results.AnchorState]) -> Inheritance:
     """Return what a replacement takes over, with the anchors where their code now is."""
-    places = {each["path"]: each for each in chain(old["paths"], changes)}
+    places = {each["path"]: each for each in chain(old["paths"], changes) if "watch" not in each}
     return {
         "paths": [
             it.get("moved_to", path) for path, it in places.items() if it["state"] != "missing"

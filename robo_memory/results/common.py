@@ -57,6 +57,11 @@ class AnchorState(TypedDict):
     path: str
     state: str
     moved_to: NotRequired[str]
+    watch: NotRequired[str]  # given for a watch: the name that the statement calls it by
+
+
+class Watch(AnchorState):
+    name: str
 
 
 class Evidence(TypedDict):

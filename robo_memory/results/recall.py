@@ -12,6 +12,7 @@ from robo_memory.results.common import (
     Label,
     Labels,
     Meta,
+    Watch,
 )
 from robo_memory.results.upkeep import ReviewedChange, RivalEdit
 
@@ -198,6 +199,7 @@ class MemoryDetails(MemoryFields, ScoreExplanation):
     use_count: int
     last_used_at: str | None
     paths: list[AnchorDetails]
+    watches: list[Watch]
     evidence: list[EvidenceDetails]
     links: list[MemoryLink]
     meta: Meta
@@ -210,6 +212,7 @@ class GraphAnchor(TypedDict):
     path: str
     state: NotRequired[str]
     moved_to: NotRequired[str]
+    watch: NotRequired[str]
 
 
 class GraphMemory(MemoryFields):

@@ -104,32 +104,39 @@ class Memories:
         )
         return self._database.column(query, seq)
 
-    def anchors(self, ids: Iterable[int], *, live: bool = False) -> dict[int, list[Anchor]]:
+    def anchors(
+        self, ids: Iterable[int], *, live: bool = False, watches: bool = False
+    ) -> dict[int, list[Anchor]]:
+        """Return each memory's anchors, followed by its watches if those are asked for."""
         found: dict[int, list[Anchor]] = {}
-        for memory_id, key, *target, versions in self._database.rows(
-            "SELECT memory_id, anchor.id, kind, path, selector, versions"
+        for memory_id, key, *target, versions, name, may_be_gone in self._database.rows(
+            "SELECT memory_id, anchor.id, kind, path, selector, versions, watched_name, may_be_gone"
             f" FROM anchor JOIN memory ON memory.id = memory_id WHERE memory_id IN {LIST}"
-            f" AND {f'+{_IS_LIVE}' if live else 1} ORDER BY memory_id, position",
+            f" AND {f'+{_IS_LIVE}' if live else 1} AND {_rows_with(watches)}"
+            " ORDER BY memory_id, position",
             listed(ids),
         ):
             decoded = tuple(map(Version.from_json, json.loads(versions)))
-            found.setdefault(memory_id, []).append(Anchor(key, Target(*target), decoded))
+            anchor = Anchor(key, Target(*target), decoded, name, bool(may_be_gone))
+            found.setdefault(memory_id, []).append(anchor)
         return found
 
-    def targets(self, ids: Iterable[int]) -> dict[int, list[Target]]:
+    def targets(self, ids: Iterable[int], *, watches: bool = False) -> dict[int, list[Target]]:
         """Return where their anchors point, without the cost of decoding what was verified."""
         found: dict[int, list[Target]] = {}
         query = f"SELECT memory_id, kind, path, selector FROM anchor WHERE memory_id IN {LIST}"
-        for row in self._database.rows(f"{query} ORDER BY memory_id, position", listed(ids)):
+        query += f" AND {_rows_with(watches)} ORDER BY memory_id, position"
+        for row in self._database.rows(query, listed(ids)):
             found.setdefault(row[0], []).append(Target._make(row[1:]))
         return found
 
-    def anchored_at(self, paths: Iterable[str]) -> list[int]:
+    def anchored_at(self, paths: Iterable[str], *, watches: bool = False) -> list[int]:
         query = f"SELECT DISTINCT memory_id FROM anchor WHERE path IN {LIST}"
-        return self._database.column(query, listed(paths))
+        return self._database.column(f"{query} AND {_rows_with(watches)}", listed(paths))
 
     def anchored_below(self, folder: str) -> list[int]:
         query = "SELECT DISTINCT memory_id FROM anchor WHERE path >= ? AND path < ?"
+        query += f" AND {_rows_with(watches=False)}"
         return self._database.column(query, folder, folder + "\U0010ffff")
 
     def spanning_targets(self) -> list[Target]:
@@ -262,3 +269,7 @@ def _memory(row: Row) -> Memory:
         values[column] = tuple(json.loads(values[column])) if values[column] else ()
     values[_PRIVATE] = bool(values[_PRIVATE])
     return Memory._make(values)
+
+
+def _rows_with(watches: bool) -> str:
+    return "1" if watches else "watched_name = ''"

@@ -102,6 +102,6 @@ def _evidence_rows(state: State) -> Iterable[Row]:
 
 
 def _anchor_rows(state: State) -> Iterable[Row]:
-    for position, (key, target, versions, _) in enumerate(state.anchors):
+    for position, (key, target, versions, *watch) in enumerate(state.anchors + state.watches):
         encoded = json.dumps([version.to_json() for version in versions])
-        yield (state.memory.id, position, key, *target, encoded)
+        yield (state.memory.id, position, key, *target, encoded, *watch)

@@ -52,6 +52,7 @@ def upgrade(database: Database, found: int) -> None:
         _fold_again(database, _MEANINGLESS_BEFORE_11)
     if found in (10, 11):
         _fold_again(database, _ON_CODE)
+        _fold_again(database, """instr(payload, '"watches"')""")
 
 
 def _fold_again(database: Database, condition: str) -> None:

@@ -1,7 +1,9 @@
 -- A cache of what took parsing or searching to work out. The key is a digest of all the inputs.
 CREATE TABLE answer (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
 
--- Watches.
+-- Watches. They follow a memory's anchors, which have no `watched_name`.
+ALTER TABLE anchor ADD COLUMN watched_name TEXT NOT NULL DEFAULT '';
+ALTER TABLE anchor ADD COLUMN may_be_gone INTEGER NOT NULL DEFAULT 0;
 
 -- Where memories apply, and their rules. Each column is a JSON list, or empty.
 ALTER TABLE memory ADD COLUMN about TEXT NOT NULL DEFAULT '';

@@ -24,6 +24,11 @@ _KINDS = {
 _LANGUAGE_BY_SUFFIX = {
     suffix: language for language, (_, suffixes) in _KINDS.items() for suffix in suffixes.split()
 }
+CODE_SUFFIXES = [
+    suffix
+    for suffix, language in _LANGUAGE_BY_SUFFIX.items()
+    if language not in ("json", "toml", "yaml", "markdown")
+]
 
 
 @lru_cache(maxsize=256)

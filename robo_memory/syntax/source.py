@@ -73,6 +73,13 @@ class Source:
             self._found[name] = self._named(name)
         return self._found[name]
 
+    def definitions(self) -> dict[str, list[tuple[int, int]]]:
+        """Return the lines that define each name."""
+        found: dict[str, list[tuple[int, int]]] = {}
+        for first, last, name in self._extents:
+            found.setdefault(name, []).append((first, last))
+        return found
+
     def name_around(self, first: int, last: int) -> str | None:
         """Return the innermost symbol, key or section that holds these lines."""
         around = [

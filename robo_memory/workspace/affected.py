@@ -83,7 +83,7 @@ def between(
     store, reader, first = workspace.store("repo"), workspace.reader, parents[0]
     is_head = first is workspace.repository.head
     index = workspace.drift_index() if is_head else DriftIndex(reader, store, first)
-    by_memory = store.memories.anchors(index.concerned_by(first, after), live=True)
+    by_memory = store.memories.anchors(index.concerned_by(first, after), live=True, watches=True)
     altered: dict[int, list[AlteredAnchor]] = {}
     for key, anchors in prepared_by_file(reader, by_memory, after):
         for anchor in anchors:

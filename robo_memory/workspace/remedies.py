@@ -46,4 +46,8 @@ def confirm(ids: str, at: str) -> str:
 
 
 def missing(changes: Sequence[results.AnchorState]) -> list[str]:
-    return [change["path"] for change in changes if change["state"] == "missing"]
+    return [
+        change["path"]
+        for change in changes
+        if change["state"] == "missing" and "watch" not in change
+    ]

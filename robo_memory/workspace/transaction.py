@@ -1,10 +1,12 @@
 """A change adds one operation's events to a store, in one transaction."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 
 from robo_memory.drift.verify import Verifier
+from robo_memory.drift.watches import Watcher
+from robo_memory.git.snapshots import Snapshot
 from robo_memory.model.events import Event, new_uid, next_event
 from robo_memory.model.fold import fold
 from robo_memory.model.lifecycle import expect_revision
@@ -20,11 +22,17 @@ class Change:
         self.workspace, self.store = workspace, store
         self.touched: set[str] = set()
         self._actor = workspace.actor
+        self._watchers: dict[Snapshot | None, Watcher] = {}
         self._before: dict[str, Memory] = {}
 
     @cached_property
     def verifier(self) -> Verifier:
         return Verifier(self.workspace.reader, self.store)
+
+    def watcher(self, at: Snapshot | None = None) -> Watcher:
+        if at not in self._watchers:
+            self._watchers[at] = Watcher(self.verifier, at)
+        return self._watchers[at]
 
     def state(self, memory: Memory) -> State:
         """Return the memory as it is now, under the write lock."""
@@ -82,3 +90,10 @@ def changing(workspace: Workspace, store: Store) -> Iterator[Change]:
             change.verifier.save()
         if store.scope == "repo":
             store.afterwards(lambda: keep_shared(workspace, change.touched))
+
+
+def resolve_names_ahead(workspace: Workspace, store: Store, memories: Sequence[Memory]) -> None:
+    """Search for what the statements name before the write lock is taken."""
+    if targets := store.memories.targets(memory.id for memory in memories):
+        watcher = Watcher(Verifier(workspace.reader, store))
+        watcher.prepare((it.statement, targets[it.id]) for it in memories if it.id in targets)

@@ -22,6 +22,8 @@ def anchor_state(anchor: Anchor, seen: AnchorCheck) -> results.AnchorState:
     found: results.AnchorState = {"path": anchor.target.label, "state": seen.state}
     if seen.target != anchor.target:
         found["moved_to"] = seen.target.label
+    if anchor.watched_name:
+        found["watch"] = anchor.watched_name
     return found
 
 

@@ -48,6 +48,7 @@ def _render(console: Console, memory: results.MemoryDetails) -> None:
     section(console, "About", [(place,) for place in memory["about"]])
     rules = [(name, it) for name in ("forbid", "require") for it in memory[name]]
     section(console, "Rules", rules)
+    section(console, "Watches", [(it["name"], it["path"], _state(it)) for it in memory["watches"]])
     section(console, "Evidence", [row for item in memory["evidence"] for row in _evidence(item)])
     section(console, "Links", [(_link(memory["id"], link),) for link in memory["links"]])
     history = [
