@@ -136,7 +136,7 @@ def _check_anchors(payload: Json, scope: Scope) -> None:
     _require(isinstance(anchors, list) and isinstance(watches, list), "anchor")
     _require(scope != "global" or not (anchors or watches), "anchor")
     for watch in watches:
-        _require(fields.text("name", watch["name"]) and len(watch["name"]) <= 200, "watch")
+        _require(isinstance(watch["name"], str) and 0 < len(watch["name"]) <= 200, "watch")
         _require(isinstance(watch.get("may_be_gone", False), bool), "watch")
     for place, anchor in enumerate(anchors + watches):
         # A watched path has the versions of the anchored code in it.
