@@ -107,7 +107,7 @@ def _supersede(cortex: RoboCortex, item: results.ReviewItem) -> bool:
     reason = _reason("replaced in review")
     if not answer.isdecimal():
         old = cortex.get_memory(item["uid"])
-        answer = cortex.record(old["type"], answer, **inheritance(old, item["changes"]))["uid"]
+        answer = cortex.record(old["type"], answer, **inheritance(old, item))["uid"]
     return bool(cortex.change_status(item["uid"], "supersede", reason, supersedes=answer))
 
 

@@ -30,8 +30,8 @@ _MIN_FILES_FOR_WORKERS = 64  # Fewer are parsed sooner than workers start.
 
 
 class Reader:
-    def __init__(self, repository: Repository, store: Store) -> None:
-        self.repository = repository
+    def __init__(self, repository: Repository, store: Store, warn: Callable[[str], None]) -> None:
+        self.repository, self.warn = repository, warn
         self._store = store
         self._sources: dict[tuple[str, str], Source | None] = {}
         self._known: dict[tuple[str, str], dict[str, Row]] = {}
@@ -53,12 +53,17 @@ class Reader:
 
     def remembered(self, inputs: tuple[object, ...], compute: Callable[[], str]) -> str:
         """Return the cached result of a computation that depends on nothing but `inputs`."""
-        from hashlib import sha256
-
-        key = sha256(ascii((METHOD, inputs)).encode()).hexdigest()[:32]
-        if (found := self._answers.get(key, self._store.local.answer(key))) is None:
-            found = self._answers[key] = compute()
+        if (found := self.recall(inputs)) is None:
+            found = self._answers[_answer_key(inputs)] = compute()
         return found
+
+    def recall(self, inputs: tuple[object, ...]) -> str | None:
+        key = _answer_key(inputs)
+        return self._answers.get(key, self._store.local.answer(key))
+
+    def remember(self, inputs: tuple[object, ...], answer: str) -> None:
+        if answer != self.recall(inputs):
+            self._answers[_answer_key(inputs)] = answer
 
     def blob(self, target: Target, snapshot: Snapshot) -> str | None:
         """Return an id for the bytes that hold the target, without reading them."""
@@ -235,6 +240,12 @@ class Reader:
             listing = _digest(target, {path: entry.blob for path, entry in files.items()})[:40]
             self._listings[target, snapshot] = listing, files
         return self._listings[target, snapshot]
+
+
+def _answer_key(inputs: tuple[object, ...]) -> str:
+    from hashlib import sha256
+
+    return sha256(ascii((METHOD, inputs)).encode()).hexdigest()[:32]
 
 
 def _key(target: Target, entry: Entry) -> tuple[str, str]:

@@ -55,6 +55,7 @@ class StatusResolver:
     def needing_review(self) -> list[int]:
         by_hand = self._store.memories.ids(Filter(standing="needs_review"))
         by_age = self._store.memories.unanchored_and_verified_before(self._due_before)
+        by_age = list(set(by_age) - self._tested_by_rules(by_age))
         by_dependency = self._inherited(self._store.memories.dependents())
         return sorted({*by_hand, *by_age, *by_dependency, *self.drifted(), *self.refuted()})
 
@@ -71,6 +72,10 @@ class StatusResolver:
         given = self._drift_index.reader, self._store, self._drift_index.tree, among
         return merged(rules.breaches(*given), checks.failures(*given))
 
+    def _tested_by_rules(self, among: Collection[int]) -> set[int]:
+        index = self._drift_index
+        return rules.tested(index.reader, self._store, index.tree, among) if index else set()
+
     def with_uncommitted_change(self, memory_ids: Collection[int]) -> set[int]:
         if self._drift_index is None or not memory_ids:
             return set()
@@ -81,10 +86,15 @@ class StatusResolver:
         else:
             targets = self._store.memories.targets(memory_ids, watches=True)
             suspects = self._touched(self._drift_index, targets)
+        breaking = {
+            key
+            for after in (index, disk)
+            for key in rules.new_breaches(reader, self._store, [head], after, suspects, memory_ids)
+        }
         if not suspects:
-            return set()
+            return breaking
         by_memory = self._store.memories.anchors(suspects, live=True, watches=True)
-        return {
+        return breaking | {
             memory_id
             for memory_id, anchors in prepared_by_file(reader, by_memory, index, disk)
             for anchor in anchors
@@ -140,7 +150,8 @@ class StatusResolver:
         flags += [(each.status_reason, each.doubt) for each in refutations]
         flags += [(reason, _inherited_doubt(reason)) for reason in inherited]
         can_age = not memory.anchor_count and memory.type != "session_summary"
-        if can_age and memory.last_verified_at < self._due_before:
+        is_old = can_age and memory.last_verified_at < self._due_before
+        if is_old and not (memory.has_rules and self._tested_by_rules([memory.id])):
             days = int(age_in_days(memory.last_verified_at))
             flags.append(
                 (f"stale_unverified:{days}d", Doubt("nearby", f"unverified for {days} days"))

@@ -153,6 +153,10 @@ class Memory(NamedTuple):
     forbid: tuple[str, ...]  # regular expressions
     require: tuple[str, ...]
 
+    @property
+    def has_rules(self) -> bool:
+        return bool(self.forbid or self.require)
+
 
 class State(NamedTuple):
     """The state is all that the events of one memory add up to."""

@@ -15,6 +15,7 @@ from robo_memory.model.types import Anchor, Evidence, Json, Memory, State, Targe
 from robo_memory.model.vocabulary import CONFIDENCES, LIVE, Scope
 from robo_memory.operations.share import share
 from robo_memory.operations.show import describe
+from robo_memory.workspace import rules
 from robo_memory.workspace.lookup import find_together
 from robo_memory.workspace.sharing import is_shared
 from robo_memory.workspace.transaction import Change, changing
@@ -42,6 +43,7 @@ def compact(
         for source in sources:
             check_live(source.memory)
         values = _inherited([source.memory for source in sources]) | chosen
+        values |= _places_and_rules(sources)
         fields.check_scope_rules(store.scope, values.get("assumptions"))
         inherited = _anchors(workspace, sources)
         anchors = [anchor.to_json() for anchor in inherited]
@@ -50,6 +52,9 @@ def compact(
         if inherited:
             payload |= payload_of(_watches(change, values["statement"], inherited, sources))
         merged = change.record(payload, reason)
+        if any(_reach(source) != _reach(change.state(merged)) for source in _with_rules(sources)):
+            rules.check_new(workspace, change.state(merged))
+            change.warn_once_saved("the rules now cover the code of all these memories")
         _inherit_links(change, merged, sources)
         _inherit_answers(change, merged, memories)
         _inherit_status(change, merged, sources)
@@ -89,6 +94,30 @@ def _inherited(memories: Sequence[Memory]) -> Json:
     elif any(expiries):
         raise _mixed_error("lasting", "scratch")
     return found
+
+
+def _places_and_rules(sources: Sequence[State]) -> Json:
+    found = {
+        name: [each for source in sources for each in getattr(source.memory, name)]
+        for name in fields.ON_CODE
+    }
+    if found["about"]:
+        # `about` takes the place of the anchors, whose rules would otherwise lose their code.
+        found["about"] += [
+            target._replace(selector="").label
+            for source in _with_rules(sources)
+            for target in _reach(source)
+        ]
+    return fields.checked(found)
+
+
+def _with_rules(sources: Sequence[State]) -> list[State]:
+    return [source for source in sources if source.memory.has_rules]
+
+
+def _reach(state: State) -> list[Target]:
+    anchored = [anchor.target for anchor in state.anchors if not anchor.watched_name]
+    return sorted({*map(Target.of_place, state.memory.about)} or anchored)
 
 
 def _mixed_error(some: str, others: str) -> ValidationError:

@@ -15,6 +15,7 @@ from robo_memory.model.lifecycle import check_live
 from robo_memory.model.types import Anchor, State, Target
 from robo_memory.model.vocabulary import Scope
 from robo_memory.operations.show import describe, stored_fields
+from robo_memory.workspace import rules
 from robo_memory.workspace.lookup import find
 from robo_memory.workspace.sharing import is_shared
 from robo_memory.workspace.transaction import Change, changing, resolve_names_ahead
@@ -42,7 +43,7 @@ def edit(
         resolve_names_ahead(workspace, store, [memory._replace(statement=values["statement"])])
     with changing(workspace, store) as change:
         change.expect(memory, expected_revision)
-        memory, anchors, *_ = change.state(memory)
+        memory, anchors, *_ = before = change.state(memory)
         check_live(memory)
         fields.check_scope_rules(memory.scope, values.get("assumptions", memory.assumptions))
         now = dict(stored_fields(memory))
@@ -68,6 +69,8 @@ def edit(
                 changed["provisional"] = True
         if changed:
             change.add(memory, "edited", reason, changed)
+            if not changed.keys().isdisjoint(fields.ON_CODE):
+                rules.check_new(workspace, change.state(memory), before)
         else:
             workspace.warn(f"memory {memory.id} already says that; nothing was changed")
     return describe(workspace, store, memory.id)
@@ -97,6 +100,9 @@ def change_paths(
             each.id: each for text in remove for each in _anchors_named(workspace, state, text)
         }
         reanchor(change, state, targets, leaving, places, reason)
+        # Code that moved or went must be followed, whatever becomes of a rule.
+        if places or not remove:
+            rules.check_new(workspace, change.state(memory), state)
     return describe(workspace, store, memory.id)
 
 

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from robo_memory import results
 from robo_memory.drift.anchor_check import check_anchor
+from robo_memory.drift.targets import covers_any
+from robo_memory.model.types import Target
 from robo_memory.model.vocabulary import Gate
 from robo_memory.workspace.workspace import Workspace
 
@@ -19,7 +21,8 @@ def check_commit(workspace: Workspace, *, made: bool, gate: Gate | None) -> resu
         repository.index.read_ahead()
     drift_index = workspace.drift_index()
     # Most commits touch no anchored file, and need none of what is imported below.
-    if not (made or drift_index.concerned_by(repository.head, repository.index)):
+    is_concerned = made or drift_index.concerned_by(repository.head, repository.index)
+    if not (is_concerned or _reaches_a_rule(workspace)):
         return {"data": [], "matched": 0, "meta": workspace.meta()}
     from robo_memory.workspace.affected import between, describe, gate_of, uncommitted
 
@@ -45,6 +48,12 @@ def check_commit(workspace: Workspace, *, made: bool, gate: Gate | None) -> resu
     ):
         result["tree"] = repository.write_index_tree()
     return result
+
+
+def _reaches_a_rule(workspace: Workspace) -> bool:
+    places = {it for memory in workspace.store("repo").memories.with_rules() for it in memory.about}
+    changed = workspace.reader.changes(workspace.repository.index, workspace.repository.head)
+    return any(covers_any(Target.of_place(place), changed) for place in places)
 
 
 def install(workspace: Workspace, *, post_commit: bool) -> results.HookStatus:

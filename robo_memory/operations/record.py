@@ -17,6 +17,7 @@ from robo_memory.drift.watches import Watcher, payload_of
 from robo_memory.errors import AmbiguousIdError, NotFoundError, ValidationError
 from robo_memory.model import defaults, fields
 from robo_memory.model.events import Event, new_uid, next_event
+from robo_memory.model.fold import fold
 from robo_memory.model.progress import counting
 from robo_memory.model.times import in_seconds
 from robo_memory.model.types import Anchor, Json, Target
@@ -219,6 +220,11 @@ class _Recorder:
         if new.ttl is not None:
             payload["expires_at"] = in_seconds(seconds_in("the ttl", new.ttl, self._workspace.warn))
         recorded = next_event(new_uid(), [], "recorded", actor, None, payload)
+        if (values.get("forbid") or values.get("require")) and (state := fold([recorded])):
+            from robo_memory.workspace import rules
+
+            self._workspace.store("repo", create=True)
+            rules.check_new(self._workspace, state)
         if source is None:
             return [recorded]
         link = {"link_type": "lesson_from", "to": source.uid}

@@ -26,7 +26,7 @@ from robo_memory.operations.link import add_link
 from robo_memory.operations.record import REJECTIONS
 from robo_memory.store.store import Store
 from robo_memory.text.decoding import Line
-from robo_memory.workspace import views
+from robo_memory.workspace import rules, views
 from robo_memory.workspace.lookup import find_beside, find_together
 from robo_memory.workspace.policy import promotion_obstacle
 from robo_memory.workspace.transaction import Change, changing, resolve_names_ahead
@@ -133,6 +133,8 @@ def confirm(
 ) -> None:
     """Vouch for the memory's code. Only a person can say that it outlives one it rested on."""
     number = state.memory.id
+    if state.memory.has_rules:
+        rules.check_confirmable(change.workspace, state, at)
     found = {anchor: change.verifier.confirmation(anchor, at) for anchor in state.anchors}
     if gone := ", ".join(anchor.target.label for anchor in found if found[anchor] is None):
         remedy = f"remove or replace that path, as in `roco record {number} --remove-path PATH`"
@@ -187,15 +189,22 @@ class Inheritance(TypedDict):
     tags: list[str]
     importance: int
     private: bool
+    about: list[str]
+    forbid: list[str]
+    require: list[str]
 
 
-def inheritance(old: results.MemoryDetails, changes: Sequence[results.AnchorState]) -> Inheritance:
-    """Return what a replacement takes over, with the anchors where their code now is."""
-    places = {each["path"]: each for each in chain(old["paths"], changes) if "watch" not in each}
+def inheritance(old: results.MemoryDetails, case: results.ReviewItem) -> Inheritance:
+    """Return what a replacement takes over: anchors where they now are, and rules that hold."""
+    places = {it["path"]: it for it in chain(old["paths"], case["changes"]) if "watch" not in it}
+    paths = [it.get("moved_to", path) for path, it in places.items() if it["state"] != "missing"]
+    broken = {each["pattern"] for each in case["refutations"]}
+    holding = {*old["forbid"], *old["require"]} - broken if paths or old["about"] else set()
     return {
-        "paths": [
-            it.get("moved_to", path) for path, it in places.items() if it["state"] != "missing"
-        ],
+        "paths": paths,
+        "about": old["about"],
+        "forbid": [pattern for pattern in old["forbid"] if pattern in holding],
+        "require": [pattern for pattern in old["require"] if pattern in holding],
         "scope": old["scope"],
         "confidence": old["confidence"],
         "assumptions": old["assumptions"],

@@ -117,7 +117,7 @@ class Local:
         return None if found is None else str(found)
 
     def keep_answers(self, answers: Mapping[str, str]) -> None:
-        self._database.insert("answer", list(answers.items()), "INSERT OR IGNORE")
+        self._database.insert("answer", list(answers.items()), "INSERT OR REPLACE")
 
     def index_version(self, worktree: str) -> IndexVersion | None:
         query = "SELECT tree, seq, method FROM survey WHERE worktree = ?"

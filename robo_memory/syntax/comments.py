@@ -19,6 +19,20 @@ _PYTHON = (
 _SLASHES = r"(?P<comment>//[^\n]*+|/\*.*?(?:\*/|\Z))"
 _TEMPLATE = r"`(?>(?:[^`\\]++|\\.)*)`?"
 _REGEX_LITERAL = r"[(=,:] ?/(?![/*])(?>(?:[^/\\\n]++|\\[^\n])*)/"
+_DOUBLE_QUOTED = r'"(?>(?:[^"\\\n]++|\\.)*)"?'
+_IN_SETTINGS = {
+    "json": f"{_SLASHES}|{_DOUBLE_QUOTED}",
+    "toml": rf"'''.*?(?:'''|\Z)|'[^'\n]*+'?|{_PYTHON}",
+    # A quote begins a string only where a value begins. A block scalar is text, whatever it holds.
+    "yaml": (
+        r"(?P<comment>(?<!\S)#[^\n]*+)"
+        r"|(?m:^)(?P<indent>[ -]*+)[^\n#]*?: {1,9}[|>][-+\d]*+ *+(?=\n)"
+        r"(?:\n(?: *+(?=\n)|(?= {2}) (?P=indent)[^\n]*+))*+"
+        rf"|(?:(?m:^)|[-:,\[{{]) *+(?:{_DOUBLE_QUOTED}|'(?:[^'\n]++|'')*+'?)"
+    ),
+}
+_LEADS_A_STATEMENT = re.compile(r"[ \t]*[rRuU]?").fullmatch
+_ENDS_A_STATEMENT = re.compile(r"[ \t]*+(?:[#\n]|\Z)").match
 _LINE_MARKER = re.compile(r"^(?:#+:?|//[/!]*) ?")
 _BLOCK_MARKER = re.compile(r"^\s*(?:/\*+!?|\*(?!/)) ?|(?<![\s*])\s*+\*++/$|^\s*+\*++/$")
 
@@ -60,8 +74,41 @@ def comments_in(text: str, language: str) -> Iterator[Comment]:
         yield run
 
 
+def without_comments(text: str, language: str) -> str:
+    """Return the text less its comments and docstrings. Every line keeps its number."""
+    if language not in COMMENTED_LANGUAGES and language not in _IN_SETTINGS:
+        return text
+    pieces, kept_to = [], 0
+    for start, end in _prose(text, language):
+        before, breaks = text[kept_to:start], text.count("\n", start, end)
+        # `$` must match where the code ends, and the words on either side must stay apart.
+        is_inline = not breaks and text[end : end + 1] not in "\n"
+        pieces += [before, " "] if is_inline else [before.rstrip(" \t"), "\n" * breaks]
+        kept_to = end
+    return "".join(pieces) + text[kept_to:]
+
+
+def _prose(text: str, language: str) -> Iterator[tuple[int, int]]:
+    directive = LANGUAGES[language].directive if language in LANGUAGES else ""
+    is_directive = re.compile("|".join(filter(None, [r"\A#!", directive])), re.ASCII).match
+    depth = seen_to = 0  # of Python's brackets
+    for match in _pattern(language).finditer(text):
+        start, end = match.span()
+        code, is_first, seen_to = text[seen_to:start], not seen_to, end
+        depth += sum(map(code.count, "([{")) - sum(map(code.count, ")]}"))
+        if match["comment"]:
+            if not is_directive(text, start):
+                yield start, end
+        elif language == "python" and not depth and _ENDS_A_STATEMENT(text, end):
+            above, line_break, lead = code.rpartition("\n")
+            if (line_break or is_first) and _LEADS_A_STATEMENT(lead) and not above.endswith("\\"):
+                yield start - len(lead), end
+
+
 @cache
 def _pattern(language: str) -> re.Pattern[str]:
+    if language in _IN_SETTINGS:
+        return re.compile(_IN_SETTINGS[language], re.DOTALL)
     if language == "python":
         return re.compile(_PYTHON, re.DOTALL)
     rules = LANGUAGES[language]

@@ -92,7 +92,7 @@ def between(
                     AlteredAnchor(anchor, seen, after, suffix, parents)
                 )
     change = reader, store, parents, after
-    refuted = merged(rules.new_breaches(*change), checks.new_failures(*change))
+    refuted = merged(rules.new_breaches(*change, by_memory), checks.new_failures(*change))
     passing = checks.passing(reader, store, after, altered)
     return {
         key: Impact(altered.get(key, []), refuted.get(key, []), has_passed_checks=key in passing)

@@ -33,7 +33,7 @@ def read_robo_cortex(
 ) -> list[ImportedMemory]:
     # The reader needs a store as its cache, and the real one may not be open yet.
     with closing(Store.scratch("repo")) as cache:
-        find_version = partial(_version, Reader(repository, cache)) if repository else None
+        find_version = partial(_version, Reader(repository, cache, warn)) if repository else None
         return robo_cortex.read_tables(tables, scope, find_version, warn)
 
 

@@ -231,7 +231,7 @@ class Workspace:
 
     @property
     def reader(self) -> Reader:
-        self._reader = self._reader or Reader(self.repository, self.store("repo"))
+        self._reader = self._reader or Reader(self.repository, self.store("repo"), self.warn)
         return self._reader
 
     def drift_index(self) -> DriftIndex:

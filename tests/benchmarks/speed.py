@@ -1,6 +1,6 @@
 """How long do the everyday commands take, as whole processes, beside the floor?
 
-    python speed.py --memories 10000 [--roco BINARY] [--peer BINARY] [--everything]
+    python speed.py --memories 10000 [--roco BINARY] [--peer BINARY] [--everything] [--rules N]
 
 The floor is the least that a Python tool of this kind can cost: the interpreter, importing
 argparse, json, sqlite3 and subprocess, and one `git rev-parse`. Commands run in turn, so noise
@@ -8,6 +8,7 @@ falls on all alike; each figure is a median, and `x floor` that of each run's ra
 that was timed right after it. The repository has one file for every five memories, and words
 follow a Zipf distribution. Anchors are whole files, which every peer has.
 `--everything` uses symbol anchors and 2,000 shared files, and adds what only roco can do.
+`--rules N` adds N rules, spread over the folders, and times a hook that must test some of them.
 """
 
 from __future__ import annotations
@@ -62,7 +63,24 @@ def fill(box: Sandbox, memories: int, symbols: bool) -> float:
     return box.recording_rate(rows)
 
 
-def one_round(box: Sandbox, number: int, everything: bool) -> Iterator[tuple[str, float]]:
+def add_rules(box: Sandbox, count: int, memories: int) -> None:
+    """Add rules that hold. Every tenth is about all of the source, and the rest about a folder."""
+    folders = max(200, memories // 5) // 50
+    box.recording_rate(
+        [
+            {
+                "statement": f"Nothing here imports legacy_{n}",
+                "about": f"src/package_{n % folders}/" if n % 10 else "src/",
+                "forbid": rf"^\s*(import|from) legacy_{n}\b",
+            }
+            for n in range(count)
+        ]
+    )
+
+
+def one_round(
+    box: Sandbox, number: int, everything: bool, rules: int
+) -> Iterator[tuple[str, float]]:
     rng = random.Random(number + 1)
 
     def timed(*argv: str, exits: int = 0, prints: str = "", stdin: str = "") -> float:
@@ -78,6 +96,10 @@ def one_round(box: Sandbox, number: int, everything: bool) -> Iterator[tuple[str
     box.write("unlinked.txt", f"{number}\n")
     box.git("add", "unlinked.txt")
     yield "hook, passing", timed("hooks", "check")
+    if rules:
+        box.write(covered := "src/package_1/unanchored.py", source_of(0, edit=number))
+        box.git("add", covered)
+        yield "hook, rules tested", timed("hooks", "check")
     # The files below 20 are left for `record`.
     box.write(edited := path_of(30 + number), source_of(30 + number, edit=1))
     box.git("add", edited)
@@ -120,7 +142,7 @@ def interpreter_of(binary: str) -> str:
 
 
 def measure(
-    binaries: dict[str, str], python: str, memories: int, rounds: int, everything: bool
+    binaries: dict[str, str], python: str, memories: int, rounds: int, everything: bool, rules: int
 ) -> dict[str, dict[str, float]]:
     samples: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
     with ExitStack() as stack:
@@ -128,12 +150,14 @@ def measure(
         for name, box in boxes.items():
             rate = fill(box, memories, everything)
             samples["record --batch"][f"{name}, a second"].append(rate)
+            if rules:
+                add_rules(box, rules, memories)
             if everything:
                 speed_at_scale.share_in_many_files(box)
             box.roco("affected")
         for number in range(rounds):
             for name, box in boxes.items():
-                for command, seconds in one_round(box, number, everything):
+                for command, seconds in one_round(box, number, everything, rules):
                     start = time.perf_counter()
                     box.run(python, "-c", FLOOR)
                     floor = time.perf_counter() - start
@@ -156,6 +180,7 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=41, choices=range(1, 71), metavar="1..70")
     parser.add_argument("--roco", default="roco")
     parser.add_argument("--peer", help="a second binary with the same commands")
+    parser.add_argument("--rules", type=int, default=0, metavar="N")
     parser.add_argument("--everything", action="store_true")
     parser.add_argument(
         "--python", help="the floor's interpreter (default: the one in roco's first line)"
@@ -164,7 +189,7 @@ def main() -> None:
     binaries = {"product": args.roco} | ({"peer": args.peer} if args.peer else {})
     python = args.python or interpreter_of(args.roco)
     for command, figures in measure(
-        binaries, python, args.memories, args.rounds, args.everything
+        binaries, python, args.memories, args.rounds, args.everything, args.rules
     ).items():
         print(f"{command:20} {json.dumps(figures)}")
 
