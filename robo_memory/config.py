@@ -1,14 +1,16 @@
 """This module knows the ROBO_CORTEX_* variables, the stores' paths and `.cortex/config.toml`."""
 
 import os
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from robo_memory.errors import ValidationError, did_you_mean
+from robo_memory.errors import ValidationError
 from robo_memory.model.vocabulary import GATES, Gate
 
 FOLDER = ".cortex"
 SHARED_FOLDER = f"{FOLDER}/shared"
 POLICY_FILE = f"{FOLDER}/config.toml"
+_NEAR_MISS = 0.75  # difflib's ratio for two swapped letters in `gate`
 
 
 class Policy(NamedTuple):
@@ -94,18 +96,18 @@ def global_journal_path(store_path: str) -> str:
     return f"{store_path}.journal.jsonl"
 
 
-def read_policy(top: str) -> Policy:
+def read_policy(top: str, warn: Callable[[str], None]) -> Policy:
     path = os.path.join(top, FOLDER, "config.toml")
     if not os.path.isfile(path):
         return Policy()
     try:
         with open(path, "rb") as file:
-            return parse_policy(file.read(), path)
+            return parse_policy(file.read(), path, warn)
     except OSError as error:
         raise ValidationError(f"{path}: {error}", "mend the file, or remove it") from None
 
 
-def parse_policy(content: bytes, name: str) -> Policy:
+def parse_policy(content: bytes, name: str, warn: Callable[[str], None]) -> Policy:
     import tomllib
 
     from robo_memory.text.decoding import decode
@@ -113,6 +115,9 @@ def parse_policy(content: bytes, name: str) -> Policy:
     try:
         # A comment in a legacy encoding does no harm. `_checked` refuses a tag in one.
         settings = tomllib.loads(decode(content, "the file", errors="replace"))
+        for key in [key for key in settings if key not in Policy._fields]:
+            _refuse_if_mistaken(key, settings.pop(key))
+            warn(f"{name}: unknown key {key!r} is ignored; it may be for a later release of roco")
         return Policy(**{key: _checked(key, value) for key, value in settings.items()})
     except ValidationError as error:
         raise ValidationError(f"{name}: {error.message}", error.hint) from None
@@ -120,13 +125,19 @@ def parse_policy(content: bytes, name: str) -> Policy:
         raise ValidationError(f"{name}: {error}", "mend the file, or remove it") from None
 
 
+def _refuse_if_mistaken(key: str, value: Any) -> None:
+    """Ignoring a setting that is misspelt, or under a heading, would switch it off."""
+    from difflib import get_close_matches
+
+    if near := get_close_matches(key.lower().replace("-", "_"), Policy._fields, 1, _NEAR_MISS):
+        raise ValidationError(f"unknown key {key!r}", f"did you mean {near[0]}?")
+    if isinstance(value, dict) and value.keys() & Policy._fields:
+        raise ValidationError(f"unknown key {key!r}", f"remove the line [{key}]")
+
+
 def _checked(key: str, value: Any) -> Any:
     from robo_memory.model import fields
 
-    if key not in Policy._fields:
-        is_table = isinstance(value, dict) and value.keys() & Policy._fields
-        remedy = f"remove the line [{key}]" if is_table else did_you_mean(key, Policy._fields)
-        raise ValidationError(f"unknown key {key!r}", remedy)
     if key == "review_after_days":
         return fields.whole_number(key, value, 0, 36500)
     if key == "gate":

@@ -4,41 +4,86 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable, Iterator
+from functools import partial
 from hashlib import sha256
+from typing import NamedTuple
 from urllib.parse import quote
 
 from robo_memory import __version__, results
+from robo_memory.cli.remedies import gravest_first
 from robo_memory.cli.rendering import anchor_state
+from robo_memory.config import SHARED_FOLDER
 from robo_memory.text.escaping import inert
-from robo_memory.workspace.remedies import commands
+from robo_memory.workspace.remedies import advice, commands, details
 
 _RULE = "roco-unreviewed-change"
 _SUMMARY = "This change alters code that a memory is about."
 _ADVICE = "Review the memory with `roco review`, and commit the file that it stages."
 
 
-def _findings(
-    result: results.AffectedMemories,
-) -> Iterator[tuple[results.AffectedMemory, results.AnchorChange]]:
-    return ((item, change) for item in result["data"] for change in item["changes"])
+class _Level(NamedTuple):
+    github: str
+    gitlab: str
+    sarif: str
 
 
-def _remedies(item: results.AffectedMemory) -> dict[str, str]:
-    return commands(item["uid"], item["changes"], item)
+_LEVELS = {
+    "refuted": _Level("error", "major", "error"),
+    "suspect": _Level("warning", "minor", "warning"),
+    "nearby": _Level("notice", "info", "note"),
+}
 
 
-def _message(item: results.AffectedMemory, change: results.AnchorChange) -> str:
-    lines = [
-        f"Memory {item['uid']} needs review: {item['statement']}",
-        f"{change['path']}: {anchor_state(change)}",
-        *change["contradictions"],
-        *(f"{case}: {command}" for case, command in _remedies(item).items()),
-    ]
-    return "\n".join(map(inert, lines))
+class _Finding(NamedTuple):
+    item: results.AffectedMemory
+    level: _Level
+    subject: str  # It tells a memory's findings apart.
+    file: str
+    line: int
+    end_line: int
+    notes: list[str]
+
+    @property
+    def message(self) -> str:
+        item = self.item
+        lines = [
+            f"Memory {item['uid']} needs review: {item['statement']}",
+            *dict.fromkeys([*_verdict(item), *self.notes]),
+            *filter(None, [advice(item)]),
+            *(f"{case}: {command}" for case, command in commands(item["uid"], item).items()),
+        ]
+        return "\n".join(map(inert, lines))
+
+    @property
+    def key(self) -> str:
+        return sha256(f"{self.item['uid']} {self.subject}".encode(errors="replace")).hexdigest()[
+            :32
+        ]
 
 
-def _key(item: results.AffectedMemory, change: results.AnchorChange) -> str:
-    return sha256(f"{item['uid']} {change['path']}".encode()).hexdigest()[:32]
+def _findings(result: results.AffectedMemories) -> Iterator[_Finding]:
+    for item in result["data"]:
+        # The strictest gate makes no difference between doubts, and so neither do its findings.
+        is_error = item["blocks"] and result["gate"] == "any"
+        finding = partial(_Finding, item, _LEVELS["refuted" if is_error else item["doubt"]])
+        places = {(it["file"], it["line"] or 1): None for it in item["refutations"] if it["file"]}
+        for file, line in places:
+            yield finding(f"{file}:{line}", file, line, line, [])
+        for it in () if places else item["changes"]:
+            yield finding(it["path"], it["file"], it["line"], it["end_line"], _notes(item, it))
+        if not (places or item["changes"]):
+            # GitLab and GitHub's code scanning drop a finding that has no place.
+            yield finding("check", SHARED_FOLDER, 1, 1, [])
+
+
+def _verdict(item: results.AffectedMemory) -> list[str]:
+    outcome = "blocks" if item["blocks"] else "passes the gate"
+    return [f"{item['doubt']}: {item['doubt_reason']} ({outcome})", *details(item)]
+
+
+def _notes(item: results.AffectedMemory, change: results.AnchorChange) -> list[str]:
+    others = [text for text in change["contradictions"] if text != item["doubt_reason"]]
+    return [f"{change['path']}: {anchor_state(change)}", *others]
 
 
 def github(result: results.AffectedMemories) -> str:
@@ -46,22 +91,22 @@ def github(result: results.AffectedMemories) -> str:
         return "".join(f"%{ord(each):02X}" if each in f"%\r\n{more}" else each for each in text)
 
     return "\n".join(
-        f"::error file={escaped(inert(change['file']), ':,')},line={change['line']},"
-        f"endLine={change['end_line']},title=Memory needs review::{escaped(_message(item, change))}"
-        for item, change in _findings(result)
+        f"::{it.level.github} file={escaped(inert(it.file), ':,')},line={it.line},"
+        f"endLine={it.end_line},title=Memory needs review::{escaped(it.message)}"
+        for it in _findings(result)
     )
 
 
 def gitlab(result: results.AffectedMemories) -> str:
     issues = [
         {
-            "description": _message(item, change),
+            "description": it.message,
             "check_name": _RULE,
-            "fingerprint": _key(item, change),
-            "severity": "major",
-            "location": {"path": change["file"], "lines": {"begin": change["line"]}},
+            "fingerprint": it.key,
+            "severity": it.level.gitlab,
+            "location": {"path": it.file, "lines": {"begin": it.line}},
         }
-        for item, change in _findings(result)
+        for it in _findings(result)
     ]
     return json.dumps(issues)
 
@@ -76,22 +121,20 @@ def sarif(result: results.AffectedMemories) -> str:
     findings = [
         {
             "ruleId": _RULE,
-            "level": "error",
+            "level": it.level.sarif,
             # In SARIF's plain text, square brackets make a link.
-            "message": {"text": _backslashed(_message(item, change), "\\[]")},
+            "message": {"text": _backslashed(it.message, "\\[]")},
             "locations": [
                 {
                     "physicalLocation": {
-                        "artifactLocation": {
-                            "uri": quote(change["file"], errors="surrogateescape")
-                        },
-                        "region": {"startLine": change["line"], "endLine": change["end_line"]},
+                        "artifactLocation": {"uri": quote(it.file, errors="surrogateescape")},
+                        "region": {"startLine": it.line, "endLine": it.end_line},
                     }
                 }
             ],
-            "partialFingerprints": {"roco/v1": _key(item, change)},
+            "partialFingerprints": {"roco/v1": it.key},
         }
-        for item, change in _findings(result)
+        for it in _findings(result)
     ]
     run = {
         "tool": {"driver": {"name": "roco", "version": __version__, "rules": [rule]}},
@@ -106,14 +149,16 @@ def markdown(result: results.AffectedMemories) -> str:
     if not result["data"]:
         return "No memories are affected."
     blocks = [f"## Memories that need review: {result['matched']}"]
-    for item in result["data"]:
-        blocks += [f"### `{item['uid']}`", _fenced("text", [f"> {item['statement']}"])]
+    for item in gravest_first(result["data"]):
+        told = [f"> {item['statement']}", *_verdict(item)]
+        blocks += [f"### `{item['uid']}`", _fenced("text", told)]
         for change in item["changes"]:
-            notes = [f"{change['path']}: {anchor_state(change)}", *change["contradictions"]]
+            notes = _notes(item, change)
             lines = [*(f"# {note}" for note in notes), *map(_diff_line, change["diff"])]
             blocks.append(_fenced("diff", lines))
-        script = [line for case, run in _remedies(item).items() for line in (f"# {case}", run)]
-        blocks.append(_fenced("sh", script))
+        remedies = commands(item["uid"], item).items()
+        script = [line for case, run in remedies for line in (f"# {case}", run)]
+        blocks += filter(None, [advice(item), _fenced("sh", script)])
     return "\n\n".join(blocks)
 
 

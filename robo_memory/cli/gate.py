@@ -1,28 +1,35 @@
 """`hooks check` runs on every commit, so it can be reached without building a parser."""
 
+from __future__ import annotations
+
+from robo_memory import results
 from robo_memory.cli.console import Console, as_failure, show_progress, styled
 from robo_memory.errors import NotInitializedError
+from robo_memory.model.vocabulary import DOUBT_LEVELS, Gate
 from robo_memory.sdk.client import RoboCortex
 from robo_memory.text.plurals import counted
 
 
-def check(folder: str | None, *, made: bool) -> int:
+def check(folder: str | None, *, made: bool, gate: Gate | None = None) -> int:
     console = Console.for_errors()
     show_progress()
     try:
-        result = RoboCortex(folder, on_warning=console.warn).check_commit(made=made)
+        cortex = RoboCortex(folder, on_warning=console.warn)
+        result = cortex.check_commit(made=made, gate=gate)
+        blocking = sum(item["blocks"] for item in result["data"])
+        if not blocking:
+            # What passes the gate costs one line, whichever hooks are installed.
+            if result["data"] and not (result["meta"] or (made and cortex.hook_status()["runs"])):
+                console.line(styled(_passing(result["data"]), "dim"))
+            return 0
     except Exception as error:
         # The pre-commit hook has already said that there is no store.
         if not (made and isinstance(error, NotInitializedError)):
             console.let_commit_through(as_failure(error))
         return 0
-    result["data"] = [item for item in result["data"] if item["blocks"]]
-    result["matched"] = len(result["data"])
-    if not result["data"]:
-        return 0
     from robo_memory.cli import remedies
 
-    memories = counted(result["matched"], "memory", "memories")
+    memories = counted(blocking, "memory", "memories")
     if made:
         console.line(styled(f"roco: this commit changed the code behind {memories}.", "yellow"))
     else:
@@ -31,3 +38,10 @@ def check(folder: str | None, *, made: bool) -> int:
     if not made:
         console.line(styled("Or commit now and review later:  ", "dim"), "git commit --no-verify")
     return 0 if made else 1
+
+
+def _passing(items: list[results.AffectedMemory]) -> str:
+    doubts = [item["doubt"] for item in items]
+    counts = ", ".join(f"{doubts.count(it)} {it}" for it in reversed(DOUBT_LEVELS) if it in doubts)
+    memories = counted(len(items), "memory passes", "memories pass")
+    return f"roco: {memories} the gate ({counts}); `roco review` shows more."

@@ -14,7 +14,15 @@ from robo_memory.cli.console import Console, show_progress
 from robo_memory.errors import UsageError, ValidationError
 from robo_memory.model import defaults
 from robo_memory.model.types import Json
-from robo_memory.model.vocabulary import CONFIDENCES, EVIDENCE_WEIGHT, SCOPES, STATUSES, TYPES
+from robo_memory.model.vocabulary import (
+    CONFIDENCES,
+    DOUBT_LEVELS,
+    EVIDENCE_WEIGHT,
+    GATES,
+    SCOPES,
+    STATUSES,
+    TYPES,
+)
 from robo_memory.sdk.client import RoboCortex
 from robo_memory.text.decoding import decode, read_bounded
 
@@ -107,7 +115,16 @@ class Parser(argparse.ArgumentParser):
         self.scope()
         self.option("--type", metavar="TYPE", help="only memories of this type")
         self.option("--status", metavar="STATUS", help=f"only this status: {', '.join(STATUSES)}")
+        self.choice("--doubt", DOUBT_LEVELS, "only those flagged with this doubt")
         self.option("--tag", metavar="TAG", action="append", help="only with this tag (repeats)")
+
+    def gate(self) -> None:
+        self.add_argument(
+            "--gate",
+            choices=GATES,
+            metavar="LEVEL",
+            help=f"the least doubt that blocks, whatever the settings say: {', '.join(GATES)}",
+        )
 
     def memory_fields(self) -> None:
         self.option("--statement", metavar="TEXT", help="the memory itself, up to 500 characters")

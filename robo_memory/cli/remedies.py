@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from robo_memory import results
 from robo_memory.cli.console import Console, styled
-from robo_memory.cli.rendering import anchor_state
-from robo_memory.workspace.remedies import commands, confirm, missing
+from robo_memory.cli.rendering import anchor_state, doubt
+from robo_memory.model.vocabulary import DISTRUSTED, DOUBT_LEVELS
+from robo_memory.workspace.remedies import Case, advice, commands, confirm, details, missing
 
 _MAX_SHOWN = 20
 _SHORT_DIFF = 6
@@ -16,14 +19,23 @@ def show_memory(
     console: Console, reference: int | str | None, item: results.AffectedMemory
 ) -> None:
     console.line(styled(reference, "bold"), "  ", item["statement"])
+    show_doubt(console, item, "" if item["blocks"] else "passes the gate")
     for change in item["changes"]:
-        show_change(console, change, _short(change.get("diff", [])))
+        show_change(console, change, _short(change.get("diff", [])), item["doubt_reason"])
+
+
+def show_doubt(console: Console, item: Case, verdict: str) -> None:
+    if item["doubt"]:
+        console.line("    ", doubt(item), styled(f" ({verdict})" if verdict else "", "dim"))
+    for line in details(item):
+        console.line("      ", line)
 
 
 def show_change(
     console: Console,
     change: results.AnchorChange,
     diff: list[str],
+    doubt_reason: str | None,
     commit: results.ChangingCommit | None = None,
 ) -> None:
     console.line("    ", change["path"], ": ", styled(anchor_state(change), "yellow"))
@@ -31,7 +43,8 @@ def show_change(
         by = f"{commit['id'][:10]} by {commit['author']}, {commit['at'][:10]}"
         console.line("      ", styled(f"in {by}: {commit['subject']}", "dim"))
     for contradiction in change.get("contradictions", ()):
-        console.line("      ", styled(f"! {contradiction}", "red"))
+        if contradiction != doubt_reason:
+            console.line("      ", styled(f"! {contradiction}", "red"))
     for line in diff:
         console.line("      ", styled(line.expandtabs(4), _DIFF_COLOURS.get(line[:1], "dim")))
 
@@ -43,24 +56,36 @@ def _short(diff: list[str]) -> list[str]:
     return [*changed[:_SHORT_DIFF], f"... and {len(changed) - _SHORT_DIFF} more lines"]
 
 
+def gravest_first(items: Iterable[results.AffectedMemory]) -> list[results.AffectedMemory]:
+    return sorted(items, key=lambda item: (not item["blocks"], -DOUBT_LEVELS.index(item["doubt"])))
+
+
 def report(console: Console, result: results.CommitCheck) -> None:
-    items = result["data"]
+    """Show the memories that block."""
+    items = gravest_first(item for item in result["data"] if item["blocks"])
     at = f" --at {result['tree']}" if result.get("tree") else ""
     for item in items[:_MAX_SHOWN]:
         console.line()
         show_memory(console, item["id"], item)
-        command_table(console, commands(item["id"], item["changes"], item, at))
+        show_commands(console, item, at)
     console.line()
     if len(items) > _MAX_SHOWN:
         console.line(f"... and {len(items) - _MAX_SHOWN} more.")
     present = [
-        str(item["id"]) for item in items if not (missing(item["changes"]) or "needs_grant" in item)
+        str(item["id"])
+        for item in items
+        if not (missing(item["changes"]) or item["refutations"] or "needs_grant" in item)
     ]
     if len(present) > 1:
-        console.line(styled("All still true:  ", "dim"), confirm(" ".join(present), at))
+        is_distrusted = any(item["doubt"] in DISTRUSTED for item in items)
+        command = confirm(" ".join(present), at, is_distrusted=is_distrusted)
+        console.line(styled("All still true:  ", "dim"), command)
     if not at:
         console.line(styled("One by one, with the whole diff:  ", "dim"), "roco review")
 
 
-def command_table(console: Console, found: dict[str, str]) -> None:
+def show_commands(console: Console, item: Case, at: str = "") -> None:
+    if advised := advice(item):
+        console.line("    ", advised)
+    found = commands(item["id"], item, at)
     console.table([(styled(f"{when}:", "dim"), command) for when, command in found.items()], "    ")

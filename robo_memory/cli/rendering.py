@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from robo_memory import results
 from robo_memory.cli.console import Console, status, styled
+from robo_memory.model.vocabulary import DISTRUSTED
 from robo_memory.text.plurals import counted
 
 _OUTPUT_LINES = 15
@@ -18,7 +19,16 @@ def memory_table(console: Console, memories: Sequence[results.MemorySummary]) ->
 
 
 def memory_row(memory: results.MemorySummary) -> tuple[object, ...]:
-    return styled(memory["id"], "bold"), status(memory["status"]), memory["type"], labelled(memory)
+    text = labelled(memory) + (
+        f" ({memory['doubt_reason']})" if memory["doubt"] in DISTRUSTED else ""
+    )
+    return styled(memory["id"], "bold"), status(memory["status"]), memory["type"], text
+
+
+def doubt(memory: results.Doubted | results.AffectedMemory) -> str:
+    """Return the doubt and its reason, or nothing for a memory that has no flag."""
+    level = memory["doubt"]
+    return styled(f"{level}: {memory['doubt_reason']}", level) if level else ""
 
 
 def section(console: Console, title: str, rows: Sequence[Sequence[object]]) -> None:
@@ -44,7 +54,8 @@ def time(stamp: str) -> str:
 def labelled(
     memory: results.MemorySummary | results.MemoryDetails | results.RetrievedMemory,
 ) -> str:
-    return "".join(f"[{label}] " for label in memory.get("labels", ())) + memory["statement"]
+    labels = filter(None, [memory["doubt"], *memory.get("labels", ())])
+    return "".join(f"[{label}] " for label in labels) + memory["statement"]
 
 
 def anchor_state(anchor: results.AnchorState) -> str:
@@ -55,6 +66,8 @@ def anchor_state(anchor: results.AnchorState) -> str:
 
 def updated(console: Console, memory: results.MemoryDetails) -> None:
     console.line(f"Memory {memory['id']} is ", status(memory["status"]), f": {memory['statement']}")
+    if memory["doubt"]:
+        console.line("  ", doubt(memory))
     console.table(
         [(each["path"], styled(anchor_state(each), "dim")) for each in memory["paths"]], "  "
     )

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import Any
 
 from robo_memory import results
 from robo_memory.cli import prompts
 from robo_memory.cli.console import Console, status, styled
-from robo_memory.cli.remedies import show_change
+from robo_memory.cli.remedies import show_change, show_doubt
 from robo_memory.errors import RoboCortexError
+from robo_memory.model.vocabulary import DISTRUSTED
 from robo_memory.operations.status import inheritance
 from robo_memory.sdk.client import RoboCortex
 from robo_memory.text.escaping import inert
-from robo_memory.workspace.remedies import missing
+from robo_memory.workspace.remedies import advice, broken_rules, missing
 
 _MENU = "[c]onfirm  [e]dit  [s]upersede  [i]nvalidate  re-[a]nchor  [n]ext  [q]uit > "
 _SKIP = "n \n"
@@ -27,7 +29,8 @@ def show_item(console: Console, item: results.ReviewItem, place: str = "") -> No
         "  ",
         item["statement"],
     )
-    if not item["changes"] or ";" in item["reason"]:
+    show_doubt(console, item, "blocks the commit" * item["blocked"])
+    if not (item["changes"] or item["refutations"]) or ";" in item["reason"]:
         console.line("    ", styled(item["reason"], "yellow"))
     for rival in item["conflicts"]:
         console.line("    ", f"{rival['field']}, by {rival['actor']}: {rival['value']}")
@@ -38,7 +41,7 @@ def show_item(console: Console, item: results.ReviewItem, place: str = "") -> No
         for change in evidence.get("changes", ()):
             console.line("      ", styled(f"! {change}", "red"))
     for altered in item["changes"]:
-        show_change(console, altered, altered["diff"], altered["commit"])
+        show_change(console, altered, altered["diff"], item["doubt_reason"], altered["commit"])
 
 
 def walk(console: Console, cortex: RoboCortex, items: list[results.ReviewItem]) -> None:
@@ -55,9 +58,14 @@ def walk(console: Console, cortex: RoboCortex, items: list[results.ReviewItem]) 
 
 def _decide(console: Console, cortex: RoboCortex, item: results.ReviewItem) -> bool:
     while True:
-        is_gone = item["changes"] and len(missing(item["changes"])) == len(item["changes"])
-        menu = _MENU.removeprefix("[c]onfirm  ") if is_gone else _MENU
-        pressed = prompts.key(menu, {*_ACTIONS, *_SKIP, "q"} - ({"c"} if is_gone else set()))
+        if advised := advice(item):
+            console.line(styled(advised, "dim"))
+        menu, keys = _MENU, {*_ACTIONS, *_SKIP, "q"} - {"r"}
+        if broken_rules(item):
+            menu, keys = menu.replace("[c]onfirm", "change the [r]ule"), keys - {"c"} | {"r"}
+        elif item["changes"] and len(missing(item["changes"])) == len(item["changes"]):
+            menu, keys = menu.removeprefix("[c]onfirm  "), keys - {"c"}
+        pressed = prompts.key(menu, keys)
         if pressed == "q":
             raise EOFError
         if pressed in _SKIP:
@@ -82,7 +90,21 @@ def _reason(default: str) -> str:
 
 
 def _confirm(cortex: RoboCortex, item: results.ReviewItem) -> bool:
-    return bool(cortex.change_status(item["uid"], "activate", _reason("still true")))
+    is_distrusted = item["doubt"] in DISTRUSTED
+    reason = (
+        prompts.text("Reason that it still holds: ") if is_distrusted else _reason("still true")
+    )
+    return bool(reason and cortex.change_status(item["uid"], "activate", reason))
+
+
+def _change_rule(cortex: RoboCortex, item: results.ReviewItem) -> bool:
+    answers = {
+        name: prompts.text(f"Pattern to {name} (- for none): ") for name in broken_rules(item)
+    }
+    edits: dict[str, Any] = {
+        name: "" if text == "-" else text for name, text in answers.items() if text
+    }
+    return bool(edits and cortex.edit(item["uid"], reason=_reason("changed in review"), **edits))
 
 
 def _invalidate(cortex: RoboCortex, item: results.ReviewItem) -> bool:
@@ -134,6 +156,7 @@ def _reanchor(cortex: RoboCortex, item: results.ReviewItem) -> bool:
 
 _ACTIONS: dict[str, Callable[[RoboCortex, results.ReviewItem], bool]] = {
     "c": _confirm,
+    "r": _change_rule,
     "e": _edit,
     "s": _supersede,
     "i": _invalidate,

@@ -1,6 +1,7 @@
 """A memory shows its stored status, unless drift, age or a dependency overrules it."""
 
 from collections.abc import Callable, Collection
+from functools import partial
 from typing import NamedTuple
 
 from robo_memory.config import Policy
@@ -29,8 +30,14 @@ class EffectiveStatus(NamedTuple):
     status: Status
     reason: str | None
     drifted: tuple[Anchor, ...] = ()
-    doubt: Doubt | None = None
+    grounds: tuple[Doubt | Callable[[], Doubt], ...] = ()
     refutations: tuple[Refutation, ...] = ()
+
+    @property
+    def doubt(self) -> Doubt | None:
+        """Judge the flags only now, since a changed anchor means parsing two versions."""
+        doubts = [each() if callable(each) else each for each in self.grounds]
+        return strongest(doubts) if doubts else None
 
 
 class StatusResolver:
@@ -146,7 +153,9 @@ class StatusResolver:
     ) -> EffectiveStatus:
         if memory.standing not in LIVE:
             return EffectiveStatus(memory.standing, memory.standing_reason)
-        flags = [(_explained(*each), self._doubt(memory, *each)) for each in drifted]
+        flags: list[tuple[str, Doubt | Callable[[], Doubt]]] = [
+            (_explained(*each), partial(self._doubt, memory, *each)) for each in drifted
+        ]
         flags += [(each.status_reason, each.doubt) for each in refutations]
         flags += [(reason, _inherited_doubt(reason)) for reason in inherited]
         can_age = not memory.anchor_count and memory.type != "session_summary"
@@ -165,7 +174,7 @@ class StatusResolver:
             "needs_review",
             "; ".join(dict.fromkeys(reason for reason, _ in flags)),
             tuple(anchor for anchor, _ in drifted),
-            strongest(doubt for _, doubt in flags),
+            tuple(ground for _, ground in flags),
             tuple(refutations),
         )
 

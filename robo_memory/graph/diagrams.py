@@ -109,7 +109,8 @@ def _style(memory: results.GraphMemory) -> str:
 
 
 def _label_lines(memory: results.GraphMemory) -> list[str]:
-    heading = f"{memory['status'].replace('_', ' ')}, {memory['type']}, {memory['uid']}"
+    status = memory["status"].replace("_", " ")
+    heading = ", ".join(filter(None, [status, memory["doubt"], memory["type"], memory["uid"]]))
     statement = wrap(inert(memory["statement"]), 44, max_lines=4, placeholder="...")
     others = [f"also {each['path']}" for each in memory["paths"][1:4]]
     if len(memory["paths"]) > 4:

@@ -77,6 +77,7 @@ TOOLS = (
             "type": _TYPE,
             "status": one_of(vocabulary.STATUSES),
             "limit": NUMBER,
+            "doubt": one_of(vocabulary.DOUBT_LEVELS),
         },
     ),
     Tool(

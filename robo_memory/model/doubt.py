@@ -5,6 +5,8 @@ from typing import Literal, NamedTuple
 
 from robo_memory.model.vocabulary import DOUBT_LEVELS, GATES, DoubtLevel, Gate, RuleKind
 
+_LONGEST_REASON = 120
+
 
 class Doubt(NamedTuple):
     level: DoubtLevel
@@ -13,6 +15,16 @@ class Doubt(NamedTuple):
     @property
     def rank(self) -> int:
         return DOUBT_LEVELS.index(self.level)
+
+    @property
+    def caution(self) -> str:
+        """Word it for an agent that is given the memory."""
+        if self.level == "nearby":
+            return "nearby: not rechecked"
+        verdict = (
+            "refuted, not true of this code" if self.level == "refuted" else "suspect, may be wrong"
+        )
+        return f"{verdict}: {self.reason[:_LONGEST_REASON]}"
 
     def reaches(self, gate: Gate) -> bool:
         return self.rank >= GATES.index(gate)

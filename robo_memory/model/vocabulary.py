@@ -36,6 +36,7 @@ RuleKind = Literal["forbid", "require"]
 Gate = Literal["any", "suspect", "refuted", "off"]
 
 DOUBT_LEVELS: tuple[DoubtLevel, ...] = get_args(DoubtLevel)
+DISTRUSTED: tuple[DoubtLevel, ...] = ("suspect", "refuted")
 GATES: tuple[Gate, ...] = get_args(Gate)
 TYPES: tuple[MemoryType, ...] = get_args(MemoryType)
 SCOPES: tuple[Scope, ...] = get_args(Scope)

@@ -25,6 +25,7 @@ def affected(
 ) -> results.AffectedMemories:
     repository = workspace.repository
     if diff_range is not None:
+        gate = gate or gate_of(workspace, repository.range_ends(diff_range)[0])
         data = _by_range(workspace, diff_range, gate, explain=explain, strict=strict)
     else:
         if strict:
@@ -33,12 +34,13 @@ def affected(
             altered = uncommitted(workspace, repository.index if staged else repository.disk)
         else:
             altered = altered_anywhere(workspace)
-        data = describe(workspace, altered, gate or gate_of(workspace), explain=explain)
-    return {"data": data, "matched": len(data), "meta": workspace.meta()}
+        gate = gate or gate_of(workspace)
+        data = describe(workspace, altered, gate, explain=explain)
+    return {"data": data, "matched": len(data), "gate": gate, "meta": workspace.meta()}
 
 
 def _by_range(
-    workspace: Workspace, revisions: str, gate: Gate | None, *, explain: bool, strict: bool
+    workspace: Workspace, revisions: str, gate: Gate, *, explain: bool, strict: bool
 ) -> list[results.AffectedMemory]:
     start, before, after = workspace.repository.range_ends(revisions)
     # A range, as CI checks it, is judged by the memories that either of its ends shares.
@@ -53,12 +55,11 @@ def _by_range(
     news = folder.news(files)
     if strict and not news:
         _require_memories(store)
-    level = gate or gate_of(workspace, start)
     touched = {event.uid for event in news}
 
     def check(view: Workspace) -> list[results.AffectedMemory]:
         return describe(
-            view, between(view, [before], after, f"@{revisions}"), level, explain=explain
+            view, between(view, [before], after, f"@{revisions}"), gate, explain=explain
         )
 
     found = [item for item in check(workspace) if item["uid"] not in touched]

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from robo_memory import results
 from robo_memory.model import fields
+from robo_memory.model.doubt import Doubt
 from robo_memory.model.types import Memory
 from robo_memory.model.vocabulary import LIVE
 from robo_memory.model.work import UNFINISHED, Task
@@ -26,6 +27,7 @@ _TYPES_BY_TITLE = {
     "Open questions": ("open_question",),
 }
 _MAX_IN_A_SECTION = 30
+_MAX_JUDGED = 60
 _MAX_SUMMARIES = 2
 _LONGEST_REASON = 80
 
@@ -54,24 +56,32 @@ def brief(workspace: Workspace, budget_tokens: int) -> results.Brief:
 def _sections(workspace: Workspace, store: Store) -> list[_Section]:
     resolver = workspace.status_resolver(store)
     flagged = resolver.needing_review()
+    # Judging is costly, so the least important flags are only counted.
+    judged = store.memories.most_important(flagged, _MAX_JUDGED)
+    doubts = {key: it for key, each in resolver.statuses(judged).items() if (it := each.doubt)}
+    titled = {each for types in _TYPES_BY_TITLE.values() for each in types}
+    served = {
+        each.id for each in judged if doubts[each.id].level == "nearby" and each.type in titled
+    }
+    flagged = [key for key in flagged if key not in served]
 
     def trusted(title: str, types: tuple[str, ...]) -> _Section:
         memories, total = store.memories.foremost(types, flagged, _MAX_IN_A_SECTION)
         disputes = {
-            link.memory_id: f"contradicted by {link.other_id}"
+            link.memory_id: f"may be wrong: contradicted by {link.other_id}"
             for link in store.memories.relations(memory.id for memory in memories)
             if link.link_type == "contradicts" and link.other_standing in LIVE
         }
-        return _Section(
-            title, {each.id: _line(each, disputes.get(each.id)) for each in memories}, total
-        )
+        lines = {it.id: _line(it, doubts.get(it.id), disputes.get(it.id)) for it in memories}
+        return _Section(title, lines, total)
 
     if store.scope == "global":
         return [trusted("Global preferences", ("convention",))]
-    urgent = store.memories.most_important(flagged, _MAX_IN_A_SECTION)
-    statuses = resolver.statuses(urgent)
-    lines = {memory.id: _line(memory, statuses[memory.id].reason) for memory in urgent}
-    summaries = store.memories.newest("session_summary", _MAX_SUMMARIES)
+    urgent = [memory for memory in judged if memory.id not in served]
+    urgent.sort(key=lambda memory: -doubts[memory.id].rank)
+    lines = {memory.id: _line(memory, doubts[memory.id]) for memory in urgent[:_MAX_IN_A_SECTION]}
+    newest = store.memories.newest("session_summary", _MAX_SUMMARIES)
+    summaries = [each for each in newest if each.id not in flagged]
     return [
         _Section("Earlier sessions", {each.id: _line(each) for each in summaries}, len(summaries)),
         _open_tasks(store),
@@ -100,9 +110,10 @@ def _state(task: Task, waiting: dict[int, list[int]]) -> str:
     return f"after {', '.join(map(str, before))}" if (before := waiting[task.number]) else "ready"
 
 
-def _line(memory: Memory, doubt: str | None = None) -> str:
+def _line(memory: Memory, doubt: Doubt | None = None, dispute: str | None = None) -> str:
     notes = [
-        doubt and f"may be wrong: {doubt[:_LONGEST_REASON]}",
+        doubt and doubt.caution,
+        dispute,
         memory.expires_at and "scratch",
         memory.assumptions and f"when: {memory.assumptions}",
     ]

@@ -12,6 +12,7 @@ from robo_memory.config import SHARED_FOLDER
 from robo_memory.errors import DamagedStoreError, RoboCortexError
 from robo_memory.exchange.shared_folder import files_in
 from robo_memory.git.process import Git
+from robo_memory.installers import gate_setting
 from robo_memory.installers.agents import clients
 from robo_memory.installers.agents.clients import Client
 from robo_memory.installers.git_hooks import installation
@@ -147,8 +148,14 @@ def _policy(workspace: Workspace) -> Iterator[Finding]:
     due = f"after {counted(days, 'day')}" if days else "never"
     yield "ok", f"memories without anchors are due for review {due}", ""
     rules = workspace.policy._asdict()
-    if turned_on := [name for name in rules if rules[name] and name != "review_after_days"]:
+    if turned_on := [
+        name for name in rules if rules[name] and name not in ("review_after_days", "gate")
+    ]:
         yield "ok", f"in force: {', '.join(turned_on)}", ""
+    if gate := workspace.policy.gate:
+        yield "ok", f'gate = "{gate}"', ""
+    else:
+        yield "off", "gate is unset, so every change to anchored code blocks", gate_setting.ADVICE
 
 
 def _flags(workspace: Workspace) -> Iterator[Finding]:
@@ -170,6 +177,8 @@ def _sharing(workspace: Workspace) -> Iterator[Finding]:
         )
         return
     yield "ok", f"{counted(len(shared), 'file')} in {SHARED_FOLDER}", ""
+    if workspace.policy.gate and not repository.index.entry(config.POLICY_FILE):
+        yield "warning", gate_setting.UNTRACKED, gate_setting.HOW_TO_TRACK
     for problem in workspace.shared.problems(shared):
         yield "problem", problem, "restore the file from git's history, or remove it"
     if news := workspace.shared.news(shared):

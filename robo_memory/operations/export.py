@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from robo_memory.drift.statuses import EffectiveStatus
 from robo_memory.exchange.imported import Usage
 from robo_memory.exchange.lines import as_text, line_of
 from robo_memory.model import fields
@@ -30,15 +31,17 @@ def export(workspace: Workspace, scope: Scope | None, format: ExportFormat) -> s
         )
     verdicts = workspace.status_resolver(store).statuses(memories)
     states = filter(None, (fold(histories[each.uid]) for each in memories))
-    sections = ["\n".join(_section(state, *verdicts[state.memory.id][:2])) for state in states]
+    sections = ["\n".join(_section(state, verdicts[state.memory.id])) for state in states]
     return "\n\n".join(["# Memories", *(sections or ["There are none."])]) + "\n"
 
 
-def _section(state: State, status: str, reason: str | None) -> Iterator[str]:
-    memory = state.memory
+def _section(state: State, effective: EffectiveStatus) -> Iterator[str]:
+    memory, status, reason = state.memory, effective.status, effective.reason
     yield f"## {_escaped(memory.statement)}\n"
     yield f"- {memory.uid}: {memory.type}, {memory.confidence} confidence"
     yield "- Status: " + _escaped(status.replace("_", " ") + (f" ({reason})" if reason else ""))
+    if doubt := effective.doubt:
+        yield "- Doubt: " + _escaped(f"{doubt.level} ({doubt.reason})")
     yield from (f"- {label}: {_escaped(text)}" for label, text in _facts(state) if text)
     if memory.details:
         yield ""

@@ -77,12 +77,14 @@ def _described(
         {
             **stored_fields(memory),
             "status": statuses[key].status,
+            **views.doubt(statuses[key].doubt),
             "status_reason": statuses[key].reason,
             "labels": views.labels(memory, key in dirty).get("labels", []),
             "paths": [_anchor(workspace, memory, anchor) for anchor in anchors.get(key, ())],
             "evidence": [_evidence(item) for item in evidence.get(key, ())],
             "history": history(in_order(events[memory.uid]), observations.get(key, ())),
             "changes": case["changes"] if case else [],
+            "refutations": case["refutations"] if case else [],
             "conflicts": case["conflicts"] if case else [],
             "commands": _commands(workspace, memory, case),
         }
@@ -114,9 +116,10 @@ def _commands(
     """The commands name the uid, since the map may be read beside another clone."""
     uid = shlex.quote(memory.uid)
     found = {"review": f"roco review {uid}"} if case else {}
-    if memory.standing in LIVE:
-        changes = case["changes"] if case else []
-        found |= remedies.commands(uid, changes, protection(workspace, memory))
+    if case:
+        found |= remedies.commands(uid, case)
+    elif memory.standing in LIVE:
+        found |= remedies.commands_without_flag(uid, protection(workspace, memory))
     return found | {"show": f"roco show {uid}"}
 
 

@@ -8,7 +8,16 @@ from typing import NamedTuple
 from robo_memory import results
 from robo_memory.model import fields
 from robo_memory.model.types import Memory
-from robo_memory.model.vocabulary import SCOPES, STATUSES, TYPES, MemoryType, Scope, Status
+from robo_memory.model.vocabulary import (
+    DOUBT_LEVELS,
+    SCOPES,
+    STATUSES,
+    TYPES,
+    DoubtLevel,
+    MemoryType,
+    Scope,
+    Status,
+)
 from robo_memory.store.memories import Filter
 from robo_memory.store.store import Store
 from robo_memory.workspace import views
@@ -24,6 +33,7 @@ class Selection(NamedTuple):
     paths: Sequence[str] = ()
     needs_consolidation: bool = False
     abandoned_without_lesson: bool = False
+    doubt: DoubtLevel | None = None
 
     def checked(self) -> Selection:
         return self._replace(
@@ -31,6 +41,7 @@ class Selection(NamedTuple):
             tags=fields.checked({"tags": self.tags or ()}).get("tags"),
             status=fields.optional_choice("status", self.status, STATUSES),
             scope=fields.optional_choice("scope", self.scope, SCOPES),
+            doubt=fields.optional_choice("doubt", self.doubt, DOUBT_LEVELS),
         )
 
 
@@ -68,6 +79,14 @@ def selected_ids(
         abandoned_without_lesson=selection.abandoned_without_lesson,
     )
     resolver = workspace.status_resolver(store)
+    if selection.doubt:
+        if selection.status not in (None, "needs_review"):
+            return []
+        ids = selected_ids(
+            workspace, store, selection._replace(status="needs_review", doubt=None), among
+        )
+        statuses = resolver.statuses(store.memories.get(ids).values())
+        return [key for key in ids if (it := statuses[key].doubt) and it.level == selection.doubt]
     if selection.status is None:
         return store.memories.ids(wanted)
     flagged = set(resolver.needing_review())
@@ -88,6 +107,6 @@ def rows(
         statuses = resolver.statuses(memories.values())
         dirty = resolver.with_uncommitted_change(memories)
         for key, memory in memories.items():
-            headline = views.headline(memory, statuses[key].status)
+            headline = views.headline(memory, statuses[key].status, statuses[key].doubt)
             found[store, key] = memory, {**headline, **views.labels(memory, key in dirty)}
     return [found[each] for each in chosen]

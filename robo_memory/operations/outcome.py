@@ -8,6 +8,7 @@ from robo_memory.model.lifecycle import check_live
 from robo_memory.model.types import Json
 from robo_memory.model.vocabulary import OUTCOMES, Outcome, Scope
 from robo_memory.operations.session import session_book, session_name
+from robo_memory.workspace import views
 from robo_memory.workspace.lookup import find
 from robo_memory.workspace.transaction import changing
 from robo_memory.workspace.workspace import Workspace
@@ -32,11 +33,13 @@ def record_outcome(
         if outcome in _FLAGGING:
             change.add(memory, "flagged", f"outcome:{outcome} {note or ''}".strip()[:500])
         memory = change.state(memory).memory
+    effective = workspace.status_of(store, memory)
     return {
         "id": memory.id,
         "outcome": outcome,
         "outcome_score": memory.outcome_score,
-        "status": workspace.status_of(store, memory).status,
+        "status": effective.status,
+        **views.doubt(effective.doubt),
         "revision": memory.revision,
     }
 

@@ -72,6 +72,7 @@ def record(workspace: Workspace, new: NewMemory) -> results.RecordedMemory:
         "id": number,
         "uid": recorded.uid,
         "status": "provisional",
+        **views.doubt(None),
         "paths": [views.path(anchor) for anchor in anchors],
         "similar": [
             {"id": memory.id, "statement": memory.statement, "relation": relation}

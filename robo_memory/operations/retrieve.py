@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import partial
+from operator import attrgetter
 from typing import NamedTuple
 
 from robo_memory import config, results
@@ -118,6 +119,8 @@ def _resolve_statuses(workspace: Workspace, store: Store, matches: list[Match]) 
     for match in matches:
         effective = statuses[match.memory.id]
         match.status, match.reason = effective.status, effective.reason
+        if effective.status == "needs_review":
+            match.judge = partial(attrgetter("doubt"), effective)
 
 
 def _items(workspace: Workspace, scores: dict[Match, float]) -> list[results.RetrievedMemory]:
@@ -147,6 +150,8 @@ def _item(
         "scope": match.memory.scope,
         "statement": match.memory.statement,
         "status": match.status,
+        "doubt": match.doubt.level if match.doubt else None,
+        "doubt_reason": match.doubt.reason if match.doubt else None,
         "why_it_matters": match.memory.why_it_matters,
         "confidence": match.memory.confidence,
         "score": score,
@@ -182,7 +187,10 @@ def _pointer(item: results.RetrievedMemory, width: int) -> results.RetrievedMemo
         "id": item["id"],
         "statement": budget.clipped(item["statement"], width),
         "status": item["status"],
+        "doubt": item["doubt"],
     }
+    if doubt_reason := item["doubt_reason"]:
+        pointer["doubt_reason"] = budget.clipped(doubt_reason, width)
     if "status_reason" in item:
         reason = item["status_reason"]
         pointer["status_reason"] = reason and budget.clipped(reason, width)

@@ -15,7 +15,7 @@ from robo_memory.model import fields
 from robo_memory.model.doubt import Doubt, Refutation, strongest
 from robo_memory.model.fold import rival_edits
 from robo_memory.model.types import Anchor, Evidence, Memory
-from robo_memory.model.vocabulary import DOUBT_LEVELS
+from robo_memory.model.vocabulary import DOUBT_LEVELS, Gate
 from robo_memory.operations.evidence.run import (
     FAILED_PREFIX,
     Fingerprints,
@@ -67,11 +67,17 @@ class _Case(NamedTuple):
 
 
 def review(
-    workspace: Workspace, references: Sequence[int | str], limit: int | None
+    workspace: Workspace,
+    references: Sequence[int | str],
+    limit: int | None,
+    gate: Gate | None = None,
 ) -> results.ReviewQueue:
     most = None if limit is None else fields.whole_number("limit", limit, 0)
     wanted = {find(workspace, reference)[1].uid for reference in references}
-    cases = [case for store in workspace.stores() for case in _cases(workspace, store, wanted)]
+    level = gate or gate_of(workspace)
+    cases = [
+        case for store in workspace.stores() for case in _cases(workspace, store, wanted, level)
+    ]
     shown = sorted(cases, key=lambda case: case.urgency)[:most]
     committed = [
         (altered.anchor, altered.seen.target)
@@ -86,14 +92,13 @@ def review(
     return {"data": data, "matched": len(cases), "meta": workspace.meta()}
 
 
-def _cases(workspace: Workspace, store: Store, wanted: set[str]) -> Iterator[_Case]:
+def _cases(workspace: Workspace, store: Store, wanted: set[str], gate: Gate) -> Iterator[_Case]:
     resolver = workspace.status_resolver(store)
     altered = altered_anywhere(workspace) if store.scope == "repo" else {}
     ids = {*altered, *resolver.needing_review(), *store.memories.in_conflict()}
     memories = [it for it in store.memories.get(ids).values() if not wanted or it.uid in wanted]
     statuses = resolver.statuses(memories)
     explained = explained_changes(workspace, memories, altered)
-    gate = gate_of(workspace)
     for memory in memories:
         status, impact = statuses[memory.id], altered.get(memory.id, Impact([], [], True))
         changes = list(zip(impact.anchors, explained.get(memory.id, []), strict=True))
@@ -113,8 +118,7 @@ def _item(workspace: Workspace, case: _Case, commits: dict[Anchor, Commit]) -> r
     reasons += [it.status_reason for it in case.refutations if it not in case.status.refutations]
     reasons += [f"conflict:{name}" for name in memory.conflicts]
     return {
-        **views.headline(memory, case.status.status),
-        **views.doubt(case.doubt),
+        **views.headline(memory, case.status.status, case.doubt),
         "uid": memory.uid,
         "reason": "; ".join(reasons),
         "blocked": case.is_blocked,

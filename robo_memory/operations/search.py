@@ -16,7 +16,7 @@ def search(
     selection = selection.checked()
     stores = workspace.stores(selection.scope)
     text_search = Search(stores, query)
-    is_filtered = bool(selection.status or selection.type or selection.tags)
+    is_filtered = bool(selection.status or selection.doubt or selection.type or selection.tags)
     ranked, total = [], 0
     for store in stores:
         hits = text_search.hits(store, by_any_word=True, whole=is_filtered)

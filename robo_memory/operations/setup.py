@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 from robo_memory import results
-from robo_memory.errors import RoboCortexError
+from robo_memory.config import POLICY_FILE
+from robo_memory.errors import RoboCortexError, ValidationError
+from robo_memory.installers import gate_setting
 from robo_memory.installers.agents import clients
 from robo_memory.installers.agents.clients import Client
 from robo_memory.installers.agents.consent import Consent
@@ -18,6 +22,8 @@ from robo_memory.workspace.workspace import Workspace
 
 _GIT_HOOKS = ("pre-commit", "post-commit")
 _HOOK = "git hook"
+_GATE = gate_setting.LINE
+_EVERY_DOUBT = "Every change to anchored code blocks a commit. To block only those that cast doubt,"
 _CONSENT = "your consent to the agent hooks reading finished turns in this clone"
 _NOT_ON_PATH = (
     "roco is not on PATH, so the settings name this machine's copy. Before you commit them, "
@@ -55,6 +61,7 @@ class _Setup:
         self._changes: list[results.SetupChange] = []
         self._problems: list[results.SetupProblem] = []
         self._notes: list[str] = []
+        self._workspace = workspace
         self._repository, self._top = workspace.repository, workspace.repository.top
         self._dry_run = dry_run
         self._receipt = Receipt(self._repository.git_dir, dry_run=dry_run)
@@ -91,6 +98,7 @@ class _Setup:
         chosen = named or [client for client in clients.known() if client.is_found(self._top)]
         for hook in _GIT_HOOKS:
             self._attempt(self._install_hook, hook)
+        self._attempt(self._set_gate, gate_setting.location(self._top))
         self._attempt(self._editor.add, clients.instructions(self._top))
         for client in chosen:
             files = client.all_files(self._top) if self._has_consent else client.files(self._top)
@@ -115,6 +123,7 @@ class _Setup:
         if not named or (connected and not others):
             self.withdraw_consent()
             self._attempt(self._remove_from, clients.instructions(self._top))
+            self._attempt(self._unset_gate, gate_setting.location(self._top))
             for hook in _GIT_HOOKS:
                 self._attempt(self._uninstall_hook, hook)
         return chosen
@@ -147,6 +156,37 @@ class _Setup:
         if file.present(self._editor.text_of(file)):
             self._notes.append(f"{file.path} keeps an entry for roco that set-up did not write.")
         return change
+
+    def _set_gate(self, path: str) -> results.SetupChange | None:
+        """A team that already has settings or shares memories decides for itself."""
+        if self._workspace.shared_versions or not gate_setting.is_new_here(self._repository):
+            with suppress(ValidationError):  # Every other command says what is wrong with it.
+                self._notes += (
+                    []
+                    if self._workspace.policy.gate
+                    else [f"{_EVERY_DOUBT} {gate_setting.ADVICE}."]
+                )
+            return None
+        self._receipt.made[POLICY_FILE] = {_GATE}
+        self._receipt.save()
+        if not self._dry_run:
+            gate_setting.create(self._top)
+        self._notes.append(
+            f"Commit {POLICY_FILE}, since CI reads the gate there. {gate_setting.OLD_RELEASE}."
+        )
+        lines = [f"+ {line}" for line in gate_setting.TEXT.splitlines()]
+        return {**_change(path, "create", _GATE), "diff": lines}
+
+    def _unset_gate(self, path: str) -> results.SetupChange | None:
+        is_ours = self._receipt.made.pop(POLICY_FILE, None) and os.path.exists(path)
+        is_removed = is_ours and gate_setting.is_untouched(self._top)
+        if is_ours and not is_removed:
+            self._notes.append(f"{POLICY_FILE} was edited after the set-up, so it stays.")
+        if is_removed and not self._dry_run:
+            gate_setting.remove(self._top)
+        self._receipt.save()
+        lines = [f"- {line}" for line in gate_setting.TEXT.splitlines()]
+        return {**_change(path, "delete", _GATE), "diff": lines} if is_removed else None
 
     def _install_hook(self, hook: str) -> results.SetupChange | None:
         post_commit = hook == "post-commit"

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from robo_memory import results
+from robo_memory.config import POLICY_FILE
 from robo_memory.errors import ValidationError
 from robo_memory.exchange.shared_folder import files_in
+from robo_memory.installers import gate_setting
 from robo_memory.workspace.lookup import find
 from robo_memory.workspace.sharing import acceptable, held_events, write_events
 from robo_memory.workspace.workspace import Workspace
@@ -23,8 +26,24 @@ def share(workspace: Workspace, references: Sequence[int | str]) -> results.Shar
     unshared = acceptable(workspace, unshared)
     path = write_events(workspace, unshared) if unshared else None
     workspace.shared.warn_of_problems(files_in(workspace.repository.index))
+    if path or files_in(workspace.repository.index):
+        _share_gate(workspace)
     memories = len({event.uid for event in unshared})
     return {"memories": memories, "events": len(unshared), "path": path, "meta": workspace.meta()}
+
+
+def _share_gate(workspace: Workspace) -> None:
+    """CI reads the gate from git. Settings that a person wrote are theirs to commit."""
+    repository = workspace.repository
+    if repository.index.entry(POLICY_FILE):
+        return
+    if gate_setting.is_untouched(repository.top):
+        repository.stage(POLICY_FILE, [])
+        workspace.warn(f"{POLICY_FILE} is staged too, for CI to read. {gate_setting.OLD_RELEASE}")
+    else:
+        with suppress(ValidationError):
+            if workspace.policy.gate:
+                workspace.warn(f"{gate_setting.UNTRACKED}; {gate_setting.HOW_TO_TRACK}")
 
 
 def fold(workspace: Workspace, references: Sequence[int | str]) -> results.ShareResult:

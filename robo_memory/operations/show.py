@@ -45,9 +45,11 @@ def describe(
     }
     explanation: results.ScoreExplanation = {}
     if task is not None:
-        explanation["score_breakdown"] = explain(store, memory_id, effective.status, task)
+        explanation["score_breakdown"] = explain(
+            store, memory_id, effective.status, effective.doubt, task
+        )
     return {
-        **views.headline(memory, effective.status),
+        **views.headline(memory, effective.status, effective.doubt),
         **stored_fields(memory),
         "conflicts": list(memory.conflicts),
         "status_reason": effective.reason,

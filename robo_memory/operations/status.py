@@ -55,7 +55,16 @@ def change_status(
     data: list[results.StatusChange] = []
     for memory in memories:
         effective = statuses[memory.id]
-        data.append({"id": memory.id, "status": effective.status, "scope": store.scope})
+        level, reason = effective.doubt or (None, None)
+        data.append(
+            {
+                "id": memory.id,
+                "status": effective.status,
+                "doubt": level,
+                "doubt_reason": reason,
+                "scope": store.scope,
+            }
+        )
         if effective.status == "needs_review":
             data[-1]["status_reason"] = effective.reason
     return {"updated": len(data), "updated_ids": [each["id"] for each in data], "data": data}

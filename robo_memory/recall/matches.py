@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import TYPE_CHECKING
 
 from robo_memory import results
+from robo_memory.model.doubt import Doubt
 from robo_memory.model.types import Memory
 from robo_memory.model.vocabulary import LIVE
 from robo_memory.recall.search import Search
@@ -36,6 +37,8 @@ class Match:
         self.replaces: list[int] = []
         self.contradicted_by: list[int] = []
         self.status, self.reason = memory.standing, memory.standing_reason
+        self.doubt: Doubt | None = None
+        self.judge: Callable[[], Doubt | None] | None = None  # while its doubt is not known yet
 
     @property
     def applies(self) -> bool:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, cast
 
 from robo_memory import results
+from robo_memory.model.doubt import Doubt
 from robo_memory.model.times import age_in_days
 from robo_memory.model.vocabulary import LIVE, Status
 from robo_memory.recall.matches import Match, StoreMatches
@@ -15,7 +16,8 @@ from robo_memory.store.store import Store
 # Trust moves a score by less than a third, so the best of all are among the best by text.
 MIN_MATCHES = 30
 _CONFIDENCE = {"low": 0.33, "medium": 0.67, "high": 1.0}
-_FRESHNESS = {"active": 1.0, "provisional": 0.8, "needs_review": 0.3, "abandoned": 0.3}
+_FRESHNESS = {"active": 1.0, "provisional": 0.8, "abandoned": 0.3}
+_FRESHNESS_IN_DOUBT = {"nearby": 0.75, "suspect": 0.3, "refuted": 0.0}
 _HALF_LIFE_DAYS = 180
 _SHARE = {"evidence": 0.08, "status": 0.08, "confidence": 0.05, "importance": 0.06, "recency": 0.03}
 _PATH_WEIGHT = 0.6
@@ -37,7 +39,8 @@ def rank(
 ) -> dict[Match, results.ScoreBreakdown]:
     """Return the matches best first, with the first `count` followed by what contradicts them.
 
-    `resolve` gives the matches of a store their effective statuses.
+    `resolve` gives the matches of a store their effective statuses. A doubt is costly and only
+    lowers a score, so it is judged only for a match that would otherwise be among the first.
     """
     scale = _scale(stores)
     scores: dict[Match, results.ScoreBreakdown] = {}
@@ -48,26 +51,41 @@ def rank(
             _find_contradictions(store, matches)
             scores.update({match: _breakdown(match, scale) for match in matches})
 
+    def judge(matches: Iterable[Match]) -> bool:
+        unjudged = {match: match.judge for match in matches if match.judge}
+        for match, doubt_of in unjudged.items():
+            match.doubt, match.judge = doubt_of(), None
+            scores[match] = _breakdown(match, scale)
+        return bool(unjudged)
+
+    def best_first() -> list[Match]:
+        return sorted(scores, key=lambda each: (-scores[each]["total"], -each.memory.id))
+
     source = {each.store: each for each in stores}
     for each in stores:
         score(each.store, [match for match in each.found.values() if match.applies])
+    while judge(best_first()[:count]):
+        pass
     ranked = {}
-    for match in sorted(scores, key=lambda each: (-scores[each]["total"], -each.memory.id)):
+    for match in best_first():
         ranked[match] = scores[match]
         if match.contradicted_by and len(ranked) <= count:
             opponents = source[match.store].include(match.contradicted_by)
             score(match.store, [each for each in opponents if each not in scores])
+            judge(opponents)
             ranked |= {each: scores[each] for each in opponents if each.applies}
     return ranked
 
 
-def explain(store: Store, memory_id: int, status: Status, task: str) -> results.ScoreBreakdown:
+def explain(
+    store: Store, memory_id: int, status: Status, doubt: Doubt | None, task: str
+) -> results.ScoreBreakdown:
     """Return how one memory would score by its words, whether or not it matches the task."""
     search = Search([store], task)
     matches = StoreMatches(store, search, task, (), strict=False)
     matches.gather({}, MIN_MATCHES)
     (match,) = matches.include([memory_id])
-    match.status = status
+    match.status, match.doubt = status, doubt
     match.inherit(memory_id, search.scores(store, [memory_id])[memory_id], 0.0)
     return _breakdown(match, _Scale(max(match.text_score, _scale([matches]).text_score)))
 
@@ -92,6 +110,12 @@ def _find_contradictions(store: Store, matches: list[Match]) -> None:
             opponents[link.memory_id].append(link.other_id)
 
 
+def _freshness(match: Match) -> float:
+    if match.status == "needs_review":
+        return _FRESHNESS_IN_DOUBT[match.doubt.level if match.doubt else "nearby"]
+    return _FRESHNESS.get(match.status, 0.0)
+
+
 def _breakdown(match: Match, scale: _Scale) -> results.ScoreBreakdown:
     """Return every part of the score, from 0 to 1, and their `total`."""
     memory = match.memory
@@ -104,7 +128,7 @@ def _breakdown(match: Match, scale: _Scale) -> results.ScoreBreakdown:
     trust = {
         "confidence": _CONFIDENCE.get(memory.confidence, _CONFIDENCE["medium"]),
         "evidence": memory.evidence_strength,
-        "status": _FRESHNESS.get(match.status, 0.0),
+        "status": _freshness(match),
         "recency": 0.5 ** (age_in_days(memory.last_verified_at) / _HALF_LIFE_DAYS),
         "importance": memory.importance / 10,
     }

@@ -18,19 +18,19 @@ class Meta(TypedDict):
     warnings: NotRequired[list[str]]
 
 
-class Headline(TypedDict):
-    id: int
-    type: MemoryType
-    scope: Scope
-    statement: str
-    status: Status
-
-
 class Doubted(TypedDict):
     """Both are None unless the memory is flagged."""
 
     doubt: DoubtLevel | None
     doubt_reason: str | None
+
+
+class Headline(Doubted):
+    id: int
+    type: MemoryType
+    scope: Scope
+    statement: str
+    status: Status
 
 
 class Refutation(TypedDict):

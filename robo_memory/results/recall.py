@@ -2,7 +2,7 @@
 
 from typing import Literal, NotRequired, TypedDict
 
-from robo_memory.model.vocabulary import Confidence, MemoryType, Scope, Status
+from robo_memory.model.vocabulary import Confidence, DoubtLevel, MemoryType, Scope, Status
 from robo_memory.model.vocabulary import GraphFormat as GraphFormat
 from robo_memory.results.common import (
     AnchoredPath,
@@ -12,6 +12,7 @@ from robo_memory.results.common import (
     Label,
     Labels,
     Meta,
+    Refutation,
     Watch,
 )
 from robo_memory.results.upkeep import ReviewedChange, RivalEdit
@@ -60,6 +61,8 @@ class RetrievedMemory(Labels, ScoreExplanation):
     id: int
     statement: str
     status: Status
+    doubt: DoubtLevel | None
+    doubt_reason: NotRequired[str | None]  # `compact` has it only with a doubt
     status_reason: NotRequired[str | None]
     contradicted_by: NotRequired[list[int]]
     # `compact` leaves out the rest.
@@ -219,6 +222,7 @@ class GraphMemory(MemoryFields):
     paths: list[GraphAnchor]
     evidence: list[Evidence]
     changes: list[ReviewedChange]
+    refutations: list[Refutation]
     conflicts: list[RivalEdit]
     commands: dict[str, str]
 

@@ -6,7 +6,7 @@ from robo_memory.model.vocabulary import EvidenceKind as EvidenceKind
 from robo_memory.model.vocabulary import LinkType as LinkType
 from robo_memory.model.vocabulary import Outcome as Outcome
 from robo_memory.model.vocabulary import Scope, Similarity, Status
-from robo_memory.results.common import AnchoredPath, Meta, RejectedLine
+from robo_memory.results.common import AnchoredPath, Doubted, Meta, RejectedLine
 from robo_memory.results.recall import MemoryDetails
 
 
@@ -37,7 +37,7 @@ class AnchorSuggestion(TypedDict):
     command: str
 
 
-class RecordedMemory(TypedDict):
+class RecordedMemory(Doubted):
     id: int
     uid: str
     status: Status
@@ -54,7 +54,7 @@ class RecordedBatch(TypedDict):
     failed: list[RejectedLine]
 
 
-class StatusChange(TypedDict):
+class StatusChange(Doubted):
     id: int
     status: Status
     scope: Scope
@@ -87,7 +87,7 @@ class ChangedLink(TypedDict):
     scope: Scope
 
 
-class RecordedOutcome(TypedDict):
+class RecordedOutcome(Doubted):
     id: int
     outcome: Outcome
     outcome_score: float | None
@@ -106,7 +106,7 @@ class Grant(TypedDict):
     expires_at: str
 
 
-class AttachedEvidence(TypedDict):
+class AttachedEvidence(Doubted):
     evidence_id: int
     memory_evidence_strength: float
     memory_id: int

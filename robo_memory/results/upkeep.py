@@ -7,9 +7,9 @@ from robo_memory.model.vocabulary import Gate, Outcome
 from robo_memory.model.vocabulary import Settlement as Settlement
 from robo_memory.results.common import (
     AnchorState,
-    Doubted,
     DoubtLevel,
     Evidence,
+    Gate,
     Headline,
     Meta,
     Refutation,
@@ -52,6 +52,7 @@ class AffectedMemory(Protection):
 class AffectedMemories(TypedDict):
     data: list[AffectedMemory]
     matched: int
+    gate: NotRequired[Gate]  # by which the rows were judged; a hook's answer has none
     meta: Meta
 
 
@@ -76,7 +77,7 @@ class RivalEdit(TypedDict):
     value: object
 
 
-class ReviewItem(Headline, Doubted, Protection):
+class ReviewItem(Headline, Protection):
     uid: str
     reason: str
     blocked: bool

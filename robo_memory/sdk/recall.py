@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from robo_memory import results
 from robo_memory.model import defaults
-from robo_memory.model.vocabulary import GraphFormat, MemoryType, Scope, Status
+from robo_memory.model.vocabulary import DoubtLevel, GraphFormat, MemoryType, Scope, Status
 from robo_memory.sdk import arguments
 from robo_memory.sdk.arguments import Id
 from robo_memory.workspace.runner import Runner
@@ -79,17 +79,18 @@ class RecallMethods:
         paths: Sequence[str] | None = None,
         retired: bool = True,
         private: bool = True,
+        doubt: DoubtLevel | None = None,
     ) -> results.Graph:
         """Return the memories and links of one store's map.
 
-        With a `format`, the map itself comes as `text`. `status`, `type`, `tags` and `paths`
-        filter as in `list_memories`. Set `retired` or `private` to False to leave those out.
+        With a `format`, the map itself comes as `text`. `status`, `doubt`, `type`, `tags` and
+        `paths` filter as in `list_memories`. `retired` or `private`, if False, leaves those out.
         Raises `ValidationError` for an unknown format, status or type.
         """
         from robo_memory.operations.graph import graph
         from robo_memory.operations.list import Selection
 
-        selection = Selection(status, scope, type, tags, arguments.paths(paths))
+        selection = Selection(status, scope, type, tags, arguments.paths(paths), doubt=doubt)
         return self._runner.run(graph, format, selection, retired=retired, private=private)
 
     def search(
@@ -101,16 +102,17 @@ class RecallMethods:
         limit: int = defaults.SEARCH_LIMIT,
         *,
         tags: Sequence[str] | None = None,
+        doubt: DoubtLevel | None = None,
     ) -> results.SearchResults:
         """Return at most `limit` memories, of any status, that have one of the words of `query`.
 
-        `type`, `status` and `tags` filter as in `list_memories`.
+        `type`, `status`, `doubt` and `tags` filter as in `list_memories`.
         Raises `ValidationError` for an unknown status or type, or a negative limit.
         """
         from robo_memory.operations.list import Selection
         from robo_memory.operations.search import search
 
-        selection = Selection(status, scope, type, tags)
+        selection = Selection(status, scope, type, tags, doubt=doubt)
         return self._runner.run(search, arguments.text("query", query), selection, limit)
 
     def list_memories(
@@ -125,9 +127,11 @@ class RecallMethods:
         abandoned_without_lesson: bool = False,
         limit: int | None = None,
         offset: int = 0,
+        doubt: DoubtLevel | None = None,
     ) -> list[results.ListedMemory]:
         """Return the memories with this `status` and `type`, all `tags` and any of the `paths`.
 
+        `doubt` keeps the flagged memories that have just that doubt.
         `needs_consolidation` keeps live memories that are linked as duplicates, and
         `abandoned_without_lesson` keeps dead ends with no lesson. `limit` and `offset` pick a page.
         Raises `ValidationError` for an unknown status or type, or a negative number.
@@ -135,7 +139,9 @@ class RecallMethods:
         from robo_memory.operations.list import Selection, list_memories
 
         flags = needs_consolidation, abandoned_without_lesson
-        selection = Selection(status, scope, type, tags, arguments.paths(paths), *flags)
+        selection = Selection(
+            status, scope, type, tags, arguments.paths(paths), *flags, doubt=doubt
+        )
         return self._runner.run(list_memories, selection, limit, offset)
 
     def get_memory(

@@ -57,16 +57,21 @@ class UpkeepMethods:
 
         return self._runner.run(check_commit, made=made, gate=optional_choice("gate", gate, GATES))
 
-    def review(self, ids: Sequence[Id] = (), *, limit: int | None = None) -> results.ReviewQueue:
+    def review(
+        self, ids: Sequence[Id] = (), *, limit: int | None = None, gate: Gate | None = None
+    ) -> results.ReviewQueue:
         """Return what is blocked or flagged, most urgent first, with diffs, and change nothing.
 
-        `ids` narrows it to these memories, and `limit` to the most urgent.
+        `ids` narrows it to these memories, and `limit` to the most urgent. `gate` overrides the
+        setting that decides which are `blocked`.
 
         Raises `NotFoundError` for an unknown id.
         """
         from robo_memory.operations.review import review
 
-        return self._runner.run(review, arguments.many("ids", ids), limit)
+        return self._runner.run(
+            review, arguments.many("ids", ids), limit, optional_choice("gate", gate, GATES)
+        )
 
     def recheck(
         self,

@@ -139,7 +139,7 @@ def gate_of(workspace: Workspace, base: Tree | None = None) -> Gate:
             return workspace.policy.gate or "any"
         entry = base.entry(config.POLICY_FILE)
         content = entry and workspace.repository.objects.read(entry.blob)
-        return config.parse_policy(content or b"", config.POLICY_FILE).gate or "any"
+        return config.parse_policy(content or b"", config.POLICY_FILE, workspace.warn).gate or "any"
     except ValidationError as error:
         workspace.warn(f"{error.message}; until that is mended, every doubt blocks")
         return "any"
@@ -175,7 +175,8 @@ def describe(
     memories = workspace.store("repo").memories.get(altered)
     doubts = {key: doubt_from(workspace, memories[key], altered[key]) for key in altered}
     blocking = {key for key in altered if blocks(altered[key], doubts[key], gate)}
-    wanted = sorted(blocking)[:only_blocks] if only_blocks else altered if explain else []
+    gravest = sorted(blocking, key=lambda key: (-doubts[key].rank, key))
+    wanted = gravest[:only_blocks] if only_blocks else altered if explain else []
     explained = explained_changes(workspace, [memories[key] for key in wanted], altered)
     return [
         {

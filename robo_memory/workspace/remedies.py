@@ -4,18 +4,93 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from shlex import quote
+from typing import TypeAlias
 
 from robo_memory import results
+from robo_memory.model.vocabulary import DISTRUSTED
+
+Case: TypeAlias = "results.AffectedMemory | results.ReviewItem"
+
+_MAX_BREACHES = 5
+_OUTPUT_LINES = 15
 
 
-def commands(
-    reference: int | str | None,
-    changes: Sequence[results.AnchorState],
-    protection: results.Protection,
-    at: str = "",
-) -> dict[str, str]:
-    """Return the commands by the case in which each is the right one."""
-    number, gone = str(reference), missing(changes)
+def commands(reference: int | str | None, case: Case, at: str = "") -> dict[str, str]:
+    """Return the commands by the case in which each is the right one.
+
+    Where there is reason for distrust, confirming comes last and no reason is ready to paste.
+    """
+    number, changes, rules = str(reference), case["changes"], broken_rules(case)
+    gone, is_distrusted = missing(changes), case["doubt"] in DISTRUSTED
+    moves = _moves(number, gone)
+    new_rules = "".join(f" --{name} '...'" for name in rules)
+    mending, confirming = {}, {}
+    if not gone or len(gone) < len(changes):
+        if (changes or case["refutations"]) and not at:
+            mending["needs new words"] = f'roco edit {number} --statement "..."{new_rules}'
+        if changes or not rules:
+            when = "then, if still true" if gone or rules else "still true"
+            confirming[when] = confirm(number, at, is_distrusted=is_distrusted)
+    mending["no longer true"] = _invalidate(number, is_distrusted=is_distrusted)
+    if rules:
+        mending["still true"] = f"roco edit {number}{new_rules}"
+        mending["drop the rule"] = f"roco edit {number}" + "".join(f' --{it} ""' for it in rules)
+    return _granted(
+        number, moves | (mending | confirming if is_distrusted else confirming | mending), case
+    )
+
+
+def commands_without_flag(number: str, protection: results.Protection) -> dict[str, str]:
+    found = {
+        "still true": confirm(number, "", is_distrusted=False),
+        "no longer true": _invalidate(number, is_distrusted=False),
+    }
+    return _granted(number, found, protection)
+
+
+def advice(case: Case) -> str:
+    """Return what to do before any of the commands, or nothing if the doubt is slight."""
+    if broken_rules(case):
+        return "Mend the code. If the rule is at fault, change it or drop it."
+    if case["refutations"]:
+        return "Mend the code, and run the check again. `activate` retracts the check that failed."
+    if case["doubt"] == "suspect" and case["changes"]:
+        return "Mend the code or the words. If both are right, say what you checked."
+    return ""
+
+
+def details(case: Case) -> list[str]:
+    """Return what refutes the memory beyond its `doubt_reason`: other breaches, and output."""
+    lines: list[str] = []
+    for each in case["refutations"][:_MAX_BREACHES]:
+        lines += [f"! {each['reason']}"] if each["reason"] != case["doubt_reason"] else []
+        lines += [f"| {line}" for line in (each["output"] or "").splitlines()[-_OUTPUT_LINES:]]
+    more = len(case["refutations"]) - _MAX_BREACHES
+    return lines + [f"... and {more} more"] * (more > 0)
+
+
+def broken_rules(case: Case) -> list[str]:
+    """Return which of `forbid` and `require` the code breaks."""
+    rules = (each for each in case["refutations"] if each["kind"] == "rule")
+    return sorted({"forbid" if each["line"] else "require" for each in rules})
+
+
+def confirm(ids: str, at: str, *, is_distrusted: bool) -> str:
+    reason = "..." if is_distrusted else "still true"
+    return f'roco status {ids} activate{at} --reason "{reason}"'
+
+
+def missing(changes: Sequence[results.AnchorState]) -> list[str]:
+    """Return the anchors that are gone. A watch is nobody's to move or remove."""
+    return [it["path"] for it in changes if it["state"] == "missing" and "watch" not in it]
+
+
+def _invalidate(number: str, *, is_distrusted: bool) -> str:
+    reason = "..." if is_distrusted else "no longer true"
+    return f'roco status {number} invalidate --reason "{reason}"'
+
+
+def _moves(number: str, gone: list[str]) -> dict[str, str]:
     found = {}
     for path in gone:
         move = f"--old-path={quote(path)} --new-path=NEW"
@@ -25,29 +100,16 @@ def commands(
     if gone:
         removals = " ".join(f"--remove-path={quote(path)}" for path in gone)
         found["unanchor, on every branch"] = f"roco record {number} {removals}"
-    if not gone or len(gone) < len(changes):
-        found["then, if still true" if gone else "still true"] = confirm(number, at)
-        if changes and not at:
-            found["needs new words"] = f'roco edit {number} --statement "..."'
-    found["no longer true"] = f'roco status {number} invalidate --reason "no longer true"'
-    if protection.get("needs_grant"):
-        return {when: f"{_grant(number, found[when])} && {found[when]}" for when in found}
     return found
+
+
+def _granted(number: str, found: dict[str, str], protection: results.Protection) -> dict[str, str]:
+    if not protection.get("needs_grant"):
+        return found
+    return {when: f"{_grant(number, command)} && {command}" for when, command in found.items()}
 
 
 def _grant(number: str, command: str) -> str:
     _, name, _, verb, *_ = command.split()
     action = {"record": "reanchor", "status": verb}.get(name, name)
     return f"roco grant {number} {action}"
-
-
-def confirm(ids: str, at: str) -> str:
-    return f'roco status {ids} activate{at} --reason "still true"'
-
-
-def missing(changes: Sequence[results.AnchorState]) -> list[str]:
-    return [
-        change["path"]
-        for change in changes
-        if change["state"] == "missing" and "watch" not in change
-    ]

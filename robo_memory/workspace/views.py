@@ -40,13 +40,14 @@ def evidence(item: Evidence) -> results.Evidence:
     return cast("results.Evidence", found)
 
 
-def headline(memory: Memory, status: Status) -> results.Headline:
+def headline(memory: Memory, status: Status, found: Doubt | None) -> results.Headline:
     return {
         "id": memory.id,
         "type": memory.type,
         "scope": memory.scope,
         "statement": memory.statement,
         "status": status,
+        **doubt(found),
     }
 
 

@@ -124,9 +124,10 @@ class Workspace:
     def policy(self) -> config.Policy:
         if not self.in_repository:
             return config.Policy()
-        own = config.read_policy(self.repository.top)
-        is_linked = self.repository.worktree_name
-        return own.as_strict_as(config.read_policy(self.repository.home)) if is_linked else own
+        own = config.read_policy(self.repository.top, self.warn)
+        if not self.repository.worktree_name:
+            return own
+        return own.as_strict_as(config.read_policy(self.repository.home, self.warn))
 
     @cached_property
     def actor(self) -> str:

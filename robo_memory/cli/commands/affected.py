@@ -17,7 +17,8 @@ def add_arguments(parser: Parser) -> None:
     parser.option("--diff-range", metavar="RANGE", help="by the change from A to B: A..B or A...B")
     parser.flag("--staged", help="by what is staged, as the pre-commit hook sees it")
     parser.flag("--working", help="by the files on disk, against HEAD")
-    parser.flag("--exit-code", help="exit 1 if any memory is affected, or there are none to check")
+    parser.flag("--exit-code", help="exit 1 if the gate blocks, or there are no memories to check")
+    parser.gate()
     parser.choice("--format", _FORMATS, "how to print them", "text")
     parser.common()
 
@@ -29,6 +30,7 @@ def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> int:
         working=arguments.working,
         explain=not console.as_json,
         strict=arguments.exit_code,
+        gate=arguments.gate,
     )
     if console.as_json or arguments.format == "text":
         # A range is read beside other clones, where a memory has the same uid but another number.
@@ -37,13 +39,13 @@ def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> int:
         from robo_memory.cli.annotations import FORMATS
 
         console.raw(FORMATS[arguments.format](result))
-    return 1 if arguments.exit_code and result["data"] else 0
+    return 1 if arguments.exit_code and any(item["blocks"] for item in result["data"]) else 0
 
 
 def _render(console: Console, result: results.AffectedMemories, *, by_uid: bool) -> None:
     from robo_memory.cli import remedies
 
-    for item in result["data"]:
+    for item in remedies.gravest_first(result["data"]):
         remedies.show_memory(console, item["uid"] if by_uid else item["id"], item)
     if result["data"]:
         console.line()

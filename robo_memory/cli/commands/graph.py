@@ -41,6 +41,7 @@ def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> None:
     graph = cortex.graph(
         format,
         status=arguments.status,
+        doubt=arguments.doubt,
         scope=arguments.scope,
         type=arguments.type,
         tags=arguments.tag,

@@ -10,7 +10,7 @@ _SUMMARIES = {
     "install": "install the hook; a hook that is already there is kept and still runs",
     "uninstall": "remove the hook, and restore the one that was there",
     "status": "say whether the hook really runs",
-    "check": "what the hook runs: exit 1 if the staged change needs a review",
+    "check": "what the hook runs: exit 1 if the gate blocks the staged change",
 }
 
 
@@ -20,12 +20,14 @@ def add_arguments(parser: Parser) -> None:
         action.flag("--post-commit", help="the hook that only notifies, after the commit")
         if name == "install":
             action.flag("--force", help="accepted for old scripts; nothing is ever overwritten")
+        if name == "check":
+            action.gate()
         action.common(json=name != "check")
 
 
 def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> int:
     if arguments.action == "check":
-        return check(arguments.repo, made=arguments.post_commit)
+        return check(arguments.repo, made=arguments.post_commit, gate=arguments.gate)
     if arguments.action == "uninstall":
         console.result(cortex.uninstall_hook(post_commit=arguments.post_commit), _render_removal)
     else:

@@ -21,6 +21,7 @@ def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> None:
         arguments.status,
         arguments.scope,
         arguments.type,
+        doubt=arguments.doubt,
         tags=arguments.tag,
         paths=arguments.path,
         needs_consolidation=arguments.needs_consolidation,

@@ -8,6 +8,7 @@ from robo_memory.cli.parser import Arguments, Parser, one_of
 from robo_memory.cli.rendering import labelled, score_parts
 from robo_memory.errors import UsageError
 from robo_memory.model import defaults
+from robo_memory.model.vocabulary import DISTRUSTED
 from robo_memory.sdk.client import RoboCortex
 
 _WHY_LEFT_OUT = {"budget": "over the budget", "assumptions_gate": "global, with other assumptions"}
@@ -70,8 +71,11 @@ def _render(console: Console, result: results.Retrieval) -> None:
 
 
 def _notes(item: results.RetrievedMemory) -> list[str]:
+    is_distrusted = item["doubt"] in DISTRUSTED
     cautions = {
-        "given up" if item["status"] == "abandoned" else "flagged": item.get("status_reason"),
+        "distrust": is_distrusted and item.get("doubt_reason"),
+        "flagged": is_distrusted and item.get("status_reason"),
+        "given up": item["status"] == "abandoned" and item.get("status_reason"),
         "contradicts": _listed(item.get("contradicted_by", ())),
     }
     details = {

@@ -21,6 +21,7 @@ def add_arguments(parser: Parser) -> None:
     parser.flag(
         "--recheck", help="rerun their `evidence run` commands, and confirm those that pass"
     )
+    parser.gate()
     parser.timeout()
     parser.common(writes=True)
 
@@ -39,12 +40,12 @@ def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> int:
         return int(any(item["outcome"] == "failed" for item in report["data"]))
     if arguments.operation_id is not None:
         raise UsageError("only --recheck takes an operation id", "leave out --operation-id")
-    result = cortex.review(arguments.ids, limit=arguments.limit)
+    result = cortex.review(arguments.ids, limit=arguments.limit, gate=arguments.gate)
     if is_interactive and result["data"]:
         walkthrough.walk(console, cortex, result["data"])
         return 0
     items: list[results.ReviewItemWithCommands] = [
-        {**it, "commands": commands(it["id"], it["changes"], it)} for it in result["data"]
+        {**it, "commands": commands(it["id"], it)} for it in result["data"]
     ]
     console.result({**result, "data": items}, lambda console, _: _render(console, result))
     return 0
@@ -53,7 +54,7 @@ def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> int:
 def _render(console: Console, result: results.ReviewQueue) -> None:
     for item in result["data"]:
         walkthrough.show_item(console, item)
-        remedies.command_table(console, commands(item["id"], item["changes"], item))
+        remedies.show_commands(console, item)
         console.line()
     console.line(
         f"{result['matched']} to review." if result["matched"] else "Nothing needs review."

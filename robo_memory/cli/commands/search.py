@@ -34,13 +34,17 @@ def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> None:
     if arguments.history:
         from robo_memory.cli.conversations import render_episodes
 
-        if any(filters) or arguments.tag:
+        if any(filters) or arguments.tag or arguments.doubt:
             raise UsageError(
-                "episodes have no scope, type, status or tag", "leave out the filter, or --history"
+                "episodes have no scope, type, status, doubt or tag",
+                "leave out the filter, or --history",
             )
         console.result(cortex.conversations.search(query, arguments.limit), render_episodes)
         return
-    console.result(cortex.search(query, *filters, arguments.limit, tags=arguments.tag), _render)
+    found = cortex.search(
+        query, *filters, arguments.limit, tags=arguments.tag, doubt=arguments.doubt
+    )
+    console.result(found, _render)
 
 
 def _render(console: Console, result: results.SearchResults) -> None:

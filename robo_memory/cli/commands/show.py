@@ -6,6 +6,7 @@ from robo_memory.cli.console import Console, status, styled
 from robo_memory.cli.parser import Arguments, Parser
 from robo_memory.cli.rendering import (
     anchor_state,
+    doubt,
     labelled,
     quoted_lines,
     score_parts,
@@ -61,6 +62,7 @@ def _render(console: Console, memory: results.MemoryDetails) -> None:
 def _facts(memory: results.MemoryDetails) -> dict[str, object]:
     used = memory["last_used_at"]
     return {
+        "doubt": doubt(memory),
         "reason": memory["status_reason"],
         "conflict": ", ".join(memory["conflicts"]),
         "why": memory["why_it_matters"],

@@ -2,7 +2,7 @@
 
 const PAGE = 250;
 const MOST_LINKS_UNASKED = 60;
-const NO_FILTERS = { query: "", statuses: [], type: "", tag: "", trait: "", steps: [] };
+const NO_FILTERS = { query: "", statuses: [], doubt: "", type: "", tag: "", trait: "", steps: [] };
 
 const state = {
   ...NO_FILTERS,
@@ -52,7 +52,7 @@ function sortBy(column) {
 
 function drawControls(found) {
   byId("search").value = state.query;
-  for (const name of ["type", "tag", "trait"]) byId(name).value = state[name];
+  for (const name of ["doubt", "type", "tag", "trait"]) byId(name).value = state[name];
   for (const view of ["map", "table"]) byId(`view-${view}`).ariaPressed = state.view === view;
   for (const chip of byId("statuses").children) {
     chip.ariaPressed = state.statuses.includes(chip.value);
@@ -213,7 +213,7 @@ function onHover({ target, clientX, clientY }) {
   tip.hidden = !(memory && target.matches(".marks .mark"));
   if (tip.hidden) return;
   tip.replaceChildren(
-    badge(memory.status),
+    badge(memory),
     element("p", memory.statement),
     element("code", firstPath(memory)),
   );
@@ -251,6 +251,7 @@ function fillControls() {
     `${hidden ? `Includes ${hidden} private or scratch. ` : ""}As of ${minute(graph.generated_at)} UTC`;
   byId("statuses").append(...distinct((memory) => memory.status).map(statusChip));
   const choices = {
+    doubt: distinct((memory) => memory.doubt ?? []),
     type: distinct((memory) => memory.type).sort(compareText),
     tag: distinct((memory) => memory.tags).sort(compareText),
     trait: Object.keys(TRAITS),
@@ -265,7 +266,7 @@ function fillControls() {
 function listen() {
   const on = (id, kind, action) => byId(id).addEventListener(kind, action);
   on("search", "input", ({ target }) => update({ query: target.value }));
-  for (const name of ["type", "tag", "trait"])
+  for (const name of ["doubt", "type", "tag", "trait"])
     on(name, "change", ({ target }) => update({ [name]: target.value }));
   for (const view of ["map", "table"]) on(`view-${view}`, "click", () => update({ view }));
   on("clear", "click", clearFilters);

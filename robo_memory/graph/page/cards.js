@@ -82,10 +82,10 @@ function card({ memory, parts }) {
     memory,
     stop(
       element(
-        `button.card.${toneOf(memory.status)}`,
+        `button.card.${classesOf(memory.status, memory.doubt)}`,
         element(
           "span.card-top",
-          badge(memory.status),
+          badge(memory),
           element("span.name", parts.join(", ")),
           element("span.quiet", `#${memory.id}`),
         ),

@@ -33,8 +33,14 @@ const counted = (count, one, many = `${one}s`) => `${numeral(count)} ${count ===
 const day = (time) => time.slice(0, 10);
 const minute = (time) => `${day(time)} ${time.slice(11, 16)}`;
 
-const mark = (status) => element(`i.mark.${toneOf(status)}`);
-const badge = (status) => element(`span.badge.${toneOf(status)}`, mark(status), spaced(status));
+const classesOf = (status, doubt) => toneOf(status) + (doubt ? `.${doubt}` : "");
+const mark = (status, doubt) => element(`i.mark.${classesOf(status, doubt)}`);
+const badge = ({ status, doubt }) =>
+  element(
+    `span.badge.${classesOf(status, doubt)}`,
+    mark(status, doubt),
+    spaced(status) + (doubt ? `: ${doubt}` : ""),
+  );
 
 /** Makes an element stand for a memory: a click opens it, and links end at it. */
 function standingFor(memory, made) {

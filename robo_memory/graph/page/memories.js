@@ -5,8 +5,10 @@ const memories = new Map(graph.memories.map((memory) => [memory.id, memory]));
 
 const LIVE = ["needs_review", "provisional", "active"];
 const toneOf = (status) => (LIVE.includes(status) ? status : "retired");
-const urgency = (status) => [...LIVE, "retired"].indexOf(toneOf(status));
-const byUrgency = (a, b) => urgency(a.status) - urgency(b.status) || a.id - b.id;
+const DOUBTS = ["refuted", "suspect", "nearby"];
+const urgency = ({ status, doubt }) =>
+  [...DOUBTS, ...LIVE, "retired"].indexOf(doubt ?? toneOf(status));
+const byUrgency = (a, b) => urgency(a) - urgency(b) || a.id - b.id;
 const compareText = new Intl.Collator("en", { numeric: true }).compare;
 
 // No path starts with a slash, so no folder has this name.
@@ -63,12 +65,13 @@ function wordsOf(memory) {
 const isWithin = (place, steps) => steps.every((step, depth) => place.steps[depth] === step);
 
 /** By every filter but the status, whose buttons show how many each would leave. */
-function matching({ query, type, tag, trait, steps }) {
+function matching({ query, doubt, type, tag, trait, steps }) {
   const terms = query.toLowerCase().split(/\s+/).filter(Boolean);
   const has = (memory, term) =>
     /^#\d+$/.test(term) ? term === `#${memory.id}` : memory.words.includes(term);
   return mostUrgentFirst.filter(
     (memory) =>
+      (!doubt || memory.doubt === doubt) &&
       (!type || memory.type === type) &&
       (!tag || memory.tags.includes(tag)) &&
       (!trait || TRAITS[trait](memory)) &&

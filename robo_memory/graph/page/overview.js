@@ -85,7 +85,7 @@ function marksOf(node, box, largest) {
   while (pitch > 2 && !fits(pitch)) pitch--;
   const made = element(
     "div.marks",
-    node.places.map(({ memory }) => standingFor(memory, mark(memory.status))),
+    node.places.map(({ memory }) => standingFor(memory, mark(memory.status, memory.doubt))),
   );
   made.style.setProperty("--pitch", `${pitch}px`);
   made.style.setProperty("--size", `${Math.round(pitch * 0.72)}px`);

@@ -20,13 +20,16 @@ function drawPanel(memory) {
     "div",
     element(
       "div.panel-top",
-      badge(memory.status),
+      badge(memory),
       element("span.quiet", `${spaced(memory.type)} #${memory.id}`),
       cautions.map((name) => element("span.caution", name)),
       close,
     ),
     element("h2", memory.statement),
-    reason && element(`p.reason.${toneOf(memory.status)}`, reason),
+    memory.doubt &&
+      element(`p.doubt.${memory.doubt}`, element("b", `${memory.doubt}: `), memory.doubt_reason),
+    reason && element(`p.reason.${classesOf(memory.status, memory.doubt)}`, reason),
+    section("What refutes it", memory.refutations.map(refutationItem)),
     copyable("id", memory.uid),
     section("What changed", memory.changes.map(changeItem)),
     section(
@@ -106,6 +109,9 @@ function anchorState({ state, moved_to }) {
 
 const anchorItem = (anchor) => element("p", element("code", anchor.path), " ", anchorState(anchor));
 
+const refutationItem = ({ reason, output }) =>
+  element("div.item", element("p.contradiction", reason), output && element("pre", output));
+
 function changeItem(change) {
   const { commit, diff, contradictions } = change;
   const kindOf = (line) => ({ "+": "span.added", "-": "span.removed" })[line[0]] ?? "span";
@@ -154,7 +160,7 @@ function linkItem(memory, link) {
     () => reveal(other),
     element(
       "span.card-top",
-      badge(other.status),
+      badge(other),
       element("span.quiet", ends.join(` ${linkWords(link)} `)),
     ),
     element("span.statement", other.statement),

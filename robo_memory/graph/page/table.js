@@ -3,7 +3,7 @@
 const firstPath = (memory) => memory.paths[0]?.path ?? "";
 const COLUMNS = {
   Id: { key: (memory) => memory.id },
-  Status: { key: (memory) => urgency(memory.status), cell: (memory) => badge(memory.status) },
+  Status: { key: urgency, cell: badge },
   Statement: { key: (memory) => memory.statement },
   Anchor: {
     key: firstPath,

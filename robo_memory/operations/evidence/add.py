@@ -109,11 +109,15 @@ def summary(
     workspace: Workspace, store: Store, memory: Memory, evidence_id: int
 ) -> results.AttachedEvidence:
     memory = store.memories.get([memory.id])[memory.id]
+    effective = workspace.status_of(store, memory)
+    level, reason = effective.doubt or (None, None)
     return {
         "evidence_id": evidence_id,
         "memory_evidence_strength": memory.evidence_strength,
         "memory_id": memory.id,
-        "memory_status": workspace.status_of(store, memory).status,
+        "memory_status": effective.status,
+        "doubt": level,
+        "doubt_reason": reason,
     }
 
 

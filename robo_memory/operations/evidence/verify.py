@@ -165,7 +165,7 @@ def _view(item: _Item, check: Check) -> results.EvidenceCheck:
     if check.status in UNSUPPORTING:
         found["settled"] = _is_settled(item)
         if not found["settled"]:
-            found["remedy"] = confirm(str(item.memory_id), "")
+            found["remedy"] = confirm(str(item.memory_id), "", is_distrusted=True)
     return found
 
 
