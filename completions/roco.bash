@@ -56,24 +56,24 @@ _roco_describe() {
             with_values='--task --path --budget-items --budget-tokens --repo' ;;
         'roco search')
             subcommands=''
-            options='--query --history --scope --type --status --tag --limit --repo --json --help'
-            with_values='--query --scope --type --status --tag --limit --repo' ;;
+            options='--query --history --scope --type --status --doubt --tag --limit --repo --json --help'
+            with_values='--query --scope --type --status --doubt --tag --limit --repo' ;;
         'roco show')
             subcommands=''
             options='--explain-against --scope --repo --json --help'
             with_values='--explain-against --scope --repo' ;;
         'roco list')
             subcommands=''
-            options='--scope --type --status --tag --path --needs-consolidation --abandoned-without-lesson --limit --offset --repo --json --help'
-            with_values='--scope --type --status --tag --path --limit --offset --repo' ;;
+            options='--scope --type --status --doubt --tag --path --needs-consolidation --abandoned-without-lesson --limit --offset --repo --json --help'
+            with_values='--scope --type --status --doubt --tag --path --limit --offset --repo' ;;
         'roco brief')
             subcommands=''
             options='--budget-tokens --repo --json --help'
             with_values='--budget-tokens --repo' ;;
         'roco graph')
             subcommands=''
-            options='--output -o --format --scope --type --status --tag --path --no-retired --no-private --repo --json --help'
-            with_values='--output -o --format --scope --type --status --tag --path --repo' ;;
+            options='--output -o --format --scope --type --status --doubt --tag --path --no-retired --no-private --repo --json --help'
+            with_values='--output -o --format --scope --type --status --doubt --tag --path --repo' ;;
         'roco runs')
             subcommands='search show compare'
             options=--help
@@ -96,12 +96,12 @@ _roco_describe() {
             with_values='--scope --repo' ;;
         'roco affected')
             subcommands=''
-            options='--diff-range --staged --working --exit-code --format --repo --json --help'
-            with_values='--diff-range --format --repo' ;;
+            options='--diff-range --staged --working --exit-code --gate --format --repo --json --help'
+            with_values='--diff-range --gate --format --repo' ;;
         'roco review')
             subcommands=''
-            options='--limit --recheck --timeout --actor --operation-id --allow-secret --repo --json --help'
-            with_values='--limit --timeout --actor --operation-id --repo' ;;
+            options='--limit --recheck --gate --timeout --actor --operation-id --allow-secret --repo --json --help'
+            with_values='--limit --gate --timeout --actor --operation-id --repo' ;;
         'roco hooks')
             subcommands='install uninstall status check'
             options=--help
@@ -120,8 +120,8 @@ _roco_describe() {
             with_values=--repo ;;
         'roco hooks check')
             subcommands=''
-            options='--post-commit --repo --help'
-            with_values=--repo ;;
+            options='--post-commit --gate --repo --help'
+            with_values='--gate --repo' ;;
         'roco tidy')
             subcommands=''
             options='--apply --reason --limit --scope --actor --operation-id --allow-secret --repo --json --help'
@@ -357,12 +357,14 @@ _roco_values() {
         'roco search --scope') _roco_offer 'repo global' ;;
         'roco search --type') _roco_offer 'fact decision convention hypothesis experiment lesson open_question goal observation project note session_summary' ;;
         'roco search --status') _roco_offer 'provisional active needs_review superseded invalidated abandoned archived expired' ;;
+        'roco search --doubt') _roco_offer 'nearby suspect refuted' ;;
         'roco search --repo') compopt -o dirnames 2>/dev/null ;;
         'roco show --scope') _roco_offer 'repo global' ;;
         'roco show --repo') compopt -o dirnames 2>/dev/null ;;
         'roco list --scope') _roco_offer 'repo global' ;;
         'roco list --type') _roco_offer 'fact decision convention hypothesis experiment lesson open_question goal observation project note session_summary' ;;
         'roco list --status') _roco_offer 'provisional active needs_review superseded invalidated abandoned archived expired' ;;
+        'roco list --doubt') _roco_offer 'nearby suspect refuted' ;;
         'roco list --path') compopt -o default 2>/dev/null ;;
         'roco list --repo') compopt -o dirnames 2>/dev/null ;;
         'roco brief --repo') compopt -o dirnames 2>/dev/null ;;
@@ -371,6 +373,7 @@ _roco_values() {
         'roco graph --scope') _roco_offer 'repo global' ;;
         'roco graph --type') _roco_offer 'fact decision convention hypothesis experiment lesson open_question goal observation project note session_summary' ;;
         'roco graph --status') _roco_offer 'provisional active needs_review superseded invalidated abandoned archived expired' ;;
+        'roco graph --doubt') _roco_offer 'nearby suspect refuted' ;;
         'roco graph --path') compopt -o default 2>/dev/null ;;
         'roco graph --repo') compopt -o dirnames 2>/dev/null ;;
         'roco runs #0') _roco_offer 'search show compare' ;;
@@ -380,13 +383,16 @@ _roco_values() {
         'roco runs compare --repo') compopt -o dirnames 2>/dev/null ;;
         'roco embed --scope') _roco_offer 'repo global' ;;
         'roco embed --repo') compopt -o dirnames 2>/dev/null ;;
+        'roco affected --gate') _roco_offer 'any suspect refuted off' ;;
         'roco affected --format') _roco_offer 'text json markdown github gitlab sarif' ;;
         'roco affected --repo') compopt -o dirnames 2>/dev/null ;;
+        'roco review --gate') _roco_offer 'any suspect refuted off' ;;
         'roco review --repo') compopt -o dirnames 2>/dev/null ;;
         'roco hooks #0') _roco_offer 'install uninstall status check' ;;
         'roco hooks install --repo') compopt -o dirnames 2>/dev/null ;;
         'roco hooks uninstall --repo') compopt -o dirnames 2>/dev/null ;;
         'roco hooks status --repo') compopt -o dirnames 2>/dev/null ;;
+        'roco hooks check --gate') _roco_offer 'any suspect refuted off' ;;
         'roco hooks check --repo') compopt -o dirnames 2>/dev/null ;;
         'roco tidy --apply') _roco_offer 'duplicate contradiction provisional unused expired noisy' ;;
         'roco tidy --scope') _roco_offer 'repo global' ;;

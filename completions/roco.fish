@@ -106,15 +106,15 @@ function __roco_with_values
         case 'roco retrieve'
             printf '%s\n' --task --path --budget-items --budget-tokens --repo
         case 'roco search'
-            printf '%s\n' --query --scope --type --status --tag --limit --repo
+            printf '%s\n' --query --scope --type --status --doubt --tag --limit --repo
         case 'roco show'
             printf '%s\n' --explain-against --scope --repo
         case 'roco list'
-            printf '%s\n' --scope --type --status --tag --path --limit --offset --repo
+            printf '%s\n' --scope --type --status --doubt --tag --path --limit --offset --repo
         case 'roco brief'
             printf '%s\n' --budget-tokens --repo
         case 'roco graph'
-            printf '%s\n' --output -o --format --scope --type --status --tag --path --repo
+            printf '%s\n' --output -o --format --scope --type --status --doubt --tag --path --repo
         case 'roco runs search'
             printf '%s\n' --tracker --experiment --where --sort --limit --repo
         case 'roco runs show'
@@ -124,9 +124,9 @@ function __roco_with_values
         case 'roco embed'
             printf '%s\n' --scope --repo
         case 'roco affected'
-            printf '%s\n' --diff-range --format --repo
+            printf '%s\n' --diff-range --gate --format --repo
         case 'roco review'
-            printf '%s\n' --limit --timeout --actor --operation-id --repo
+            printf '%s\n' --limit --gate --timeout --actor --operation-id --repo
         case 'roco hooks install'
             printf '%s\n' --repo
         case 'roco hooks uninstall'
@@ -134,7 +134,7 @@ function __roco_with_values
         case 'roco hooks status'
             printf '%s\n' --repo
         case 'roco hooks check'
-            printf '%s\n' --repo
+            printf '%s\n' --gate --repo
         case 'roco tidy'
             printf '%s\n' --apply --reason --limit --scope --actor --operation-id --repo
         case 'roco stats'
@@ -435,6 +435,7 @@ complete -c roco -n "__roco_in 'roco search'" -l history -d 'search harvested co
 complete -c roco -n "__roco_in 'roco search'" -l scope -r -f -a 'repo global' -d 'look only in this store: repo, global'
 complete -c roco -n "__roco_in 'roco search'" -l type -r -f -a 'fact decision convention hypothesis experiment lesson open_question goal observation project note session_summary' -d 'only memories of this type'
 complete -c roco -n "__roco_in 'roco search'" -l status -r -f -a 'provisional active needs_review superseded invalidated abandoned archived expired' -d 'only this status: provisional, active, needs_review, superseded, invalidated, abandoned, archived, expired'
+complete -c roco -n "__roco_in 'roco search'" -l doubt -r -f -a 'nearby suspect refuted' -d 'only those flagged with this doubt: nearby, suspect, refuted'
 complete -c roco -n "__roco_in 'roco search'" -l tag -r -f -d 'only with this tag (repeats)'
 complete -c roco -n "__roco_in 'roco search'" -l limit -r -f -d 'the most memories (50)'
 complete -c roco -n "__roco_in 'roco search'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
@@ -448,6 +449,7 @@ complete -c roco -n "__roco_in 'roco show'" -l help -d 'show the help'
 complete -c roco -n "__roco_in 'roco list'" -l scope -r -f -a 'repo global' -d 'look only in this store: repo, global'
 complete -c roco -n "__roco_in 'roco list'" -l type -r -f -a 'fact decision convention hypothesis experiment lesson open_question goal observation project note session_summary' -d 'only memories of this type'
 complete -c roco -n "__roco_in 'roco list'" -l status -r -f -a 'provisional active needs_review superseded invalidated abandoned archived expired' -d 'only this status: provisional, active, needs_review, superseded, invalidated, abandoned, archived, expired'
+complete -c roco -n "__roco_in 'roco list'" -l doubt -r -f -a 'nearby suspect refuted' -d 'only those flagged with this doubt: nearby, suspect, refuted'
 complete -c roco -n "__roco_in 'roco list'" -l tag -r -f -d 'only with this tag (repeats)'
 complete -c roco -n "__roco_in 'roco list'" -l path -r -F -d 'only about this file or folder (repeats)'
 complete -c roco -n "__roco_in 'roco list'" -l needs-consolidation -d 'only live memories that are linked as duplicates'
@@ -466,6 +468,7 @@ complete -c roco -n "__roco_in 'roco graph'" -l format -r -f -a 'html json dot m
 complete -c roco -n "__roco_in 'roco graph'" -l scope -r -f -a 'repo global' -d 'look only in this store: repo, global'
 complete -c roco -n "__roco_in 'roco graph'" -l type -r -f -a 'fact decision convention hypothesis experiment lesson open_question goal observation project note session_summary' -d 'only memories of this type'
 complete -c roco -n "__roco_in 'roco graph'" -l status -r -f -a 'provisional active needs_review superseded invalidated abandoned archived expired' -d 'only this status: provisional, active, needs_review, superseded, invalidated, abandoned, archived, expired'
+complete -c roco -n "__roco_in 'roco graph'" -l doubt -r -f -a 'nearby suspect refuted' -d 'only those flagged with this doubt: nearby, suspect, refuted'
 complete -c roco -n "__roco_in 'roco graph'" -l tag -r -f -d 'only with this tag (repeats)'
 complete -c roco -n "__roco_in 'roco graph'" -l path -r -F -d 'only about this file or folder (repeats)'
 complete -c roco -n "__roco_in 'roco graph'" -l no-retired -d 'leave out retired and expired memories'
@@ -501,13 +504,15 @@ complete -c roco -n "__roco_in 'roco embed'" -l help -d 'show the help'
 complete -c roco -n "__roco_in 'roco affected'" -l diff-range -r -f -d 'by the change from A to B: A..B or A...B'
 complete -c roco -n "__roco_in 'roco affected'" -l staged -d 'by what is staged, as the pre-commit hook sees it'
 complete -c roco -n "__roco_in 'roco affected'" -l working -d 'by the files on disk, against HEAD'
-complete -c roco -n "__roco_in 'roco affected'" -l exit-code -d 'exit 1 if any memory is affected, or there are none to check'
+complete -c roco -n "__roco_in 'roco affected'" -l exit-code -d 'exit 1 if the gate blocks, or there are no memories to check'
+complete -c roco -n "__roco_in 'roco affected'" -l gate -r -f -a 'any suspect refuted off' -d 'the least doubt that blocks, whatever the settings say: any, suspect, refuted, off'
 complete -c roco -n "__roco_in 'roco affected'" -l format -r -f -a 'text json markdown github gitlab sarif' -d 'how to print them: text, json, markdown, github, gitlab, sarif (default: text)'
 complete -c roco -n "__roco_in 'roco affected'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
 complete -c roco -n "__roco_in 'roco affected'" -l json -d 'print the result as one line of JSON'
 complete -c roco -n "__roco_in 'roco affected'" -l help -d 'show the help'
 complete -c roco -n "__roco_in 'roco review'" -l limit -r -f -d 'only the N most urgent'
 complete -c roco -n "__roco_in 'roco review'" -l recheck -d 'rerun their `evidence run` commands, and confirm those that pass'
+complete -c roco -n "__roco_in 'roco review'" -l gate -r -f -a 'any suspect refuted off' -d 'the least doubt that blocks, whatever the settings say: any, suspect, refuted, off'
 complete -c roco -n "__roco_in 'roco review'" -l timeout -r -f -d 'a command\'s time limit (600)'
 complete -c roco -n "__roco_in 'roco review'" -l actor -r -f -d 'who does this (default: git\'s user.name)'
 complete -c roco -n "__roco_in 'roco review'" -l operation-id -r -f -d 'repeating it gives the first result'
@@ -518,7 +523,7 @@ complete -c roco -n "__roco_in 'roco review'" -l help -d 'show the help'
 complete -c roco -n "__roco_in 'roco hooks' -eq 0" -a install -d 'install the hook; a hook that is already there is kept and still runs'
 complete -c roco -n "__roco_in 'roco hooks' -eq 0" -a uninstall -d 'remove the hook, and restore the one that was there'
 complete -c roco -n "__roco_in 'roco hooks' -eq 0" -a status -d 'say whether the hook really runs'
-complete -c roco -n "__roco_in 'roco hooks' -eq 0" -a check -d 'what the hook runs: exit 1 if the staged change needs a review'
+complete -c roco -n "__roco_in 'roco hooks' -eq 0" -a check -d 'what the hook runs: exit 1 if the gate blocks the staged change'
 complete -c roco -n "__roco_in 'roco hooks'" -l help -d 'show the help'
 complete -c roco -n "__roco_in 'roco hooks install'" -l post-commit -d 'the hook that only notifies, after the commit'
 complete -c roco -n "__roco_in 'roco hooks install'" -l force -d 'accepted for old scripts; nothing is ever overwritten'
@@ -534,6 +539,7 @@ complete -c roco -n "__roco_in 'roco hooks status'" -l repo -r -f -a '(__fish_co
 complete -c roco -n "__roco_in 'roco hooks status'" -l json -d 'print the result as one line of JSON'
 complete -c roco -n "__roco_in 'roco hooks status'" -l help -d 'show the help'
 complete -c roco -n "__roco_in 'roco hooks check'" -l post-commit -d 'the hook that only notifies, after the commit'
+complete -c roco -n "__roco_in 'roco hooks check'" -l gate -r -f -a 'any suspect refuted off' -d 'the least doubt that blocks, whatever the settings say: any, suspect, refuted, off'
 complete -c roco -n "__roco_in 'roco hooks check'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
 complete -c roco -n "__roco_in 'roco hooks check'" -l help -d 'show the help'
 complete -c roco -n "__roco_in 'roco tidy'" -l apply -r -f -a 'duplicate contradiction provisional unused expired noisy' -d 'deal with all that is due of a kind (repeats): duplicate, contradiction, provisional, unused, expired, noisy'

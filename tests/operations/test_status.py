@@ -13,7 +13,13 @@ def move(repo, number, verb, *options, **more):
 )
 def test_a_retired_memory_can_only_be_archived(repo, verb, status):
     number = repo.record()
-    assert move(repo, number, verb) == {"id": number, "status": status, "scope": "repo"}
+    assert move(repo, number, verb) == {
+        "id": number,
+        "status": status,
+        "doubt": None,
+        "doubt_reason": None,
+        "scope": "repo",
+    }
     assert move(repo, number, "activate", exits=1)["code"] == "illegal_transition"
     assert repo.json("edit", number, "--why", "x", exits=1)["code"] == "illegal_transition"
     assert move(repo, number, "archive")["status"] == "archived"

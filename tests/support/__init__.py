@@ -126,6 +126,7 @@ class Checkout:
     def run_printed(self, message, containing):
         """Run the first `roco` command in a message that contains the given text."""
         line = next(line for line in message.splitlines() if "roco " in line and containing in line)
+        line = line.replace('--reason "..."', '--reason "read the diff"')
         return self.roco(*shlex.split(line[line.index("roco ") :], comments=True)[1:])
 
 

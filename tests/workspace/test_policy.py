@@ -149,7 +149,7 @@ def test_an_import_is_no_way_round(repo):
 )
 def test_settings_read_alike_in_any_spelling(repo, text):
     repo.write({".cortex/config.toml": text})
-    assert config.read_policy(repo.root) == config.Policy(9, protected_tags=("a", "b"))
+    assert config.read_policy(repo.root, pytest.fail) == config.Policy(9, protected_tags=("a", "b"))
 
 
 @pytest.mark.parametrize(
@@ -167,5 +167,5 @@ def test_settings_read_alike_in_any_spelling(repo, text):
 def test_a_bad_setting_is_an_error_with_a_way_forward(repo, text, hint):
     repo.write({".cortex/config.toml": text})
     with pytest.raises(ValidationError) as refusal:
-        config.read_policy(repo.root)
+        config.read_policy(repo.root, pytest.fail)
     assert hint in refusal.value.hint
