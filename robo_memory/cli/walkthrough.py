@@ -98,11 +98,10 @@ def _confirm(cortex: RoboCortex, item: results.ReviewItem) -> bool:
 
 
 def _change_rule(cortex: RoboCortex, item: results.ReviewItem) -> bool:
-    answers = {
-        name: prompts.text(f"Pattern to {name} (- for none): ") for name in broken_rules(item)
-    }
     edits: dict[str, Any] = {
-        name: "" if text == "-" else text for name, text in answers.items() if text
+        name: kept if answer == "-" else [*kept, answer]
+        for name, kept in broken_rules(item).items()
+        if (answer := prompts.text(f"Pattern to {name} instead (- for none): "))
     }
     return bool(edits and cortex.edit(item["uid"], reason=_reason("changed in review"), **edits))
 

@@ -132,7 +132,9 @@ def required_text(name: str, value: object) -> str:
     # Dots are what the commands that roco prints have in place of the user's own words.
     if tidy and tidy.strip(".\u2026"):
         return tidy
-    raise ValidationError(f"the {name} is missing or empty", "give it in words")
+    raise ValidationError(
+        f"the {name} is missing or empty", "give it in your own words, in place of any dots"
+    )
 
 
 def label(name: str, value: object) -> str:

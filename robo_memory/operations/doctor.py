@@ -155,7 +155,7 @@ def _policy(workspace: Workspace) -> Iterator[Finding]:
     if gate := workspace.policy.gate:
         yield "ok", f'gate = "{gate}"', ""
     else:
-        yield "off", "gate is unset, so every change to anchored code blocks", gate_setting.ADVICE
+        yield "ok", "gate is unset, so every change to anchored code blocks", gate_setting.ADVICE
 
 
 def _flags(workspace: Workspace) -> Iterator[Finding]:

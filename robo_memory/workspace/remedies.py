@@ -23,7 +23,8 @@ def commands(reference: int | str | None, case: Case, at: str = "") -> dict[str,
     number, changes, rules = str(reference), case["changes"], broken_rules(case)
     gone, is_distrusted = missing(changes), case["doubt"] in DISTRUSTED
     moves = _moves(number, gone)
-    new_rules = "".join(f" --{name} '...'" for name in rules)
+    kept = {name: "".join(f" --{name}={quote(it)}" for it in rules[name]) for name in rules}
+    new_rules = "".join(f"{kept[name]} --{name} '...'" for name in rules)
     mending, confirming = {}, {}
     if not gone or len(gone) < len(changes):
         if (changes or case["refutations"]) and not at:
@@ -34,7 +35,9 @@ def commands(reference: int | str | None, case: Case, at: str = "") -> dict[str,
     mending["no longer true"] = _invalidate(number, is_distrusted=is_distrusted)
     if rules:
         mending["still true"] = f"roco edit {number}{new_rules}"
-        mending["drop the rule"] = f"roco edit {number}" + "".join(f' --{it} ""' for it in rules)
+        mending["drop the rule"] = f"roco edit {number}" + "".join(
+            kept[name] or f' --{name} ""' for name in rules
+        )
     return _granted(
         number, moves | (mending | confirming if is_distrusted else confirming | mending), case
     )
@@ -69,10 +72,14 @@ def details(case: Case) -> list[str]:
     return lines + [f"... and {more} more"] * (more > 0)
 
 
-def broken_rules(case: Case) -> list[str]:
-    """Return which of `forbid` and `require` the code breaks."""
-    rules = (each for each in case["refutations"] if each["kind"] == "rule")
-    return sorted({"forbid" if each["line"] else "require" for each in rules})
+def broken_rules(case: Case) -> dict[str, list[str]]:
+    """Map `forbid` and `require`, if broken, to their patterns that hold, for an edit to keep."""
+    broken = {(each["rule"], each["pattern"]) for each in case["refutations"]}
+    return {
+        rule: [it for it in each["other_patterns"] if (rule, it) not in broken]
+        for each in case["refutations"]
+        if (rule := each["rule"])
+    }
 
 
 def confirm(ids: str, at: str, *, is_distrusted: bool) -> str:

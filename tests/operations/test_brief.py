@@ -25,7 +25,10 @@ def test_the_brief_has_each_section_and_keeps_doubt_apart(repo):
         *("Goals:", r"- [1] a goal\nGoals:", "Conventions:", r"- [2] a convention\nGoals:"),
         *("Decisions:", r"- [3] a decision\nGoals:", "Lessons:", r"- [4] a lesson\nGoals:"),
         *("Open questions:", r"- [5] a open_question\nGoals:"),
-        *("Needs review:", "- [6] Batches hold 50 (may be wrong: path_changed:scan.py)"),
+        *(
+            "Needs review:",
+            "- [6] Batches hold 50 (suspect, may be wrong: says 50; BATCH is now 60)",
+        ),
         *("Global preferences:", "- [1000000001] Tabs (when: makefiles)"),
     ]
 
