@@ -9,7 +9,6 @@ from robo_memory.results.common import (
     AnchorState,
     DoubtLevel,
     Evidence,
-    Gate,
     Headline,
     Meta,
     Refutation,
