@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 _NUMBER = r"(?<![\w.])\d[\d_]*(?:\.\d+)*(?!\d)"
 _QUOTED = r"""`([^`]+)`|"([^"]+)"|(?<!\w)'([^']+)'(?!\w)"""
 # In prose, a name is known by an underscore, an inner capital or a bracket after it.
-_NAME = r"\b(?:[A-Za-z]\w*_\w*|_\w+|[A-Za-z][a-z0-9]*[A-Z]\w*|\w+(?=\())"
+_NAME = r"\b(?:[A-Za-z]\w*_\w*|_\w+|[A-Za-z][a-z0-9]*[A-Z]\w*|\w\w+(?=\())"
 _STRING = r"""["']([\w./:-]{3,80})["']"""
 _ASSIGNMENT = r"""(\w+)["']?\s*(?::[^=:,(){}]{0,60})?(?:(?<![=!<>]):?=(?!=)|:)\s*([^,;#){}]+)"""
 _MAX_ASSIGNMENT_LENGTH = 400

@@ -8,7 +8,7 @@ word is always touched. docs/benchmarks/truth.md measures the weights and the th
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -29,6 +29,7 @@ _FOR_A_LONGER_LIST = 1.0
 _AGAINST_CODE_SIZE = 0.35
 _AGAINST_CHANGE_SIZE = 0.25
 _OF_FAILURES = r"(?i)rais|throw|error|exception|reject|refus|fail|valid|silent|ignor|accept|allow"
+_LOCAL = r"(?m)^[ \t]+(?:(?:for|let|const|var) )?([a-z]\w*)(?= :?= | in | of )"
 _MAX_WORDS_SHOWN = 4
 
 
@@ -41,6 +42,10 @@ class Passage(NamedTuple):
     def terms(self) -> list[Term]:
         wanted = set(line_numbers(self.spans))
         return [term for term in self.source.terms if term[0] in wanted]
+
+    def binds(self, name: str) -> bool:
+        """Tell whether the name is that of a local variable."""
+        return name in _locals_in(self)
 
 
 class Comparison:
@@ -57,6 +62,8 @@ class Comparison:
         for name in helpers:
             del self._added[name]
         self.changed = self._removed + self._added
+        for name in self._renamed_locals():
+            del self.changed[name]
 
     def contradiction(self, statement: str) -> str | None:
         """Return a value or name of the statement that the change took out of the code."""
@@ -93,6 +100,14 @@ class Comparison:
             - _AGAINST_CODE_SIZE * math.log(10 + self.size)
             - _AGAINST_CHANGE_SIZE * math.log(1 + self.changed.total())
         )
+
+    def _renamed_locals(self) -> Iterator[str]:
+        """Yield both names of each variable that has only been renamed."""
+        gone = [name for name in self._removed if not self._has[name] and self._old.binds(name)]
+        new = {self._has[it]: it for it in self._added if not self._had[it] and self._new.binds(it)}
+        for name in gone:
+            if self._had[name] in new:
+                yield from (name, new.pop(self._had[name]))
 
     def _touched(self, said: set[str]) -> set[str]:
         """Return the stems that the code now has more or less often."""
@@ -142,6 +157,11 @@ def _with_helpers(
         terms = own._replace(spans=spans).terms()
         unread = set(_counted(own._replace(spans=more).terms()))
     return terms, used
+
+
+@lru_cache(maxsize=2)
+def _locals_in(passage: Passage) -> set[str]:
+    return set(re.findall(_LOCAL, "\n".join(lines_of(*passage))))
 
 
 @lru_cache(maxsize=8)
