@@ -9,6 +9,7 @@ _QUOTED = r"""`([^`]+)`|"([^"]+)"|(?<!\w)'([^']+)'(?!\w)"""
 _NAME = r"\b(?:[A-Za-z]\w*_\w*|_\w+|[A-Za-z][a-z0-9]*[A-Z]\w*|\w\w+(?=\())"
 _STRING = r"""["']([\w./:-]{3,80})["']"""
 _ASSIGNMENT = r"""(\w+)["']?\s*(?::[^=:,(){}]{0,60})?(?:(?<![=!<>]):?=(?!=)|:)\s*([^,;#){}]+)"""
+_IN_WORDS = [*enumerate("two three four five six seven eight nine ten".split(), 2)]  # noqa: SIM905
 _MAX_ASSIGNMENT_LENGTH = 400
 
 
@@ -43,6 +44,7 @@ def _literals(statement: str, code: str) -> Iterator[str]:
     characters = set(statement)
     if characters.intersection("0123456789"):
         yield from re.findall(_NUMBER, re.sub(r"(?<=\d),(?=\d{3}\b)", "", statement))
+    yield from (str(number) for number, word in _IN_WORDS if mentions(statement.lower(), word))
     if characters.intersection("`'\""):
         yield from ("".join(each).removesuffix("()") for each in re.findall(_QUOTED, statement))
     if characters.intersection("_(") or not statement[1:].islower():

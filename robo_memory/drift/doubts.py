@@ -17,7 +17,7 @@ from robo_memory.syntax.source import read_source
 from robo_memory.text.names import plain_default
 
 # Whoever anchors to much code seldom means all of it.
-_AGAINST_BREADTH = {"file": 0.5, "directory": 1.0, "glob": 1.0}
+_AGAINST_BREADTH = {"file": 0.3, "directory": 1.0, "glob": 1.0}
 _MAX_VERSIONS_COMPARED = 3
 _MAX_FILES_COMPARED = 20
 _MAX_SMALL_SIZE = 60  # in terms: a constant, or a function of about a dozen lines
@@ -91,9 +91,11 @@ class _Judge:
         for label, comparison in self._comparisons(version):
             if contradiction := comparison.contradiction(statement):
                 return Doubt("suspect", contradiction)
-            if name and comparison.changed and comparison.size <= _MAX_SMALL_SIZE:
+            if not comparison.changed:
+                continue
+            if name and comparison.size <= _MAX_SMALL_SIZE:
                 return Doubt("suspect", f"it names {name}, which changed in {label}")
-            if comparison.points(statement) >= threshold:
+            if comparison.alters_a_setting(statement) or comparison.points(statement) >= threshold:
                 touched = ", ".join(comparison.touched_words(statement)) or "what it describes"
                 return Doubt("suspect", f"the change to {label} touches {touched}")
         return Doubt("nearby", f"{self._code.target.label} changed, but not in what it says")

@@ -20,16 +20,18 @@ from robo_memory.text import secrets, words
 
 METHOD = 1  # Cached doubts are keyed on it.
 
-THRESHOLD = -0.45
+THRESHOLD = -0.3
 _MAX_FOR_WORDS = 3.0
+_FOR_WORDS_ON_ITS_LINES = 0.2
 _FOR_A_CONDITION = 0.4
 _FOR_A_FAILURE = 0.5
-_FOR_A_VALUE = 0.5
-_FOR_A_LONGER_LIST = 1.0
-_AGAINST_CODE_SIZE = 0.35
+_FOR_A_CHANGED_LIST = 1.0
+_AGAINST_CODE_SIZE = 0.4
 _AGAINST_CHANGE_SIZE = 0.25
+_SHORT_CODE = 40  # terms
 _OF_FAILURES = r"(?i)rais|throw|error|exception|reject|refus|fail|valid|silent|ignor|accept|allow"
 _LOCAL = r"(?m)^[ \t]+(?:(?:for|let|const|var) )?([a-z]\w*)(?= :?= | in | of )"
+_SWITCHES = ("True", "False", "true", "false")
 _MAX_WORDS_SHOWN = 4
 
 
@@ -73,33 +75,45 @@ class Comparison:
                 return explanation
         return None
 
+    def alters_a_setting(self, statement: str) -> bool:
+        """Tell whether only numbers and switches changed, on a line that the statement is about."""
+        is_all_values = all(term[0].isdigit() or term in _SWITCHES for term in self.changed)
+        return is_all_values and not words.stems(statement).isdisjoint(self._stems_of_changed_lines)
+
     def touched_words(self, statement: str) -> list[str]:
         """Return the statement's most telling words that the change touched, as it spells them."""
-        touched = self._touched(words.stems(statement))
-        spelled = {
-            word: sum(map(self._rarity, words.stems(word) & touched))
-            for word in words.tokens(statement)
+        said = words.stems(statement)
+        touched = self._touched(said) or said & self._stems_of_changed_lines
+        weights = {
+            word: self._weight(words.stems(word) & touched) for word in words.tokens(statement)
         }
-        return sorted(filter(spelled.get, spelled), key=lambda it: -spelled[it])[:_MAX_WORDS_SHOWN]
+        return sorted(filter(weights.get, weights), key=lambda it: -weights[it])[:_MAX_WORDS_SHOWN]
 
     def points(self, statement: str) -> float:
-        if not self.changed:
-            return -math.inf
         said = words.stems(statement)
-        touched = sum(map(self._rarity, self._touched(said)))
-        in_common = sum(map(self._rarity, said & _stems_of(self._had + self._has)))
-        is_of_failures = bool(re.search(_OF_FAILURES, statement))
-        swapped = [term for term in self.changed if not (self._had[term] and self._has[term])]
+        touched, had, has = self._touched(said), _stems_of(self._had), _stems_of(self._has)
+        beside = said & self._stems_of_changed_lines - touched
+        weight = self._weight(touched) + _FOR_WORDS_ON_ITS_LINES * self._weight(beside)
+        share_of_all_in_common = weight / (1 + self._weight(said & (had | has)))
+        alters_failure = FAILURE in self.changed and bool(re.search(_OF_FAILURES, statement))
+        is_only_failure = alters_failure and not (self._had[FAILURE] and self._has[FAILURE])
+        came_or_went = min(1, self._weight(touched & (had ^ has)) + is_only_failure)
         return (
-            min(touched, _MAX_FOR_WORDS)
-            + touched / (1 + in_common)
+            min(weight, _MAX_FOR_WORDS)
+            + share_of_all_in_common
+            + came_or_went / (1 + self.size / _SHORT_CODE)
             + _FOR_A_CONDITION * (CONDITION in self.changed)
-            + _FOR_A_FAILURE * (FAILURE in self.changed and is_of_failures)
-            + _FOR_A_VALUE * any(_states(statement, term) for term in swapped)
-            + _FOR_A_LONGER_LIST * self._alters_a_list(statement, swapped)
+            + _FOR_A_FAILURE * alters_failure
+            + _FOR_A_CHANGED_LIST * self._alters_a_list(statement)
             - _AGAINST_CODE_SIZE * math.log(10 + self.size)
             - _AGAINST_CHANGE_SIZE * math.log(1 + self.changed.total())
         )
+
+    @cached_property
+    def _stems_of_changed_lines(self) -> set[str]:
+        lines = _by_line(self._before) ^ _by_line(self._after)
+        changed = [line for line in lines if not self.changed.keys().isdisjoint(line)]
+        return _stems_of(term for line in changed for term in line if not _is_message(term))
 
     def _renamed_locals(self) -> Iterator[str]:
         """Yield both names of each variable that has only been renamed."""
@@ -118,25 +132,22 @@ class Comparison:
                 balance.update(dict.fromkeys(_stems(term) & said, sign * count))
         return {stem for stem, count in balance.items() if count}
 
-    def _alters_a_list(self, statement: str, swapped: list[str]) -> bool:
+    def _alters_a_list(self, statement: str) -> bool:
         """Tell whether a string came or went among several that the statement lists."""
+        swapped = (self._had.keys() ^ self._has.keys()) & self.changed.keys()
         members = {term for term in swapped if term[0] == '"' and not _is_message(term)}
         for terms in (self._before, self._after) if members else ():
             strings = [term for _, term in terms if term[0] == '"']
             for place, term in enumerate(strings):
                 around = strings[max(0, place - 3) : place + 4] if term in members else ()
-                if sum(_states(statement, each) for each in set(around)) >= 2:
+                if sum(mentions(statement, each[1:-1]) for each in set(around) - {'""'}) >= 2:
                     return True
         return False
 
-    def _rarity(self, stem: str) -> float:
-        """Return nearly 1 for a word that the file lacked, and 0 for one on its every line."""
-        lines, having = self._lines_by_stem
-        return 1 - math.log(1 + having[stem]) / math.log(20 + lines)
-
-    @cached_property
-    def _lines_by_stem(self) -> tuple[int, Counter[str]]:
-        return _lines_by_stem(self._old.source if self._old.spans else self._new.source)
+    def _weight(self, stems: Iterable[str]) -> float:
+        """Add up to 1 for each stem: the fewer lines of the file had it, the more."""
+        lines, having = _lines_by_stem(self._old.source if self._old.spans else self._new.source)
+        return math.fsum(1 - math.log(1 + having[stem]) / math.log(20 + lines) for stem in stems)
 
 
 def _with_helpers(
@@ -170,6 +181,13 @@ def _lines_by_stem(source: Source) -> tuple[int, Counter[str]]:
     return len({line for line, _ in source.terms}), Counter(stem for _, stem in pairs)
 
 
+def _by_line(terms: Iterable[Term]) -> set[tuple[str, ...]]:
+    lines: dict[int, list[str]] = {}
+    for line, term in terms:
+        lines.setdefault(line, []).append(term)
+    return set(map(tuple, lines.values()))
+
+
 def _counted(terms: Iterable[Term]) -> Counter[str]:
     return Counter(term for _, term in terms)
 
@@ -186,12 +204,6 @@ def _stems_of(terms: Iterable[str]) -> set[str]:
 def _is_message(term: str) -> bool:
     """A sentence in a string is for people, and is reworded without any effect."""
     return term[0] == '"' and " " in term
-
-
-def _states(statement: str, term: str) -> bool:
-    """Tell whether the term is a value that the statement gives. 0 and 1 are everywhere."""
-    is_value = term[0] == '"' or (term[0].isdigit() and term not in ("0", "1"))
-    return is_value and bool(value := term.strip('"')) and mentions(statement, value)
 
 
 def _masked(lines: list[str]) -> list[str]:
