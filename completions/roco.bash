@@ -12,8 +12,8 @@ _roco_describe() {
             with_values=--repo ;;
         'roco record')
             subcommands=''
-            options='--path --statement --type --confidence --why --assumptions --tag --importance --details --private --no-private --about --forbid --require --scope --lesson-from --ttl --batch --add-path --remove-path --update-path --old-path --new-path --reason --expected-revision --actor --operation-id --allow-secret --repo --json --help'
-            with_values='--path --statement --type --confidence --why --assumptions --tag --importance --details --about --forbid --require --scope --lesson-from --ttl --add-path --remove-path --old-path --new-path --reason --expected-revision --actor --operation-id --repo' ;;
+            options='--path --check --statement --type --confidence --why --assumptions --tag --importance --details --private --no-private --about --forbid --require --scope --lesson-from --ttl --batch --add-path --remove-path --update-path --old-path --new-path --reason --expected-revision --actor --operation-id --allow-secret --repo --json --help'
+            with_values='--path --check --statement --type --confidence --why --assumptions --tag --importance --details --about --forbid --require --scope --lesson-from --ttl --add-path --remove-path --old-path --new-path --reason --expected-revision --actor --operation-id --repo' ;;
         'roco edit')
             subcommands=''
             options='--statement --type --confidence --why --assumptions --tag --importance --details --private --no-private --about --forbid --require --reason --expected-revision --scope --actor --operation-id --allow-secret --repo --json --help'
@@ -31,7 +31,7 @@ _roco_describe() {
             options='--reason --yes --scope --actor --operation-id --allow-secret --repo --json --help'
             with_values='--reason --scope --actor --operation-id --repo' ;;
         'roco evidence')
-            subcommands='add run verify'
+            subcommands='add run verify retract'
             options=--help
             with_values='' ;;
         'roco evidence add')
@@ -46,6 +46,10 @@ _roco_describe() {
             subcommands=''
             options='--all --scope --actor --operation-id --allow-secret --repo --json --help'
             with_values='--scope --actor --operation-id --repo' ;;
+        'roco evidence retract')
+            subcommands=''
+            options='--reason --scope --actor --operation-id --allow-secret --repo --json --help'
+            with_values='--reason --scope --actor --operation-id --repo' ;;
         'roco outcome')
             subcommands=''
             options='--reason --scope --actor --operation-id --allow-secret --repo --json --help'
@@ -96,11 +100,11 @@ _roco_describe() {
             with_values='--scope --repo' ;;
         'roco affected')
             subcommands=''
-            options='--diff-range --staged --working --exit-code --gate --format --repo --json --help'
-            with_values='--diff-range --gate --format --repo' ;;
+            options='--diff-range --staged --working --exit-code --gate --format --run-checks --timeout --repo --json --help'
+            with_values='--diff-range --gate --format --timeout --repo' ;;
         'roco review')
             subcommands=''
-            options='--limit --recheck --gate --timeout --actor --operation-id --allow-secret --repo --json --help'
+            options='--limit --gate --recheck --all --timeout --actor --operation-id --allow-secret --repo --json --help'
             with_values='--limit --gate --timeout --actor --operation-id --repo' ;;
         'roco hooks')
             subcommands='install uninstall status check'
@@ -108,8 +112,8 @@ _roco_describe() {
             with_values='' ;;
         'roco hooks install')
             subcommands=''
-            options='--post-commit --force --repo --json --help'
-            with_values=--repo ;;
+            options='--post-commit --run-checks --no-run-checks --check-seconds --force --repo --json --help'
+            with_values='--check-seconds --repo' ;;
         'roco hooks uninstall')
             subcommands=''
             options='--post-commit --repo --json --help'
@@ -341,7 +345,7 @@ _roco_values() {
         'roco link #1') _roco_offer 'contradicts duplicate-of supports depends-on derived-from tests resolves invalidates decomposes produced selected rejected' ;;
         'roco forget --scope') _roco_offer 'repo global' ;;
         'roco forget --repo') compopt -o dirnames 2>/dev/null ;;
-        'roco evidence #0') _roco_offer 'add run verify' ;;
+        'roco evidence #0') _roco_offer 'add run verify retract' ;;
         'roco evidence add --kind') _roco_offer 'test_output ci commit gitea_pr gitea_issue github_pr github_issue mlflow_run trackio_run file url free_text cold_storage_ref' ;;
         'roco evidence add --scope') _roco_offer 'repo global' ;;
         'roco evidence add --repo') compopt -o dirnames 2>/dev/null ;;
@@ -349,6 +353,8 @@ _roco_values() {
         'roco evidence run --repo') compopt -o dirnames 2>/dev/null ;;
         'roco evidence verify --scope') _roco_offer 'repo global' ;;
         'roco evidence verify --repo') compopt -o dirnames 2>/dev/null ;;
+        'roco evidence retract --scope') _roco_offer 'repo global' ;;
+        'roco evidence retract --repo') compopt -o dirnames 2>/dev/null ;;
         'roco outcome --scope') _roco_offer 'repo global' ;;
         'roco outcome --repo') compopt -o dirnames 2>/dev/null ;;
         'roco outcome #1') _roco_offer 'success partial failure contradicted stale' ;;

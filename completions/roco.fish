@@ -13,6 +13,7 @@ function __roco_commands
         'roco evidence add' \
         'roco evidence run' \
         'roco evidence verify' \
+        'roco evidence retract' \
         'roco outcome' \
         'roco retrieve' \
         'roco search' \
@@ -86,7 +87,7 @@ function __roco_with_values
         case 'roco init'
             printf '%s\n' --repo
         case 'roco record'
-            printf '%s\n' --path --statement --type --confidence --why --assumptions --tag --importance --details --about --forbid --require --scope --lesson-from --ttl --add-path --remove-path --old-path --new-path --reason --expected-revision --actor --operation-id --repo
+            printf '%s\n' --path --check --statement --type --confidence --why --assumptions --tag --importance --details --about --forbid --require --scope --lesson-from --ttl --add-path --remove-path --old-path --new-path --reason --expected-revision --actor --operation-id --repo
         case 'roco edit'
             printf '%s\n' --statement --type --confidence --why --assumptions --tag --importance --details --about --forbid --require --reason --expected-revision --scope --actor --operation-id --repo
         case 'roco status'
@@ -101,6 +102,8 @@ function __roco_with_values
             printf '%s\n' --description --timeout --scope --actor --operation-id --repo
         case 'roco evidence verify'
             printf '%s\n' --scope --actor --operation-id --repo
+        case 'roco evidence retract'
+            printf '%s\n' --reason --scope --actor --operation-id --repo
         case 'roco outcome'
             printf '%s\n' --reason --scope --actor --operation-id --repo
         case 'roco retrieve'
@@ -124,11 +127,11 @@ function __roco_with_values
         case 'roco embed'
             printf '%s\n' --scope --repo
         case 'roco affected'
-            printf '%s\n' --diff-range --gate --format --repo
+            printf '%s\n' --diff-range --gate --format --timeout --repo
         case 'roco review'
             printf '%s\n' --limit --gate --timeout --actor --operation-id --repo
         case 'roco hooks install'
-            printf '%s\n' --repo
+            printf '%s\n' --check-seconds --repo
         case 'roco hooks uninstall'
             printf '%s\n' --repo
         case 'roco hooks status'
@@ -296,6 +299,7 @@ complete -c roco -n "__roco_in 'roco init'" -l repo -r -f -a '(__fish_complete_d
 complete -c roco -n "__roco_in 'roco init'" -l json -d 'print the result as one line of JSON'
 complete -c roco -n "__roco_in 'roco init'" -l help -d 'show the help'
 complete -c roco -n "__roco_in 'roco record'" -l path -r -F -d 'FILE, FILE::NAME, FILE:10-20, FOLDER/ or a glob (repeats)'
+complete -c roco -n "__roco_in 'roco record'" -l check -r -f -d 'run it now and on later changes; it exits 0 while true'
 complete -c roco -n "__roco_in 'roco record'" -l statement -r -f -d 'the memory itself, up to 500 characters'
 complete -c roco -n "__roco_in 'roco record'" -l type -r -f -a 'fact decision convention hypothesis experiment lesson open_question goal observation project note session_summary' -d 'the kind of memory: fact, decision, convention, hypothesis, experiment, lesson, open_question, goal, observation, project, note, session_summary'
 complete -c roco -n "__roco_in 'roco record'" -l confidence -r -f -a 'low medium high' -d 'how sure you are: low, medium, high'
@@ -380,6 +384,7 @@ complete -c roco -n "__roco_in 'roco forget'" -l help -d 'show the help'
 complete -c roco -n "__roco_in 'roco evidence' -eq 0" -a add -d 'attach evidence; the first item makes a provisional memory active'
 complete -c roco -n "__roco_in 'roco evidence' -eq 0" -a run -d 'run a command, and keep the result as evidence for or against'
 complete -c roco -n "__roco_in 'roco evidence' -eq 0" -a verify -d 'check a piece of evidence, or show how to'
+complete -c roco -n "__roco_in 'roco evidence' -eq 0" -a retract -d 'take evidence back: it gives no strength, and never runs'
 complete -c roco -n "__roco_in 'roco evidence'" -l help -d 'show the help'
 complete -c roco -n "__roco_in 'roco evidence add'" -l kind -r -f -a 'test_output ci commit gitea_pr gitea_issue github_pr github_issue mlflow_run trackio_run file url free_text cold_storage_ref' -d 'what it is: test_output, ci, commit, gitea_pr, gitea_issue, github_pr, github_issue, mlflow_run, trackio_run, file, url, free_text, cold_storage_ref'
 complete -c roco -n "__roco_in 'roco evidence add'" -l description -r -f -d 'what it shows, up to 500 characters'
@@ -411,6 +416,14 @@ complete -c roco -n "__roco_in 'roco evidence verify'" -l allow-secret -d 'accep
 complete -c roco -n "__roco_in 'roco evidence verify'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
 complete -c roco -n "__roco_in 'roco evidence verify'" -l json -d 'print the result as one line of JSON'
 complete -c roco -n "__roco_in 'roco evidence verify'" -l help -d 'show the help'
+complete -c roco -n "__roco_in 'roco evidence retract'" -l reason -r -f -d 'why, for the history (required)'
+complete -c roco -n "__roco_in 'roco evidence retract'" -l scope -r -f -a 'repo global' -d 'look only in this store: repo, global'
+complete -c roco -n "__roco_in 'roco evidence retract'" -l actor -r -f -d 'who does this (default: git\'s user.name)'
+complete -c roco -n "__roco_in 'roco evidence retract'" -l operation-id -r -f -d 'repeating it gives the first result'
+complete -c roco -n "__roco_in 'roco evidence retract'" -l allow-secret -d 'accept text that looks like a credential'
+complete -c roco -n "__roco_in 'roco evidence retract'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
+complete -c roco -n "__roco_in 'roco evidence retract'" -l json -d 'print the result as one line of JSON'
+complete -c roco -n "__roco_in 'roco evidence retract'" -l help -d 'show the help'
 complete -c roco -n "__roco_in 'roco outcome'" -l reason -r -f -d 'what happened, for the history'
 complete -c roco -n "__roco_in 'roco outcome'" -l scope -r -f -a 'repo global' -d 'look only in this store: repo, global'
 complete -c roco -n "__roco_in 'roco outcome'" -l actor -r -f -d 'who does this (default: git\'s user.name)'
@@ -507,12 +520,15 @@ complete -c roco -n "__roco_in 'roco affected'" -l working -d 'by the files on d
 complete -c roco -n "__roco_in 'roco affected'" -l exit-code -d 'exit 1 if the gate blocks, or there are no memories to check'
 complete -c roco -n "__roco_in 'roco affected'" -l gate -r -f -a 'any suspect refuted off' -d 'the least doubt that blocks, whatever the settings say: any, suspect, refuted, off'
 complete -c roco -n "__roco_in 'roco affected'" -l format -r -f -a 'text json markdown github gitlab sarif' -d 'how to print them: text, json, markdown, github, gitlab, sarif (default: text)'
+complete -c roco -n "__roco_in 'roco affected'" -l run-checks -d 'first run the approved checks that the change reaches'
+complete -c roco -n "__roco_in 'roco affected'" -l timeout -r -f -d 'a command\'s time limit (600)'
 complete -c roco -n "__roco_in 'roco affected'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
 complete -c roco -n "__roco_in 'roco affected'" -l json -d 'print the result as one line of JSON'
 complete -c roco -n "__roco_in 'roco affected'" -l help -d 'show the help'
 complete -c roco -n "__roco_in 'roco review'" -l limit -r -f -d 'only the N most urgent'
-complete -c roco -n "__roco_in 'roco review'" -l recheck -d 'rerun their `evidence run` commands, and confirm those that pass'
 complete -c roco -n "__roco_in 'roco review'" -l gate -r -f -a 'any suspect refuted off' -d 'the least doubt that blocks, whatever the settings say: any, suspect, refuted, off'
+complete -c roco -n "__roco_in 'roco review'" -l recheck -d 'rerun their checks, and confirm those that pass'
+complete -c roco -n "__roco_in 'roco review'" -l all -d 'with --recheck: run every check, drifted or not'
 complete -c roco -n "__roco_in 'roco review'" -l timeout -r -f -d 'a command\'s time limit (600)'
 complete -c roco -n "__roco_in 'roco review'" -l actor -r -f -d 'who does this (default: git\'s user.name)'
 complete -c roco -n "__roco_in 'roco review'" -l operation-id -r -f -d 'repeating it gives the first result'
@@ -526,6 +542,8 @@ complete -c roco -n "__roco_in 'roco hooks' -eq 0" -a status -d 'say whether the
 complete -c roco -n "__roco_in 'roco hooks' -eq 0" -a check -d 'what the hook runs: exit 1 if the gate blocks the staged change'
 complete -c roco -n "__roco_in 'roco hooks'" -l help -d 'show the help'
 complete -c roco -n "__roco_in 'roco hooks install'" -l post-commit -d 'the hook that only notifies, after the commit'
+complete -c roco -n "__roco_in 'roco hooks install'" -l run-checks -l no-run-checks -d 'let the hook run this clone\'s approved checks; a reinstall keeps the choice'
+complete -c roco -n "__roco_in 'roco hooks install'" -l check-seconds -r -f -d 'the time for all the checks of one commit (60)'
 complete -c roco -n "__roco_in 'roco hooks install'" -l force -d 'accepted for old scripts; nothing is ever overwritten'
 complete -c roco -n "__roco_in 'roco hooks install'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'
 complete -c roco -n "__roco_in 'roco hooks install'" -l json -d 'print the result as one line of JSON'

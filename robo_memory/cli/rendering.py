@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from robo_memory import results
 from robo_memory.cli.console import Console, status, styled
+from robo_memory.model.checks import PROVENANCE_WORDS
 from robo_memory.model.vocabulary import DISTRUSTED
 from robo_memory.text.plurals import counted
 
@@ -101,9 +102,17 @@ def score_parts(breakdown: results.ScoreBreakdown | None) -> str:
     return ", ".join(parts)
 
 
-def run_result(console: Console, output: str | None, exit_status: int | None) -> None:
+def evidence_state(item: results.Evidence | results.TaskEvidence) -> str:
+    return f"{item['status']}, {PROVENANCE_WORDS[item['provenance']]}"
+
+
+def output_tail(console: Console, output: str | None) -> None:
     for line in (output or "").splitlines()[-_OUTPUT_LINES:]:
         console.line(styled(f"| {line}", "dim"))
+
+
+def run_result(console: Console, output: str | None, exit_status: int | None) -> None:
+    output_tail(console, output)
     console.line(outcome(exit_status))
 
 

@@ -9,6 +9,7 @@ from robo_memory import results
 from robo_memory.cli import prompts
 from robo_memory.cli.console import Console, status, styled
 from robo_memory.cli.remedies import show_change, show_doubt
+from robo_memory.cli.rendering import evidence_state
 from robo_memory.errors import RoboCortexError
 from robo_memory.model.vocabulary import DISTRUSTED
 from robo_memory.operations.status import inheritance
@@ -36,8 +37,8 @@ def show_item(console: Console, item: results.ReviewItem, place: str = "") -> No
         console.line("    ", f"{rival['field']}, by {rival['actor']}: {rival['value']}")
     for evidence in item["evidence"]:
         what = " ".join(filter(None, (evidence["kind"], evidence["ref"])))
-        told = f"evidence {evidence['id']}: {what}, {evidence['status']}: {evidence['description']}"
-        console.line("    ", styled(told, "dim"))
+        told = f"evidence {evidence['id']}: {what}, {evidence_state(evidence)}"
+        console.line("    ", styled(f"{told}: {evidence['description']}", "dim"))
         for change in evidence.get("changes", ()):
             console.line("      ", styled(f"! {change}", "red"))
     for altered in item["changes"]:

@@ -156,6 +156,9 @@ class StatusResolver:
         flags: list[tuple[str, Doubt | Callable[[], Doubt]]] = [
             (_explained(*each), partial(self._doubt, memory, *each)) for each in drifted
         ]
+        runs = checks.flagging(self._store, memory)
+        failed = {command.label: run.refutation(command) for command, run in runs.items()}
+        refutations = [each for each in refutations if each.subject not in failed]
         flags += [(each.status_reason, each.doubt) for each in refutations]
         flags += [(reason, _inherited_doubt(reason)) for reason in inherited]
         can_age = not memory.anchor_count and memory.type != "session_summary"
@@ -167,7 +170,8 @@ class StatusResolver:
             )
         if memory.standing == "needs_review":
             reason = memory.standing_reason or "no reason was given"
-            flags.insert(0, (reason, Doubt("suspect", f"flagged: {reason}")))
+            doubts = [each.doubt for each in failed.values()]
+            flags.insert(0, (reason, strongest([Doubt("suspect", f"flagged: {reason}"), *doubts])))
         if not flags:
             return EffectiveStatus(memory.standing, memory.standing_reason)
         return EffectiveStatus(
@@ -175,7 +179,7 @@ class StatusResolver:
             "; ".join(dict.fromkeys(reason for reason, _ in flags)),
             tuple(anchor for anchor, _ in drifted),
             tuple(ground for _, ground in flags),
-            tuple(refutations),
+            (*refutations, *failed.values()),
         )
 
     def _doubt(self, memory: Memory, anchor: Anchor, state: str) -> Doubt:

@@ -2,14 +2,16 @@
 
 import json
 import os
-import shlex
+import re
 import signal
 import subprocess
 import threading
 from contextlib import suppress
-from typing import IO, NamedTuple
+from typing import IO
 
 from robo_memory.errors import ValidationError
+from robo_memory.git.process import outside_a_hook
+from robo_memory.model.checks import Command, Run
 from robo_memory.store.files import open_private
 from robo_memory.text import secrets
 
@@ -19,28 +21,14 @@ _READ_BYTES = 64 * 1024
 _GRACE_SECONDS = 2
 
 
-class Command(NamedTuple):
-    argv: tuple[str, ...]
-    folder: str  # from the top of the repository
-
-    def __str__(self) -> str:
-        return shlex.join(self.argv)
-
-
-class Run(NamedTuple):
-    exit_status: int | None  # None: it ran out of time
-    output: str
-
-    @property
-    def passed(self) -> bool:
-        return self.exit_status == 0
-
-
-def run(command: Command, top: str, seconds: float) -> Run:
+def run(command: Command, top: str, seconds: float, **variables: str) -> Run:
+    # Python takes bytecode for current if the source has the same size and second of change.
+    environment = outside_a_hook() | {"PYTHONDONTWRITEBYTECODE": "1"} | variables
     try:
         process = subprocess.Popen(
             command.argv,
             cwd=os.path.join(top, command.folder),
+            env=environment,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
@@ -63,6 +51,19 @@ def run(command: Command, top: str, seconds: float) -> Run:
     reader.join(_GRACE_SECONDS)
     output = secrets.redact(bytes(tail).decode(errors="replace").replace("\0", ""))
     return Run(status, output[-_KEPT_CHARACTERS:])
+
+
+def run_in_copy(command: Command, top: str, copy: str, seconds: float) -> Run:
+    """Run on a copy of the checkout at `top`, ahead of any editable install of the original."""
+
+    def moved(text: str) -> str:
+        return re.sub(rf"{re.escape(top)}(?![\w.-])", lambda _: copy, text)
+
+    inherited = moved(os.environ.get("PYTHONPATH", ""))
+    search = os.pathsep.join(filter(None, [copy, os.path.join(copy, "src"), inherited]))
+    argv = tuple(map(moved, command.argv))
+    path = moved(os.environ.get("PATH", os.defpath))
+    return run(command._replace(argv=argv), copy, seconds, PYTHONPATH=search, PATH=path)
 
 
 def _keep_tail(stream: IO[bytes], tail: bytearray) -> None:

@@ -100,6 +100,8 @@ def _check_payload(kind: str, payload: Json, scope: Scope) -> None:
         case "evidence_checked":
             _require(_EVENT_ID(payload["evidence"]), "id")
             _check_evidence_result(payload)
+        case "evidence_retracted":
+            _require(_EVENT_ID(payload["evidence"]), "id")
         case "linked" | "unlinked":
             _require(_WORD(payload["link_type"]) and _UID(payload["to"]), "link")
             _check_outlives(payload)

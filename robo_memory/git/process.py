@@ -19,6 +19,12 @@ _REPOSITORY_VARIABLES = (
 )
 
 
+def outside_a_hook() -> dict[str, str]:
+    """Return the environment, without what would point another program's git at this commit."""
+    inherited = (*_REPOSITORY_VARIABLES, "GIT_AUTHOR_DATE", "GIT_CONFIG_PARAMETERS")
+    return {name: value for name, value in os.environ.items() if name not in inherited}
+
+
 class Outcome(NamedTuple):
     status: int
     output: bytes

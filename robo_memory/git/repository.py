@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import time
+from collections.abc import Iterator
 from functools import cache, cached_property
 
 from robo_memory.errors import GitError, NotAGitRepoError, ValidationError
@@ -157,6 +158,11 @@ class Repository:
     def head_parents(self) -> list[Tree]:
         parents = self.git.line("rev-parse", "HEAD^@") or ""
         return self._trees_of(parents.split()) or [self.empty_tree]
+
+    def earlier_trees(self, most: int) -> Iterator[Tree]:
+        """Yield the files of HEAD's ancestors, the latest first."""
+        listing = self.git.line("rev-list", "--skip=1", f"--max-count={most}", "HEAD", "--")
+        return filter(None, map(self.tree, (listing or "").split()))
 
     def has_temporary_index(self) -> bool:
         """`commit -a`, `commit -p` and `commit FILE` hand their hooks an index of their own."""

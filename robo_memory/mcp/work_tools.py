@@ -180,6 +180,13 @@ TOOLS = (
         optional={"reason": TEXT},
     ),
     Tool(
+        "retract_evidence",
+        "Take evidence back. It then gives no strength, and never runs.",
+        MAY_RETIRE,
+        RoboCortex.retract_evidence,
+        required={"evidence_id": NUMBER, "reason": TEXT},
+    ),
+    Tool(
         "link_memories",
         "Relate two memories. resolves takes a goal or question off the brief.",
         ADDS_TO_HISTORY,

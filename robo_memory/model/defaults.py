@@ -12,6 +12,7 @@ SCOPE: Final = "repo"
 CONFIDENCE: Final = "medium"
 IMPORTANCE: Final = 5
 COMMAND_SECONDS: Final = 600
+HOOK_CHECK_SECONDS: Final = 60  # for all the checks of one commit
 GRANT_TTL: Final = "24h"
 
 TIDY_LIMIT: Final = 20

@@ -233,7 +233,11 @@ def _evidence(history: _History) -> tuple[Evidence, ...]:
                 content=payload.get("content", item.content),
                 facts=item.facts | payload.get("facts", {}),
             )
-    return tuple(items.values())
+    retracted = {event.payload.get("evidence") for event in history.of_kind("evidence_retracted")}
+    return tuple(
+        item._replace(status="retracted") if item.uid in retracted else item
+        for item in items.values()
+    )
 
 
 def _links(history: _History) -> tuple[Link, ...]:
@@ -249,12 +253,18 @@ def _links(history: _History) -> tuple[Link, ...]:
     return tuple(link._replace(outlives=link.to_uid in outlived) for link in links.values())
 
 
+def is_supporting(status: str, facts: Json) -> bool:
+    """A check that has never run shows nothing yet."""
+    is_proposal = status == "unverified" and "argv" in facts
+    return status not in (*UNSUPPORTING, "retracted") and not is_proposal
+
+
 def _strength(evidence: Iterable[Evidence]) -> float:
     """Return the best item's weight plus a step for each other, short of the next better kind."""
     weights = [
         EVIDENCE_WEIGHT.get(item.kind, _WEAKEST)
         for item in evidence
-        if item.status not in UNSUPPORTING
+        if is_supporting(item.status, item.facts)
     ]
     if not weights:
         return 0.0

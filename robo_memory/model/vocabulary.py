@@ -85,6 +85,7 @@ EVIDENCE_WEIGHT: dict[str, float] = {
     "free_text": 0.4,
     "cold_storage_ref": 0.4,
 }
+Provenance = Literal["ran", "checked", "reported", "proposed"]
 NUMBERED_REF = r"(?:(pr|issue):|#)?([1-9][0-9]{0,14})"  # of a pull request or an issue
 UNSUPPORTING = ("failed", "stale")  # statuses of evidence
 

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection, Sequence
 from contextlib import closing
 
 from robo_memory import results
 from robo_memory.errors import NotInitializedError, ValidationError
 from robo_memory.exchange.shared_folder import File, version_at
+from robo_memory.git.snapshots import Snapshot, Tree
+from robo_memory.model.checks import Command
 from robo_memory.model.vocabulary import Gate
 from robo_memory.store.store import Store
 from robo_memory.workspace.affected import altered_anywhere, between, describe, gate_of, uncommitted
@@ -22,14 +25,18 @@ def affected(
     explain: bool,
     strict: bool,
     gate: Gate | None,
+    check_seconds: int | None = None,
 ) -> results.AffectedMemories:
     repository = workspace.repository
     if diff_range is not None:
         gate = gate or gate_of(workspace, repository.range_ends(diff_range)[0])
-        data = _by_range(workspace, diff_range, gate, explain=explain, strict=strict)
+        data = _by_range(workspace, diff_range, gate, check_seconds, explain=explain, strict=strict)
     else:
         if strict:
             _require_memories(workspace.store("repo"))
+        if check_seconds:
+            after = repository.index if staged else repository.disk
+            _run_checks(workspace, [repository.head, *repository.merging()], after, check_seconds)
         if staged or working:
             altered = uncommitted(workspace, repository.index if staged else repository.disk)
         else:
@@ -40,7 +47,13 @@ def affected(
 
 
 def _by_range(
-    workspace: Workspace, revisions: str, gate: Gate, *, explain: bool, strict: bool
+    workspace: Workspace,
+    revisions: str,
+    gate: Gate,
+    check_seconds: int | None,
+    *,
+    explain: bool,
+    strict: bool,
 ) -> list[results.AffectedMemory]:
     start, before, after = workspace.repository.range_ends(revisions)
     # A range, as CI checks it, is judged by the memories that either of its ends shares.
@@ -57,7 +70,12 @@ def _by_range(
         _require_memories(store)
     touched = {event.uid for event in news}
 
+    trusted = _commands_in(workspace, versions[0]) if check_seconds else set()
+
     def check(view: Workspace) -> list[results.AffectedMemory]:
+        if check_seconds:
+            skipped = touched if view is workspace else ()
+            _run_checks(view, [before], after, check_seconds, trusted, skipped)
         return describe(
             view, between(view, [before], after, f"@{revisions}"), gate, explain=explain
         )
@@ -75,6 +93,33 @@ def _by_range(
                 {**it, "id": ids.get(it["uid"])} for it in check(workspace.with_store(scratch))
             ]
     return sorted(found, key=lambda item: (item["id"] is None, item["id"], item["uid"]))
+
+
+def _run_checks(
+    workspace: Workspace,
+    parents: Sequence[Tree],
+    after: Snapshot,
+    seconds: int,
+    trusted: Collection[Command] = (),
+    skipped: Collection[str] = (),
+) -> None:
+    from robo_memory.workspace.checking import run_reached
+
+    run_reached(workspace, parents, after, seconds, trusted=trusted, skipped=skipped)
+
+
+def _commands_in(workspace: Workspace, version: str | None) -> set[Command]:
+    """Return the checks that one version of the shared folder has, and has not retracted."""
+    folder = workspace.shared
+    files = folder.files_of(filter(None, [version]))
+    events = [event for file in files for event in folder.contents(file).events]
+    retracted = {it.payload["evidence"] for it in events if it.kind == "evidence_retracted"}
+    return {
+        Command(tuple(facts["argv"]), facts["folder"])
+        for event in events
+        if event.kind == "evidence_added" and event.id not in retracted
+        if "argv" in (facts := event.payload.get("facts", {}))
+    }
 
 
 def _check_files(workspace: Workspace, before: set[File], after: set[File]) -> None:

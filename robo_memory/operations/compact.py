@@ -193,7 +193,7 @@ def _inherit_answers(change: Change, merged: Memory, sources: Sequence[Memory]) 
 
 def _inherit_status(change: Change, merged: Memory, sources: Sequence[State]) -> None:
     for source in sources:
-        for item in source.evidence:
+        for item in (each for each in source.evidence if each.status != "retracted"):
             origin = f"from {source.memory.uid}, where {item.created_by} added it"
             change.add(merged, "evidence_added", origin, _as_payload(item) | {"inherited": True})
     memories = [source.memory for source in sources]

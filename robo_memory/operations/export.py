@@ -7,6 +7,7 @@ from robo_memory.drift.statuses import EffectiveStatus
 from robo_memory.exchange.imported import Usage
 from robo_memory.exchange.lines import as_text, line_of
 from robo_memory.model import fields
+from robo_memory.model.checks import PROVENANCE_WORDS, provenance
 from robo_memory.model.fold import fold
 from robo_memory.model.types import State
 from robo_memory.model.vocabulary import EXPORT_FORMATS, ExportFormat, Scope
@@ -59,7 +60,8 @@ def _facts(state: State) -> Iterator[tuple[str, str | None]]:
     yield from (("Forbids", pattern) for pattern in memory.forbid)
     yield from (("Requires", pattern) for pattern in memory.require)
     for item in state.evidence:
-        yield "Evidence", f"{item.description} ({item.kind}, {item.status})"
+        how = PROVENANCE_WORDS[provenance(item.kind, item.status, item.facts)]
+        yield "Evidence", f"{item.description} ({item.kind}, {item.status}, {how})"
     for link in state.links:
         name = "superseded by" if link.link_type == "supersedes" else link.link_type
         yield "Link", f"{name.replace('_', ' ')} {link.to_uid}"

@@ -5,6 +5,9 @@ from __future__ import annotations
 from robo_memory import results
 from robo_memory.drift.anchor_check import check_anchor
 from robo_memory.drift.targets import covers_any
+from robo_memory.errors import ValidationError
+from robo_memory.installers.git_hooks import consent
+from robo_memory.model import defaults, fields
 from robo_memory.model.types import Target
 from robo_memory.model.vocabulary import Gate
 from robo_memory.workspace.workspace import Workspace
@@ -20,8 +23,15 @@ def check_commit(workspace: Workspace, *, made: bool, gate: Gate | None) -> resu
     if not made:
         repository.index.read_ahead()
     drift_index = workspace.drift_index()
+    seconds = None if made else consent.check_seconds(repository.common_dir)
+    reached: set[int] = set()
+    if seconds and workspace.store("repo").memories.with_commands():
+        from robo_memory.workspace.checking import run_reached
+
+        parents = [repository.head, *repository.merging()]
+        reached = run_reached(workspace, parents, repository.index, seconds, in_total=True)
     # Most commits touch no anchored file, and need none of what is imported below.
-    is_concerned = made or drift_index.concerned_by(repository.head, repository.index)
+    is_concerned = made or reached or drift_index.concerned_by(repository.head, repository.index)
     if not (is_concerned or _reaches_a_rule(workspace)):
         return {"data": [], "matched": 0, "meta": workspace.meta()}
     from robo_memory.workspace.affected import between, describe, gate_of, uncommitted
@@ -30,6 +40,10 @@ def check_commit(workspace: Workspace, *, made: bool, gate: Gate | None) -> resu
         altered = between(workspace, repository.head_parents(), repository.head)
     else:
         altered = uncommitted(workspace, repository.index)
+    if reached:
+        from robo_memory.operations.recheck import confirm_staged
+
+        altered = confirm_staged(workspace, reached, altered, gate or gate_of(workspace))
     data = describe(
         workspace, altered, gate or gate_of(workspace), explain=True, only_blocks=_MAX_EXPLAINED
     )
@@ -56,9 +70,25 @@ def _reaches_a_rule(workspace: Workspace) -> bool:
     return any(covers_any(Target.of_place(place), changed) for place in places)
 
 
-def install(workspace: Workspace, *, post_commit: bool) -> results.HookStatus:
-    from robo_memory.installers.git_hooks import installation
+def install(
+    workspace: Workspace, *, post_commit: bool, run_checks: bool | None, check_seconds: int | None
+) -> results.HookStatus:
+    from robo_memory.installers.git_hooks import files, installation
 
+    git_dir = workspace.repository.common_dir
+    seconds = consent.check_seconds(git_dir)
+    is_allowed = bool(seconds) if run_checks is None else run_checks
+    if check_seconds is not None:
+        seconds = fields.whole_number("check_seconds", check_seconds, 1, 10**6)
+        if not is_allowed:
+            raise ValidationError("the hook runs no checks that could be timed", "add --run-checks")
+    if post_commit and run_checks:
+        raise ValidationError("only the pre-commit hook runs checks", "leave out --post-commit")
+    with files.explaining_failure():
+        if is_allowed:
+            consent.give(git_dir, seconds or defaults.HOOK_CHECK_SECONDS)
+        else:
+            consent.withdraw(git_dir)
     return installation.install(workspace.repository, post_commit=post_commit)
 
 

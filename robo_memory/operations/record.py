@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from robo_memory import results
 from robo_memory.drift import about
@@ -31,6 +31,9 @@ from robo_memory.workspace import views
 from robo_memory.workspace.lookup import find_beside
 from robo_memory.workspace.workspace import Workspace
 
+if TYPE_CHECKING:
+    from robo_memory.operations.evidence.first_check import FirstChecks
+
 REJECTIONS = (ValidationError, NotFoundError, AmbiguousIdError)
 _ALIASES = {"why": "why_it_matters", "path": "paths", "tag": "tags"}
 _MAX_ANCHORS = 200
@@ -53,12 +56,15 @@ class NewMemory(NamedTuple):
     private: bool = False
     ttl: str | int | None = None
     created_by: str | None = None
+    check: str | None = None
     about: Sequence[str] | None = None
     forbid: Sequence[str] | None = None
     require: Sequence[str] | None = None
 
 
-def record(workspace: Workspace, new: NewMemory) -> results.RecordedMemory:
+def record(
+    workspace: Workspace, new: NewMemory, *, run_check: bool = True
+) -> results.RecordedMemory:
     recorder = _Recorder(workspace, _scope_of(new))
     if new.paths and workspace.in_repository:
         workspace.repository.index.read_ahead()
@@ -66,13 +72,14 @@ def record(workspace: Workspace, new: NewMemory) -> results.RecordedMemory:
     recorded = events[0]
     statement = recorded.payload["statement"]
     alike = similar(recorder.store, statement)
-    (number,) = recorder.save(events)
+    (number,) = recorder.save(events, run_checks=run_check)
     anchors = list(map(Anchor.from_json, recorded.payload["anchors"]))
-    return {
+    result: results.RecordedMemory = {
         "id": number,
         "uid": recorded.uid,
         "status": "provisional",
-        **views.doubt(None),
+        "doubt": None,
+        "doubt_reason": None,
         "paths": [views.path(anchor) for anchor in anchors],
         "similar": [
             {"id": memory.id, "statement": memory.statement, "relation": relation}
@@ -86,6 +93,14 @@ def record(workspace: Workspace, new: NewMemory) -> results.RecordedMemory:
         "suggestions": list(_suggestions(workspace, number, recorded.payload, anchors)),
         "expires_at": recorded.payload.get("expires_at"),
     }
+    if number in recorder.checked:
+        result["check"] = recorder.checked[number]
+        effective = workspace.status_of(
+            recorder.store, recorder.store.memories.get([number])[number]
+        )
+        result["status"] = effective.status
+        result["doubt"], result["doubt_reason"] = effective.doubt or (None, None)
+    return result
 
 
 def _suggestions(
@@ -123,7 +138,12 @@ def record_batch(workspace: Workspace, lines: Sequence[Line]) -> results.Recorde
         except REJECTIONS as error:
             failed.append(views.rejected(line.number, error))
     numbers = recorder.save(events) if events else []
-    return {"created": len(numbers), "created_ids": numbers, "failed": failed}
+    batch: results.RecordedBatch = {
+        "created": len(numbers),
+        "created_ids": numbers,
+        "failed": failed,
+    }
+    return batch | {"checks": list(recorder.checked.values())} if recorder.checked else batch
 
 
 def _scope_of(new: NewMemory) -> Scope:
@@ -147,6 +167,8 @@ class _Recorder:
         self._workspace = workspace
         self._made_verifier: Verifier | None = None
         self._scope = scope
+        self._checks: FirstChecks | None = None
+        self.checked: dict[int, results.FirstCheck] = {}
         self._anchors: dict[Target, Anchor] = {}
         self._targets: dict[str, Target] = {}
 
@@ -226,17 +248,27 @@ class _Recorder:
 
             self._workspace.store("repo", create=True)
             rules.check_new(self._workspace, state)
+        if new.check is not None:
+            from robo_memory.operations.evidence.first_check import FirstChecks
+
+            self._checks = self._checks or FirstChecks(self._workspace)
+            self._checks.add(recorded, new.check)
         if source is None:
             return [recorded]
         link = {"link_type": "lesson_from", "to": source.uid}
         return [recorded, next_event(recorded.uid, [recorded], "linked", actor, None, link)]
 
-    def save(self, events: list[Event]) -> list[int]:
+    def save(self, events: list[Event], *, run_checks: bool = True) -> list[int]:
+        if self._checks and run_checks:
+            self._checks.run()
         with self._workspace.writing(self.store):
             added = self.store.append(events)
             if self._anchors:
                 self._verifier.save()
-        return [event.number for event in added if event.kind == "recorded" and event.number]
+            numbers = [it.number for it in added if it.kind == "recorded" and it.number]
+            if self._checks:
+                self.checked = self._checks.save(numbers)
+        return numbers
 
     def _target(self, text: str) -> Target:
         if text not in self._targets:

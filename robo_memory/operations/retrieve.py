@@ -10,6 +10,7 @@ from typing import NamedTuple
 from robo_memory import config, results
 from robo_memory.errors import ValidationError
 from robo_memory.model import fields
+from robo_memory.model.checks import provenance
 from robo_memory.model.types import Evidence, Target
 from robo_memory.recall import budget
 from robo_memory.recall.matches import Match, StoreMatches
@@ -141,9 +142,10 @@ def _item(
     match: Match,
     score: float,
     targets: Sequence[Target],
-    evidence: Sequence[Evidence],
+    attached: Sequence[Evidence],
     labels: list[results.Label],
 ) -> results.RetrievedMemory:
+    evidence = [each for each in attached if each.status != "retracted"]
     item: results.RetrievedMemory = {
         "id": match.memory.id,
         "type": match.memory.type,
@@ -162,6 +164,9 @@ def _item(
         item["labels"] = labels
     if evidence:
         item["evidence"]["kinds"] = sorted({each.kind for each in evidence})
+        item["evidence"]["provenance"] = sorted(
+            {provenance(each.kind, each.status, each.facts) for each in evidence}
+        )
     if match.status in ("needs_review", "abandoned"):
         item["status_reason"] = match.reason
     if match.status == "abandoned":

@@ -130,6 +130,8 @@ def _entry(event: Event) -> results.MemoryHistoryEntry:
             entry |= {"kind": "outcome", "changes": {"outcome": payload.get("outcome")}}
         case "evidence_checked":
             entry["changes"] = {"evidence": payload["status"]}
+        case "evidence_retracted":
+            entry["changes"] = {"evidence": "retracted"}
         case "evidence_added":
             entry["evidence_id"] = event.number
         case "linked" | "unlinked":

@@ -22,6 +22,7 @@ from robo_memory.model.fold import is_approved
 from robo_memory.model.lifecycle import check_transition
 from robo_memory.model.types import Anchor, Json, Memory, State
 from robo_memory.model.vocabulary import DEPENDENCIES, LIVE, STATUS_AFTER, Confidence, Scope
+from robo_memory.operations.evidence.retract import refuting_checks, retract_checks
 from robo_memory.operations.link import add_link
 from robo_memory.operations.record import REJECTIONS
 from robo_memory.store.store import Store
@@ -48,7 +49,7 @@ def change_status(
     workspace: Workspace, references: Sequence[int | str], request: StatusRequest
 ) -> results.StatusChanges:
     """Change the status of all the memories, or of none."""
-    store, memories = _apply(workspace, references, request)
+    store, memories, retracted = _apply(workspace, references, request)
     statuses = workspace.status_resolver(store).statuses(
         store.memories.get(m.id for m in memories).values()
     )
@@ -67,6 +68,8 @@ def change_status(
         )
         if effective.status == "needs_review":
             data[-1]["status_reason"] = effective.reason
+        if retracted.get(memory.id):
+            data[-1]["retracted_checks"] = retracted[memory.id]
     return {"updated": len(data), "updated_ids": [each["id"] for each in data], "data": data}
 
 
@@ -82,8 +85,11 @@ def change_status_batch(workspace: Workspace, lines: Iterable[Line]) -> results.
                 scope=given.get("scope"),
                 expected_revision=given.get("expected_revision"),
             )
-            _, memories = _apply(workspace, [given.get("id", "")], request)
+            _, memories, retracted = _apply(workspace, [given.get("id", "")], request)
             numbers += [memory.id for memory in memories]
+            for key, own in retracted.items():
+                for each in own:
+                    workspace.warn(f"memory {key} loses its failing check: {each['command']}")
         except (*REJECTIONS, ConflictError, IllegalTransitionError, PolicyError) as error:
             failed.append(views.rejected(line.number, error))
     return {"updated": len(numbers), "updated_ids": numbers, "failed": failed}
@@ -91,7 +97,7 @@ def change_status_batch(workspace: Workspace, lines: Iterable[Line]) -> results.
 
 def _apply(
     workspace: Workspace, references: Sequence[int | str], request: StatusRequest
-) -> tuple[Store, list[Memory]]:
+) -> tuple[Store, list[Memory], dict[int, list[results.RetractedCheck]]]:
     action = next(
         (verb for verb, to in STATUS_AFTER.items() if to == request.action), request.action
     )
@@ -111,12 +117,15 @@ def _apply(
     if status == "active":
         _fingerprint_ahead(workspace, store, memories, at)
         resolve_names_ahead(workspace, store, memories)
+    retracted = {}
     with changing(workspace, store) as change:
         for memory in memories:
             change.expect(memory, request.expected_revision)
             state = change.state(memory)
             check_transition(state.memory, status)
             if status == "active":
+                refuting = refuting_checks(workspace, store, state.memory, at)
+                retracted[memory.id] = retract_checks(change, memory, refuting, reason)
                 confirm(change, state, reason, at)
             elif status == "needs_review":
                 change.add(memory, "flagged", reason)
@@ -124,7 +133,7 @@ def _apply(
                 change.add(memory, "retired", reason, {"status": status})
             if replacement:
                 add_link(change, memory, "supersedes", replacement)
-    return store, memories
+    return store, memories, retracted
 
 
 def _fingerprint_ahead(

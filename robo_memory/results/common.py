@@ -7,6 +7,7 @@ from robo_memory.model.vocabulary import Confidence as Confidence
 from robo_memory.model.vocabulary import DoubtLevel as DoubtLevel
 from robo_memory.model.vocabulary import Gate as Gate
 from robo_memory.model.vocabulary import MemoryType as MemoryType
+from robo_memory.model.vocabulary import Provenance as Provenance
 from robo_memory.model.vocabulary import Scope as Scope
 from robo_memory.model.vocabulary import Status as Status
 from robo_memory.results.runs import RunSnapshot
@@ -75,6 +76,7 @@ class Evidence(TypedDict):
     created_at: str
     created_by: str
     checked_at: str | None
+    provenance: Provenance
     output: NotRequired[str]
     cold_storage_content: NotRequired[str]
     run: NotRequired[RunSnapshot | None]

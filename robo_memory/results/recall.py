@@ -12,6 +12,7 @@ from robo_memory.results.common import (
     Label,
     Labels,
     Meta,
+    Provenance,
     Refutation,
     Watch,
 )
@@ -55,6 +56,7 @@ class EvidenceSummary(TypedDict):
     count: int
     strength: float
     kinds: NotRequired[list[str]]
+    provenance: NotRequired[list[Provenance]]
 
 
 class RetrievedMemory(Labels, ScoreExplanation):

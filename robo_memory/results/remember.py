@@ -9,6 +9,8 @@ from robo_memory.model.vocabulary import Scope, Similarity, Status
 from robo_memory.results.common import AnchoredPath, Doubted, Meta, RejectedLine
 from robo_memory.results.recall import MemoryDetails
 
+FirstCheckOutcome = Literal["passed", "failed", "not_run", "proposed"]
+
 
 class InitializedStore(TypedDict):
     db_path: str
@@ -37,6 +39,20 @@ class AnchorSuggestion(TypedDict):
     command: str
 
 
+class FirstCheck(TypedDict):
+    memory_id: int
+    evidence_id: int
+    command: str
+    outcome: FirstCheckOutcome
+    exit_status: int | None
+    output: str
+
+
+class RetractedCheck(TypedDict):
+    evidence_id: int
+    command: str
+
+
 class RecordedMemory(Doubted):
     id: int
     uid: str
@@ -46,11 +62,13 @@ class RecordedMemory(Doubted):
     suggested_paths: list[SuggestedPath]
     suggestions: NotRequired[list[AnchorSuggestion]]  # A retry of an earlier release's has none.
     expires_at: str | None
+    check: NotRequired[FirstCheck]
 
 
 class RecordedBatch(TypedDict):
     created: int
     created_ids: list[int]
+    checks: NotRequired[list[FirstCheck]]
     failed: list[RejectedLine]
 
 
@@ -59,6 +77,7 @@ class StatusChange(Doubted):
     status: Status
     scope: Scope
     status_reason: NotRequired[str | None]
+    retracted_checks: NotRequired[list[RetractedCheck]]
 
 
 class StatusChanges(TypedDict):

@@ -13,6 +13,8 @@ class HookStatus(TypedDict):
     path: str
     chained: bool
     runs: bool
+    run_checks: NotRequired[bool]
+    check_seconds: NotRequired[int]  # for all the checks of one commit
     note: NotRequired[str]
     line_to_add: NotRequired[str]
 

@@ -15,7 +15,13 @@ from robo_memory.results.common import (
 )
 
 RecheckOutcome = Literal[
-    "confirmed", "failed", "not_run", "anchor_missing", "changed_meanwhile", "held_by_policy"
+    "confirmed",
+    "passed",
+    "failed",
+    "not_run",
+    "anchor_missing",
+    "changed_meanwhile",
+    "held_by_policy",
 ]
 
 

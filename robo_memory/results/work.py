@@ -5,7 +5,7 @@ from typing import NotRequired, TypedDict, final
 from robo_memory.model.vocabulary import ArtifactKind as ArtifactKind
 from robo_memory.model.vocabulary import SessionStatus as SessionStatus
 from robo_memory.model.vocabulary import TaskStatus as TaskStatus
-from robo_memory.results.common import Meta
+from robo_memory.results.common import Meta, Provenance
 from robo_memory.results.recall import MemorySummary, RetrievedMemory
 from robo_memory.results.remember import EvidenceFindings
 from robo_memory.results.runs import RunSnapshot
@@ -112,6 +112,7 @@ class TaskEvidence(EvidenceFindings):
     kind: str
     description: str
     by: str
+    provenance: Provenance
     command: NotRequired[str]
     expected_outcome: NotRequired[str]
     ref: NotRequired[str]

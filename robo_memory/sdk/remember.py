@@ -49,6 +49,8 @@ class RememberMethods:
         details: str | None = None,
         private: bool = False,
         ttl: str | int | None = None,
+        check: str | None = None,
+        run_check: bool = True,
         about: Sequence[str] | None = None,
         forbid: Sequence[str] | None = None,
         require: Sequence[str] | None = None,
@@ -60,7 +62,8 @@ class RememberMethods:
         `confidence` and `importance` (1 to 10) move its rank, and `tags` group it. A global memory
         needs `assumptions`, which say when it applies. `lesson_from` names the memory that it was
         drawn from. A `private` one is never shared. With a `ttl` such as "24h" it is scratch: it
-        expires unless it is promoted first.
+        expires unless it is promoted first. `check` is a command line that exits 0 while it is
+        true. It runs at once, or without `run_check` waits for a person's approval.
         `about` names files, folders or globs where it applies, which never drift. Their code, or
         else the anchors', must match no regular expression in `forbid`, and all in `require`.
         Raises `AnchorError` for a path that names no code, and `NotFoundError` for `lesson_from`.
@@ -81,12 +84,13 @@ class RememberMethods:
             details=details,
             private=private,
             ttl=ttl,
+            check=check,
             about=None if about is None else arguments.paths(about),
             forbid=forbid,
             require=require,
         )
         call = Call(operation_id, "record", new._asdict() | {"operation_id": operation_id})
-        return self._runner.run_once(call, record, new)
+        return self._runner.run_once(call, record, new, run_check=run_check)
 
     def record_batch(
         self, records: Records, *, operation_id: str | None = None
@@ -347,6 +351,24 @@ class RememberMethods:
         return self._runner.run_once(
             call, run_evidence, memory_id, argv, description, timeout, scope
         )
+
+    def retract_evidence(
+        self,
+        evidence_id: Id,
+        reason: str,
+        *,
+        scope: Scope | None = None,
+        operation_id: str | None = None,
+    ) -> results.AttachedEvidence:
+        """Take `evidence_id` back for `reason`. It then gives no strength, and never runs.
+
+        Raises `NotFoundError`, `ValidationError` if it is already retracted, and `PolicyError` if
+        its memory is protected.
+        """
+        from robo_memory.operations.evidence.retract import retract
+
+        call = Call(operation_id, "retract", evidence_id, reason, scope)
+        return self._runner.run_once(call, retract, evidence_id, reason, scope)
 
     def verify_evidence(
         self, evidence_id: Id, *, scope: Scope | None = None, operation_id: str | None = None

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 from robo_memory import results
 from robo_memory.model import defaults
-from robo_memory.model.fields import optional_choice
+from robo_memory.model.fields import optional_choice, whole_number
 from robo_memory.model.vocabulary import GATES, Gate, MemoryType, Scope
 from robo_memory.sdk import arguments
 from robo_memory.sdk.arguments import Id
@@ -25,12 +25,15 @@ class UpkeepMethods:
         explain: bool = False,
         strict: bool = False,
         gate: Gate | None = None,
+        run_checks: bool = False,
+        timeout: int = defaults.COMMAND_SECONDS,
     ) -> results.AffectedMemories:
         """Return the memories whose code a change alters; by default any change, committed or not.
 
         The change may be a `diff_range` (`A..B` or `A...B`), what is `staged`, or with `working`
         the files on disk. `explain` adds diffs and line numbers. `gate` overrides the
-        setting that decides which rows have `blocks`.
+        setting that decides which rows have `blocks`. `run_checks` first runs the checks that the
+        change reaches, for `timeout` seconds each.
 
         Raises `NotInitializedError` if there is no store, or with `strict` if it has no memories.
         """
@@ -44,6 +47,7 @@ class UpkeepMethods:
             working=working,
             explain=explain,
             strict=strict,
+            check_seconds=whole_number("timeout", timeout, 1, 10**6) if run_checks else None,
             gate=optional_choice("gate", gate, GATES),
         )
 
@@ -79,31 +83,42 @@ class UpkeepMethods:
         *,
         timeout: int = defaults.COMMAND_SECONDS,
         approve: Callable[[str], bool] | None = None,
+        all: bool = False,
         operation_id: str | None = None,
     ) -> results.RecheckReport:
         """Rerun drifted memories' commands, and confirm the memories whose commands pass.
 
         `ids` narrows it to these memories, and each command has `timeout` seconds. A command that
-        was not typed in this clone runs only if `approve`, shown it, says yes.
+        was not typed in this clone runs only if `approve`, shown it, says yes. With `all`,
+        every check runs, whether or not its memory has drifted.
 
         Raises `NotFoundError` for an unknown id.
         """
-        from robo_memory.operations.review import recheck
+        from robo_memory.operations.recheck import recheck
 
         # `approve` is no part of the call, so a retry may bring another.
         ids = arguments.many("ids", ids)
-        call = Call(operation_id, "recheck", ids, timeout)
-        return self._runner.run_once(call, recheck, ids, timeout, approve=approve)
+        call = Call(operation_id, "recheck", ids, timeout, all=all or None)
+        return self._runner.run_once(call, recheck, ids, timeout, approve, every=all)
 
-    def install_hook(self, *, post_commit: bool = False) -> results.HookStatus:
+    def install_hook(
+        self,
+        *,
+        post_commit: bool = False,
+        run_checks: bool | None = None,
+        check_seconds: int | None = None,
+    ) -> results.HookStatus:
         """Install the pre-commit hook, or with `post_commit` the one that only notifies.
 
-        A hook that is already there is kept, and still runs. Raises `RoboCortexError` if the hooks
-        folder cannot be written.
+        A hook that is already there is kept, and still runs. `run_checks` lets it run approved
+        checks, for `check_seconds` in all; None leaves either as it is.
+        Raises `RoboCortexError` if the hooks folder cannot be written.
         """
         from robo_memory.operations.hooks import install
 
-        return self._runner.run(install, post_commit=post_commit)
+        return self._runner.run(
+            install, post_commit=post_commit, run_checks=run_checks, check_seconds=check_seconds
+        )
 
     def uninstall_hook(self, *, post_commit: bool = False) -> results.HookRemoval:
         """Remove the pre-commit hook, or the `post_commit` one, and restore the one that was kept.

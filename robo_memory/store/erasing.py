@@ -7,7 +7,7 @@ from robo_memory.model.events import LOCAL, OPERATION, Event
 from robo_memory.store import projection
 from robo_memory.store.database import LIST, Database, listed
 
-_BY_MEMORY = ("usage", "observation", "gate_note", "sighting", "vector")
+_BY_MEMORY = ("usage", "observation", "gate_note", "check_result", "sighting", "vector")
 
 
 def erase(database: Database, uids: Collection[str]) -> None:

@@ -169,11 +169,15 @@ class Memories:
             found.setdefault(row[0], []).append(_evidence(row))
         return found
 
+    def with_commands(self) -> list[int]:
+        query = """SELECT DISTINCT memory_id FROM evidence WHERE instr(facts, '"argv"')"""
+        return self._database.column(query)
+
     def evidence_of_kinds(self, kinds: Iterable[str]) -> list[tuple[int, Evidence]]:
         """Return the items of live memories, each after the id of its memory."""
         rows = self._database.rows(
             "SELECT evidence.* FROM evidence JOIN memory ON memory.id = memory_id"
-            f" WHERE kind IN {LIST} AND +{_IS_LIVE} ORDER BY evidence.id",
+            f" WHERE kind IN {LIST} AND status != 'retracted' AND +{_IS_LIVE} ORDER BY evidence.id",
             listed(kinds),
         )
         return [(row[0], _evidence(row)) for row in rows]

@@ -13,6 +13,8 @@ _MEANINGLESS_BEFORE_11 = """kind IN ('served', 'expired')
     OR instr(payload, '"expires_at"') OR instr(payload, '"provisional"')"""
 _ON_CODE = """kind IN ('recorded', 'edited') AND (instr(payload, '"about"')
     OR instr(payload, '"forbid"') OR instr(payload, '"require"'))"""
+_OF_CHECKS = """kind = 'evidence_retracted'
+    OR (instr(payload, '"argv"') AND NOT instr(payload, '"exit_status"'))"""
 
 
 def current_version() -> int:
@@ -53,6 +55,7 @@ def upgrade(database: Database, found: int) -> None:
     if found in (10, 11):
         _fold_again(database, _ON_CODE)
         _fold_again(database, """instr(payload, '"watches"')""")
+        _fold_again(database, _OF_CHECKS)
 
 
 def _fold_again(database: Database, condition: str) -> None:

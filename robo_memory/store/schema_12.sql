@@ -20,6 +20,19 @@ CREATE INDEX place_by_path ON place (path);
 CREATE INDEX place_wide ON place (path) WHERE is_wide;
 
 -- Checks.
+CREATE INDEX evidence_with_command ON evidence (memory_id) WHERE instr(facts, '"argv"');
+-- How each fared in this clone. It is never shared.
+CREATE TABLE check_result (
+    memory_id INTEGER NOT NULL,
+    command TEXT NOT NULL,    -- JSON: its words and its folder
+    code TEXT NOT NULL,       -- a digest of all the tracked files that it saw
+    reach TEXT NOT NULL,      -- JSON: the files that bear on it, with their blobs
+    exit_status INTEGER NOT NULL,
+    output TEXT NOT NULL,
+    refutes INTEGER NOT NULL,
+    UNIQUE (memory_id, command, code)
+);
+CREATE INDEX check_result_refuting ON check_result (memory_id) WHERE refutes;
 
 -- What the gate did.
 CREATE TABLE gate_note (

@@ -19,6 +19,7 @@ from robo_memory.store.text_index import TextIndex
 from robo_memory.text.plurals import counted
 
 if TYPE_CHECKING:
+    from robo_memory.store.check_results import CheckResults
     from robo_memory.store.gate_notes import GateNotes
     from robo_memory.store.vectors import Vectors
     from robo_memory.store.work import Work
@@ -54,6 +55,7 @@ class Store:
         self._place, self._warn, self._timeout = place, warn, timeout
         self._journal = Journal(place.journal_path)
         self._last_added: list[Event] = []
+        self._checks: CheckResults | None
         self._afterwards: list[Callable[[], object]] = []
         with files.explaining_errors(self.path):
             self._use(database or self._connect(timeout))
@@ -77,6 +79,13 @@ class Store:
         """Return the connection for the next `Store` at this place, instead of closing it."""
         self._database.checkpoint()
         return self._database
+
+    @property
+    def checks(self) -> "CheckResults":
+        from robo_memory.store.check_results import CheckResults
+
+        self._checks = self._checks or CheckResults(self._database, self.save_if_free)
+        return self._checks
 
     def work(self) -> "Work":
         from robo_memory.store.work import Work
@@ -254,6 +263,7 @@ class Store:
         self.text = TextIndex(database)
         self.local = Local(database)
         self.shared = SharedFiles(database)
+        self._checks = None
 
     def _bring_up_to_date(self) -> None:
         version = schema.version_of(self._database)

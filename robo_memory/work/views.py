@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import cast
 
 from robo_memory import results
+from robo_memory.model.checks import provenance
 from robo_memory.model.events import Event
 from robo_memory.model.types import Json
 from robo_memory.model.work import Artifact, Session, Task, TaskEvidence
@@ -73,6 +74,7 @@ def tasks(board: Board, found: Sequence[Task], as_of: int | None = None) -> list
 def evidence(found: TaskEvidence, check: Mapping[str, object]) -> results.TaskEvidence:
     shown: Json = {"status": "unverified"} | found.evidence
     facts, content = shown.pop("facts", {}), shown.pop("content", None)
+    shown["provenance"] = provenance(shown["kind"], shown["status"], facts)
     if "argv" in facts:
         shown |= {"exit_status": facts["exit_status"], "output": content}
     elif content:

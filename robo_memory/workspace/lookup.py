@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from robo_memory.drift.about import applying_to
 from robo_memory.drift.targets import spellings_of
 from robo_memory.errors import AmbiguousIdError, AnchorError, NotFoundError, ValidationError
-from robo_memory.model.fields import optional_choice
-from robo_memory.model.types import Memory, Target
+from robo_memory.model.fields import optional_choice, whole_number
+from robo_memory.model.types import Evidence, Memory, Target
 from robo_memory.model.vocabulary import SCOPES, Scope
 from robo_memory.store.store import Store
 from robo_memory.workspace.workspace import Workspace
@@ -119,3 +119,22 @@ def _closeness(target: Target, path: str, name: str) -> float:
     if anchored.endswith(asked):
         return _EXACT if target.path == path else _NEAR
     return _NEAR if anchored.startswith(asked) or asked.startswith(anchored) else 0.0
+
+
+def find_evidence(
+    workspace: Workspace, reference: int | str, scope: Scope | None
+) -> tuple[Store, int, Evidence]:
+    """Return the item, after its store and the id of its memory."""
+    number = whole_number("the evidence id", reference, 1, 10**15)
+    found = [
+        (store, *item)
+        for store in stores_for(workspace, scope)
+        if (item := store.memories.evidence_numbered(number))
+    ]
+    if not found:
+        raise NotFoundError(
+            f"there is no evidence {number}", "`roco show ID` lists a memory's evidence"
+        )
+    if len(found) > 1:
+        raise AmbiguousIdError(f"both stores have evidence {number}", "choose one with scope")
+    return found[0]

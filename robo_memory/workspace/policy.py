@@ -17,6 +17,7 @@ _ACTION_FOR = {
     "unanchored": "reanchor",
     "confirmed": "activate",
     "promoted": "activate",
+    "evidence_retracted": "activate",  # It can silence a failing check.
     "linked": "link",
     "unlinked": "link",
 }

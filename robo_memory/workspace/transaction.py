@@ -82,13 +82,13 @@ class Change:
 
 
 @contextmanager
-def changing(workspace: Workspace, store: Store) -> Iterator[Change]:
+def changing(workspace: Workspace, store: Store, *, keeps_shared: bool = True) -> Iterator[Change]:
     change = Change(workspace, store)
     with workspace.writing(store):
         yield change
         if "verifier" in vars(change):
             change.verifier.save()
-        if store.scope == "repo":
+        if store.scope == "repo" and keeps_shared:
             store.afterwards(lambda: keep_shared(workspace, change.touched))
 
 

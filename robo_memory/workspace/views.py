@@ -7,6 +7,7 @@ from typing import cast
 from robo_memory import results
 from robo_memory.drift.anchor_check import AnchorCheck
 from robo_memory.errors import RoboCortexError
+from robo_memory.model.checks import provenance
 from robo_memory.model.doubt import Doubt, Refutation
 from robo_memory.model.types import Anchor, Evidence, Memory
 from robo_memory.model.vocabulary import Status
@@ -30,6 +31,7 @@ def anchor_state(anchor: Anchor, seen: AnchorCheck) -> results.AnchorState:
 def evidence(item: Evidence) -> results.Evidence:
     found = item._asdict()
     del found["uid"], found["content"], found["facts"]
+    found["provenance"] = provenance(item.kind, item.status, item.facts)
     if item.content is not None:
         found["output" if "argv" in item.facts else "cold_storage_content"] = item.content
     if "run" in item.facts:

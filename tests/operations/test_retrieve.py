@@ -116,7 +116,12 @@ def test_trust_breaks_a_tie_and_explain_shows_why(repo):
     pack = repo.json("retrieve", "pool size", "--explain")
     assert [item["id"] for item in pack["data"]] == [backed, plain]
     assert pack["meta"]["contradicted"] == 2
-    assert pack["data"][0]["evidence"] == {"count": 1, "strength": 1.0, "kinds": ["ci"]}
+    assert pack["data"][0]["evidence"] == {
+        "count": 1,
+        "strength": 1.0,
+        "kinds": ["ci"],
+        "provenance": ["reported"],
+    }
     parts = pack["data"][0]["score_breakdown"]
     assert {"text_match", "path_overlap", "confidence", "status", "recency"} < parts.keys()
     assert (parts["evidence"], parts["total"]) == (1.0, pack["data"][0]["score"])

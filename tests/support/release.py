@@ -238,6 +238,9 @@ def _memories(tour):
     sdk("compact", pair, "Mail waits for a signature", type="fact", reason="One", **words, **here)
     twins = [_note("The nightly build starts at two"), _note("The nightly build starts at two.")]
     sdk("tidy")
+    if hasattr(RoboCortex, "retract_evidence"):
+        check = sdk("record", "fact", "The tests pass", check="true")["check"]
+        sdk("retract_evidence", check["evidence_id"], "It shows nothing")
     if hasattr(RoboCortex, "stats"):
         sdk("stats", since="30d")
     sdk("tidy", twins, apply=["duplicate"], reason="Twins", limit=5, **here)

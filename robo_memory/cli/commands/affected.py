@@ -20,6 +20,8 @@ def add_arguments(parser: Parser) -> None:
     parser.flag("--exit-code", help="exit 1 if the gate blocks, or there are no memories to check")
     parser.gate()
     parser.choice("--format", _FORMATS, "how to print them", "text")
+    parser.flag("--run-checks", help="first run the approved checks that the change reaches")
+    parser.timeout()
     parser.common()
 
 
@@ -31,6 +33,8 @@ def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> int:
         explain=not console.as_json,
         strict=arguments.exit_code,
         gate=arguments.gate,
+        run_checks=arguments.run_checks,
+        timeout=arguments.timeout,
     )
     if console.as_json or arguments.format == "text":
         # A range is read beside other clones, where a memory has the same uid but another number.

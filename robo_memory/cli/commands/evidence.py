@@ -32,9 +32,15 @@ def add_arguments(parser: Parser) -> None:
     verify.scope()
     verify.common(writes=True)
 
+    retract = parser.action("retract", "take evidence back: it gives no strength, and never runs")
+    retract.option("id", metavar="EVIDENCE_ID", help="its number, from `roco show`")
+    retract.option("--reason", metavar="TEXT", help="why, for the history (required)")
+    retract.scope()
+    retract.common(writes=True)
+
 
 def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> int:
-    actions = {"add": _add, "run": _run_command, "verify": _verify}
+    actions = {"add": _add, "run": _run_command, "verify": _verify, "retract": _retract}
     return actions[arguments.action](arguments, cortex, console)
 
 
@@ -64,6 +70,16 @@ def _verify(arguments: Arguments, cortex: RoboCortex, console: Console) -> int:
         return int(any(each.get("settled") is False for each in checks["data"]))
     check = cortex.verify_evidence(arguments.id, **options)
     console.result(check, lambda out, result: out.raw(json.dumps(result, indent=2)))
+    return 0
+
+
+def _retract(arguments: Arguments, cortex: RoboCortex, console: Console) -> int:
+    if arguments.reason is None:
+        raise UsageError("--reason is required", 'say why, for the history: --reason "..."')
+    result = cortex.retract_evidence(
+        arguments.id, arguments.reason, scope=arguments.scope, operation_id=arguments.operation_id
+    )
+    console.result(result, lambda out, _: _render(out, result, "Retracted"))
     return 0
 
 
@@ -102,9 +118,9 @@ def _render_run(console: Console, result: results.CommandEvidence) -> None:
     _render(console, result)
 
 
-def _render(console: Console, result: results.AttachedEvidence) -> None:
+def _render(console: Console, result: results.AttachedEvidence, done: str = "Added") -> None:
     console.line(
-        "Renewed" if result.get("renewed") else "Added",
+        "Renewed" if result.get("renewed") else done,
         f" evidence {result['evidence_id']}. Memory {result['memory_id']} is ",
         status(result["memory_status"]),
         f", with evidence of strength {result['memory_evidence_strength']}.",

@@ -4,6 +4,7 @@ from robo_memory import results
 from robo_memory.cli.console import Console, styled
 from robo_memory.cli.gate import check
 from robo_memory.cli.parser import Arguments, Parser
+from robo_memory.model import defaults
 from robo_memory.sdk.client import RoboCortex
 
 _SUMMARIES = {
@@ -19,6 +20,16 @@ def add_arguments(parser: Parser) -> None:
         action = parser.action(name, summary)
         action.flag("--post-commit", help="the hook that only notifies, after the commit")
         if name == "install":
+            action.negatable_flag(
+                "--run-checks",
+                help="let the hook run this clone's approved checks; a reinstall keeps the choice",
+            )
+            action.option(
+                "--check-seconds",
+                metavar="N",
+                type=int,
+                help=f"the time for all the checks of one commit ({defaults.HOOK_CHECK_SECONDS})",
+            )
             action.flag("--force", help="accepted for old scripts; nothing is ever overwritten")
         if name == "check":
             action.gate()
@@ -30,9 +41,15 @@ def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> int:
         return check(arguments.repo, made=arguments.post_commit, gate=arguments.gate)
     if arguments.action == "uninstall":
         console.result(cortex.uninstall_hook(post_commit=arguments.post_commit), _render_removal)
+    elif arguments.action == "install":
+        installed = cortex.install_hook(
+            post_commit=arguments.post_commit,
+            run_checks=arguments.run_checks,
+            check_seconds=arguments.check_seconds,
+        )
+        console.result(installed, _render_status)
     else:
-        act = cortex.install_hook if arguments.action == "install" else cortex.hook_status
-        console.result(act(post_commit=arguments.post_commit), _render_status)
+        console.result(cortex.hook_status(post_commit=arguments.post_commit), _render_status)
     return 0
 
 
@@ -50,6 +67,8 @@ def _render_status(console: Console, result: results.HookStatus) -> None:
         console.line(f"Installed, and runs on every commit: {result['path']}")
     else:
         console.line("Installed, but it does not run." if result["installed"] else "Not installed.")
+    if seconds := result.get("check_seconds"):
+        console.line(f"It runs the approved checks that a commit reaches, for {seconds} s at most.")
     if "note" in result:
         console.line(result["note"])
     for line in result.get("line_to_add", "").splitlines():

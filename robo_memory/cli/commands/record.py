@@ -34,6 +34,9 @@ def add_arguments(parser: Parser) -> None:
         action="append",
         help="FILE, FILE::NAME, FILE:10-20, FOLDER/ or a glob (repeats)",
     )
+    parser.option(
+        "--check", metavar="COMMAND", help="run it now and on later changes; it exits 0 while true"
+    )
     parser.memory_fields()
     parser.choice("--scope", SCOPES, "where it is kept", defaults.SCOPE)
     parser.option("--lesson-from", metavar="ID", help="the memory that this lesson was drawn from")
@@ -54,6 +57,11 @@ def add_arguments(parser: Parser) -> None:
 def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> int:
     given = memory_fields(arguments)
     describes_one = bool(given or arguments.path or arguments.lesson_from or arguments.ttl)
+    if arguments.check is not None and (arguments.text or "").isdecimal():
+        raise UsageError(
+            "--check is for a new memory", f"run `roco evidence run {arguments.text} -- COMMAND`"
+        )
+    describes_one = describes_one or arguments.check is not None
     moves = arguments.update_path or arguments.old_path or arguments.new_path
     if arguments.batch:
         if describes_one or arguments.text:
@@ -61,7 +69,8 @@ def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> int:
                 "--batch takes its memories from standard input", "put the fields in its lines"
             )
         result = cortex.record_batch(standard_input(), operation_id=arguments.operation_id)
-        return rendering.batch_outcome(console, result, "Recorded", result["created"])
+        refused = rendering.batch_outcome(console, result, "Recorded", result["created"])
+        return _unpassed(result.get("checks", [])) or refused
     if moves or arguments.add_path or arguments.remove_path:
         if given.keys() - {"about"} or arguments.path or arguments.lesson_from or arguments.ttl:
             raise UsageError(
@@ -81,10 +90,31 @@ def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> int:
         "paths": arguments.path,
         "lesson_from": arguments.lesson_from,
         "ttl": arguments.ttl,
+        "check": arguments.check,
         "operation_id": arguments.operation_id,
     }
-    console.result(cortex.record(**given, **options), _render)
-    return 0
+    recorded = cortex.record(**given, **options)
+    console.result(recorded, _render)
+    return _unpassed([recorded["check"]] if "check" in recorded else [])
+
+
+def _unpassed(checks: list[results.FirstCheck]) -> int:
+    """Say what can be done about each check that did not pass, and return the exit status."""
+    errors = Console.for_errors()
+    unpassed = [check for check in checks if check["outcome"] != "passed"]
+    for check in unpassed:
+        number = check["memory_id"]
+        problem = "fails" if check["outcome"] == "failed" else "could not be run"
+        errors.line(styled(f"Memory {number} is kept, but its check {problem}:", "red"))
+        rendering.output_tail(errors, check["output"])
+        retract = f'roco evidence retract {check["evidence_id"]} --reason "..."'
+        remedies = [
+            ("to run it again:", f"roco review --recheck {number}"),
+            ("if the check is wrong:", f"{retract} && roco evidence run {number} -- COMMAND"),
+            ("if the memory is:", f'roco status {number} invalidate --reason "..."'),
+        ]
+        errors.table(remedies, "  ")
+    return 1 if unpassed else 0
 
 
 def _change_paths(arguments: Arguments, cortex: RoboCortex) -> results.MemoryDetails:
@@ -110,6 +140,8 @@ def _render(console: Console, result: results.RecordedMemory) -> None:
         f", anchored to {anchors}" if anchors else "",
         f", until {rendering.time(result['expires_at'])}" if result["expires_at"] else "",
     )  # fmt: skip
+    if "check" in result and result["check"]["outcome"] == "passed":
+        console.line("Its check ", rendering.outcome(0), ".")
     for each in result.get("suggestions", ()):
         console.line(styled(_SUGGESTING[each["kind"]], "dim"), each["command"])
     for other in result["similar"]:

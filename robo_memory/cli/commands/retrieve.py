@@ -8,6 +8,7 @@ from robo_memory.cli.parser import Arguments, Parser, one_of
 from robo_memory.cli.rendering import labelled, score_parts
 from robo_memory.errors import UsageError
 from robo_memory.model import defaults
+from robo_memory.model.checks import PROVENANCE_WORDS
 from robo_memory.model.vocabulary import DISTRUSTED
 from robo_memory.sdk.client import RoboCortex
 
@@ -81,7 +82,7 @@ def _notes(item: results.RetrievedMemory) -> list[str]:
     details = {
         "why": item.get("why_it_matters"),
         "at": _listed(item.get("anchors", ())),
-        "evidence": _listed(item["evidence"].get("kinds", ()) if "evidence" in item else ()),
+        "evidence": "evidence" in item and _evidence(item["evidence"]),
         "replaces": _listed(item.get("replaces", ())),
         "score": score_parts(item.get("score_breakdown")),
     }
@@ -91,6 +92,11 @@ def _notes(item: results.RetrievedMemory) -> list[str]:
         for name, text in notes.items()
         if text
     ]
+
+
+def _evidence(summary: results.EvidenceSummary) -> str:
+    how = "; ".join(PROVENANCE_WORDS[each] for each in summary.get("provenance", ()))
+    return how and f"{_listed(summary['kinds'])} ({how})"
 
 
 def _listed(values: Iterable[object]) -> str:

@@ -4,11 +4,13 @@ from robo_memory import results
 from robo_memory.cli import prompts, remedies, walkthrough
 from robo_memory.cli.console import Console, styled
 from robo_memory.cli.parser import Arguments, Parser
-from robo_memory.cli.rendering import outcome
+from robo_memory.cli.rendering import outcome, output_tail
 from robo_memory.errors import UsageError
 from robo_memory.sdk.client import RoboCortex
 from robo_memory.text.escaping import inert
 from robo_memory.workspace.remedies import commands
+
+_GOOD = ("confirmed", "passed")
 
 
 def add_arguments(parser: Parser) -> None:
@@ -18,10 +20,9 @@ def add_arguments(parser: Parser) -> None:
     )
     parser.option("ids", metavar="ID", nargs="*", help="only these memories")
     parser.option("--limit", metavar="N", type=int, help="only the N most urgent")
-    parser.flag(
-        "--recheck", help="rerun their `evidence run` commands, and confirm those that pass"
-    )
     parser.gate()
+    parser.flag("--recheck", help="rerun their checks, and confirm those that pass")
+    parser.flag("--all", help="with --recheck: run every check, drifted or not")
     parser.timeout()
     parser.common(writes=True)
 
@@ -34,10 +35,13 @@ def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> int:
             arguments.ids,
             timeout=arguments.timeout,
             approve=approve,
+            all=arguments.all,
             operation_id=arguments.operation_id,
         )
         console.result(report, _render_recheck)
         return int(any(item["outcome"] == "failed" for item in report["data"]))
+    if arguments.all:
+        raise UsageError("only --recheck takes --all", "run `roco review --recheck --all`")
     if arguments.operation_id is not None:
         raise UsageError("only --recheck takes an operation id", "leave out --operation-id")
     result = cortex.review(arguments.ids, limit=arguments.limit, gate=arguments.gate)
@@ -64,7 +68,7 @@ def _render(console: Console, result: results.ReviewQueue) -> None:
 def _approve(command: str) -> bool:
     print(f"This command was not typed in this clone:\n    {inert(command)}")
     try:
-        return prompts.agrees("Run it, now and in later rechecks?")
+        return prompts.agrees("Run it, now and whenever checks run here?")
     except EOFError:
         return False
 
@@ -77,11 +81,13 @@ def _render_recheck(console: Console, result: results.RecheckReport) -> None:
         console.line(
             "$ ", each["command"], "  ", outcome(each["exit_status"]) if each["ran"] else skipped
         )
+        if each.get("exit_status"):
+            output_tail(console, each["output"])
     console.table(
         [
             (
                 styled(item["id"], "bold"),
-                styled(item["outcome"], "green" if item["outcome"] == "confirmed" else "yellow"),
+                styled(item["outcome"], "green" if item["outcome"] in _GOOD else "yellow"),
                 item["statement"],
             )
             for item in result["data"]
@@ -92,4 +98,4 @@ def _render_recheck(console: Console, result: results.RecheckReport) -> None:
             remedy = f'roco edit {item["id"]} --statement "..."'
             console.line(styled(f"! {item['id']} {contradiction}: ", "red"), remedy)
     if not result["data"]:
-        console.line("No drifted memory has a command to rerun. `roco evidence run` gives it one.")
+        console.line("No memory has a check that is due. `roco evidence run` gives one a check.")

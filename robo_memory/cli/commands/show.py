@@ -7,6 +7,7 @@ from robo_memory.cli.parser import Arguments, Parser
 from robo_memory.cli.rendering import (
     anchor_state,
     doubt,
+    evidence_state,
     labelled,
     quoted_lines,
     score_parts,
@@ -101,7 +102,7 @@ def _evidence(item: results.EvidenceDetails) -> list[tuple[object, ...]]:
     if run := item.get("run"):
         lines += snapshot_lines(run, item["changes"])
     return [
-        (item["id"], item["kind"], item["status"], item["description"]),
+        (item["id"], item["kind"], evidence_state(item), item["description"]),
         *(("", "", "", styled(line, "dim")) for line in lines),
     ]
 

@@ -219,7 +219,10 @@ def _render_task(console: Console, task: results.TaskDetails) -> None:
     facts = {name: value for name in names if (value := task.get(name))}
     console.table([(styled(name, "dim"), _plain(value)) for name, value in facts.items()], "  ")
     _render_background(console, task)
-    evidence = [(each["kind"], each["status"], each["description"]) for each in task["evidence"]]
+    evidence = [
+        (each["kind"], rendering.evidence_state(each), each["description"])
+        for each in task["evidence"]
+    ]
     rendering.section(console, "Evidence", evidence)
     history = [
         (
@@ -255,7 +258,7 @@ def _render_list(console: Console, result: results.TaskList) -> None:
 def _render_evidence(console: Console, result: results.AttachedTaskEvidence) -> None:
     if "exit_status" in result:
         rendering.run_result(console, result["output"], result["exit_status"])
-    console.line(f"Added evidence to task {result['task_id']}: {result['status']}.")
+    console.line(f"Added evidence to task {result['task_id']}: {rendering.evidence_state(result)}.")
 
 
 def task_table(console: Console, tasks: Sequence[results.Task], indent: str = "") -> None:

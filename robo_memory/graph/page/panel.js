@@ -132,6 +132,13 @@ function changeItem(change) {
   );
 }
 
+const PROVENANCE = {
+  ran: "run by roco",
+  checked: "checked by roco",
+  reported: "only reported",
+  proposed: "proposed, never run",
+};
+
 function evidenceItem(item) {
   const kept = item.output ?? item.cold_storage_content;
   return element(
@@ -139,7 +146,8 @@ function evidenceItem(item) {
     element("p", item.description),
     element(
       "p.quiet",
-      `${spaced(item.kind)}, ${spaced(item.status)}, by ${item.created_by} on ${day(item.created_at)}`,
+      `${spaced(item.kind)}, ${spaced(item.status)}, ${PROVENANCE[item.provenance]}, `,
+      `added by ${item.created_by} on ${day(item.created_at)}`,
     ),
     facts({
       ref: item.ref,

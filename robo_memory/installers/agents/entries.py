@@ -160,8 +160,17 @@ class MarkedBlock:
     title = "instructions"
     _FIRST, _LAST = "<!-- roco:begin -->", "<!-- roco:end -->"
 
-    def __init__(self, body: str) -> None:
+    def __init__(self, body: str, reworded: dict[str, str] | None = None) -> None:
         self._block = f"{self._FIRST}\n{body}\n{self._LAST}"
+        self._reworded = reworded or {}
+
+    def updated(self, text: str) -> str:
+        """Replace the lines that an earlier release wrote, and keep those that a person did."""
+        start, end = self._span(text) or (0, 0)
+        block = text[start:end]
+        for old, new in self._reworded.items():
+            block = block.replace(old, new.replace("\n", "\r\n") if "\r\n" in block else new)
+        return text[:start] + block + text[end:]
 
     def is_in(self, text: str) -> bool:
         return self._span(text) is not None

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from robo_memory.errors import RoboCortexError
-from robo_memory.installers.agents.entries import Entry
+from robo_memory.installers.agents.entries import Entry, MarkedBlock
 from robo_memory.store.files import atomic_write
 
 _BOM = "\ufeff"
@@ -63,6 +63,7 @@ class SettingsFile(NamedTuple):
         with self.explaining_failure():
             for entry in self.entries:
                 body = body if entry.is_in(body) else entry.add(body, made)
+                body = entry.updated(body) if isinstance(entry, MarkedBlock) else body
         return mark + body
 
     def without_entries(self, text: str | None, made: set[str] | None) -> str | None:

@@ -7,7 +7,7 @@ import shutil
 
 from robo_memory import results
 from robo_memory.git.repository import Repository
-from robo_memory.installers.git_hooks import files
+from robo_memory.installers.git_hooks import consent, files
 from robo_memory.installers.git_hooks.hook import (
     BY_PRE_COMMIT,
     Hook,
@@ -46,6 +46,8 @@ def uninstall(repository: Repository, *, post_commit: bool = False) -> results.H
     hook = Hook(repository, post_commit)
     with files.explaining_failure(), files.locked(repository.common_dir):
         _require_whole_blocks(hook)
+        if not post_commit:
+            consent.withdraw(repository.common_dir)
         if ours := hook.find_ours():
             return _remove_script(hook, *ours)
         if (predecessor := hook.predecessor()) and not os.path.islink(hook.path):
@@ -144,7 +146,13 @@ def _why_nothing_is_removed(hook: Hook) -> str:
 
 
 def status(repository: Repository, *, post_commit: bool = False) -> results.HookStatus:
-    hook = Hook(repository, post_commit)
+    report = _status(Hook(repository, post_commit))
+    seconds = None if post_commit else consent.check_seconds(repository.common_dir)
+    report["run_checks"] = bool(seconds)
+    return report | {"check_seconds": seconds} if seconds else report
+
+
+def _status(hook: Hook) -> results.HookStatus:
     with files.explaining_failure():
         manager = manager_of(hook)
         path = _script_path(hook, manager)

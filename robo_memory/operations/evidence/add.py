@@ -10,11 +10,11 @@ from robo_memory.drift.targets import spellings_of
 from robo_memory.errors import ValidationError
 from robo_memory.evidence.checks import file_digest
 from robo_memory.model import fields
+from robo_memory.model.fold import is_supporting
 from robo_memory.model.types import Json, Memory
 from robo_memory.model.vocabulary import (
     EVIDENCE_WEIGHT,
     NUMBERED_REF,
-    UNSUPPORTING,
     EvidenceKind,
     Scope,
 )
@@ -81,8 +81,8 @@ def attach(change: Change, memory: Memory, payload: Json) -> int:
     """Add evidence, which may promote the memory but never vouches for changed code."""
     number = change.add(memory, "evidence_added", None, payload).number
     assert number
-    is_supporting = payload.get("status") not in UNSUPPORTING
-    if is_supporting and change.state(memory).memory.standing == "provisional":
+    supports = is_supporting(payload.get("status", "unverified"), payload.get("facts", {}))
+    if supports and change.state(memory).memory.standing == "provisional":
         change.promote(memory, "backed by evidence")
     return number
 
@@ -97,6 +97,7 @@ def _renew_snapshot(change: Change, memory: Memory, payload: Json) -> int | None
         item
         for item in change.state(memory).evidence
         if item.kind == payload["kind"]
+        and item.status != "retracted"
         and (stored_snapshot(item.facts) or {"id": item.ref})["id"] == payload["ref"]
     ]
     for item in outdated:

@@ -7,20 +7,22 @@ from collections.abc import Sequence
 
 from robo_memory import results
 from robo_memory.drift.anchor_check import MISSING, check_anchor
+from robo_memory.drift.checks import code_digest
 from robo_memory.errors import ValidationError
-from robo_memory.evidence.commands import Approvals, Command, Run, run
+from robo_memory.evidence.commands import Approvals, run
 from robo_memory.model import fields
+from robo_memory.model.checks import Command, Run
 from robo_memory.model.lifecycle import check_live
 from robo_memory.model.types import Json, Memory
 from robo_memory.model.vocabulary import Scope
 from robo_memory.operations.evidence.add import attach, summary
 from robo_memory.store.database import read_only
 from robo_memory.store.store import Store
+from robo_memory.workspace.checking import keep_disk_runs
 from robo_memory.workspace.lookup import find
 from robo_memory.workspace.transaction import Change, changing
 from robo_memory.workspace.workspace import Workspace
 
-FAILED_PREFIX = "evidence_failed:"
 Fingerprints = dict[str, str | None]
 
 
@@ -36,12 +38,15 @@ def run_evidence(
     check_live(memory)
     check_writable(store)
     fingerprints = disk_fingerprints(workspace, store, memory)
+    code = code_digest(workspace.repository.disk) if store.scope == "repo" else None
     payload, command, result = run_as_evidence(workspace, argv, description, timeout, fingerprints)
     if workspace.in_repository:
         Approvals(workspace.repository.common_dir).add(command)
     with changing(workspace, store) as change:
         number = attach(change, memory, payload)
         flag_if_failed(change, memory, command, result)
+        if code:
+            keep_disk_runs(workspace, code, {(memory.id, command): result})
     return {
         **summary(workspace, store, memory, number),
         "status": payload["status"],
@@ -62,9 +67,8 @@ def run_as_evidence(
             "there is no command to run", "give its words, as in `roco evidence run 7 -- pytest -q`"
         )
     seconds = fields.whole_number("timeout", timeout, 1, 10**6)
-    repository = workspace.repository if workspace.in_repository else None
-    top = repository.top if repository else os.getcwd()
-    command = Command(tuple(argv), os.path.relpath(repository.start, top) if repository else ".")
+    top = workspace.repository.top if workspace.in_repository else os.getcwd()
+    command = command_here(workspace, argv)
     payload = {
         "kind": "test_output",
         "command": fields.required_text("command", str(command)),
@@ -72,6 +76,13 @@ def run_as_evidence(
     }
     result = run(command, top, seconds)
     return payload | run_payload(command, result, fingerprints), command, result
+
+
+def command_here(workspace: Workspace, argv: Sequence[str]) -> Command:
+    if not workspace.in_repository:
+        return Command(tuple(argv), ".")
+    repository = workspace.repository
+    return Command(tuple(argv), os.path.relpath(repository.start, repository.top))
 
 
 def check_writable(store: Store) -> None:
@@ -106,4 +117,4 @@ def run_payload(command: Command, result: Run, fingerprints: Fingerprints) -> Js
 
 def flag_if_failed(change: Change, memory: Memory, command: Command, result: Run) -> None:
     if not result.passed and change.state(memory).memory.standing == "active":
-        change.add(memory, "flagged", f"{FAILED_PREFIX}{command}"[:500])
+        change.add(memory, "flagged", command.flag_reason)

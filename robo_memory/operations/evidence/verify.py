@@ -7,18 +7,16 @@ from functools import cached_property
 from typing import NamedTuple
 
 from robo_memory import results
-from robo_memory.errors import AmbiguousIdError, NotFoundError
 from robo_memory.evidence.checks import UNKNOWN, Check, file_digest
 from robo_memory.evidence.forges import ForgeChecker
 from robo_memory.evidence.trackers.checking import RunChecker
-from robo_memory.model import fields
 from robo_memory.model.progress import counting
 from robo_memory.model.times import now
 from robo_memory.model.types import Evidence, Json
 from robo_memory.model.vocabulary import UNSUPPORTING, Scope
 from robo_memory.operations.evidence.add import TRACKED_RUNS
 from robo_memory.store.store import Store
-from robo_memory.workspace.lookup import stores_for
+from robo_memory.workspace.lookup import find_evidence, stores_for
 from robo_memory.workspace.remedies import confirm
 from robo_memory.workspace.transaction import Change, changing
 from robo_memory.workspace.workspace import Workspace
@@ -43,7 +41,9 @@ class _Item(NamedTuple):
 def verify(
     workspace: Workspace, evidence_id: int | str, scope: Scope | None
 ) -> results.EvidenceCheck:
-    item = _find(workspace, fields.whole_number("the evidence id", evidence_id, 1, 10**15), scope)
+    item = _Item(*find_evidence(workspace, evidence_id, scope))
+    if item.evidence.status == "retracted":
+        return _view(item, Check("retracted", {"note": "It counts for nothing."}))
     if check := _Checker(workspace).check(item.evidence._asdict(), item.store.scope):
         _save(workspace, [(item, check)])
     return _view(item, check or Check(item.evidence.status, {"note": _COMMAND_NOTE}))
@@ -167,18 +167,3 @@ def _view(item: _Item, check: Check) -> results.EvidenceCheck:
         if not found["settled"]:
             found["remedy"] = confirm(str(item.memory_id), "", is_distrusted=True)
     return found
-
-
-def _find(workspace: Workspace, number: int, scope: Scope | None) -> _Item:
-    found = [
-        _Item(store, *item)
-        for store in stores_for(workspace, scope)
-        if (item := store.memories.evidence_numbered(number))
-    ]
-    if not found:
-        raise NotFoundError(
-            f"there is no evidence {number}", "`roco show ID` lists a memory's evidence"
-        )
-    if len(found) > 1:
-        raise AmbiguousIdError(f"both stores have evidence {number}", "choose one with scope")
-    return found[0]

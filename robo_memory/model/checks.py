@@ -1,0 +1,139 @@
+"""A check is a command that exits 0 while its memory is true."""
+
+import re
+import shlex
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from robo_memory.errors import ValidationError
+from robo_memory.model import fields
+from robo_memory.model.doubt import Refutation
+from robo_memory.model.types import Evidence, Json, Memory
+from robo_memory.model.vocabulary import Provenance
+
+FAILED_PREFIX = "evidence_failed:"  # of the flag that a failed run raises
+PROVENANCE_WORDS: dict[Provenance, str] = {
+    "ran": "run by roco",
+    "checked": "checked by roco",
+    "reported": "only reported",
+    "proposed": "proposed, never run",
+}
+_UNCHECKABLE = ("test_output", "url", "free_text", "cold_storage_ref")  # kinds of evidence
+_CANNOT_START = (126, 127)  # A shell exits so when the program is missing or not executable.
+_QUOTED = r"""'[^']*'|"(?:\\.|[^"\\])*"|\\."""
+_SHELL_SYNTAX = r"[|&;<>`\n]|\$[({\w]|^\w+="
+_INCIDENTAL = r"""(?x)
+      (?<![\w.])/(?:[^\s/:'"]+/)+                      # folders
+    | 0x[0-9a-f]+                                      # addresses
+    | \d+(?:\.\d+)?\ ?(?:[nµm]?s|secs?|seconds)\b      # durations
+    | (?<=duration_ms):?\ [\d.]+
+    | (?:\d{4}-\d\d-\d\d.)?\d+:\d\d:\d\d[.,\d]*        # times
+    | (?<=line\ )\d+ | (?<=[a-z]):\d+(?::\d+)?\b       # line numbers
+    | ([=_-])\1{3,}                                    # rules, which pad the above
+"""
+
+
+class Command(NamedTuple):
+    argv: tuple[str, ...]
+    folder: str  # from the top of the repository
+
+    def __str__(self) -> str:
+        return shlex.join(self.argv)
+
+    @property
+    def label(self) -> str:
+        line = " ".join(str(self).split())
+        return line if len(line) <= 100 else f"{line[:97]}..."
+
+    @property
+    def flag_reason(self) -> str:
+        return f"{FAILED_PREFIX}{self}"[:500]
+
+
+class Run(NamedTuple):
+    exit_status: int | None  # None: it ran out of time
+    output: str
+
+    @property
+    def passed(self) -> bool:
+        return self.exit_status == 0
+
+    @property
+    def is_conclusive(self) -> bool:
+        return self.exit_status not in (None, *_CANNOT_START)
+
+    def is_like(self, other: "Run") -> bool:
+        """Compare two runs, apart from where and when they were made."""
+        ours, theirs = (re.sub(_INCIDENTAL, "", each.output).split("\n") for each in (self, other))
+        if min(len(ours), len(theirs)) > 20:
+            # Long output has lost its start, and not at the same place in both.
+            kept = min(len(ours), len(theirs)) - 1
+            ours, theirs = ours[-kept:], theirs[-kept:]
+        return (self.exit_status, ours) == (other.exit_status, theirs)
+
+    def refutation(self, command: Command) -> Refutation:
+        reason = f"its check fails with exit status {self.exit_status}: {command.label}"
+        return Refutation("check", command.label, reason, output=self.output)
+
+
+Checks = dict[Command, Evidence]  # each with its latest item
+
+
+def command_of(item: Evidence) -> Command | None:
+    facts = item.facts
+    return Command(tuple(facts["argv"]), facts["folder"]) if "argv" in facts else None
+
+
+def provenance(kind: str, status: str, facts: Json) -> Provenance:
+    """Tell whether roco ran or checked a piece of evidence, or has only someone's word for it."""
+    if "argv" in facts:
+        return "ran" if "exit_status" in facts else "proposed"
+    is_checked = kind not in _UNCHECKABLE and status not in ("unverified", "retracted")
+    return "checked" if is_checked else "reported"
+
+
+def checks_of(memory: Memory, evidence: Iterable[Evidence]) -> Checks:
+    """Return the checks in force. A confirmation dismisses one that has only ever failed."""
+    items = [
+        (command, item)
+        for item in evidence
+        if item.status != "retracted" and (command := command_of(item))
+    ]
+    relevant = {
+        command
+        for command, item in items
+        if item.facts.get("has_passed")
+        or item.status == "unverified"
+        or item.created_at >= memory.last_verified_at
+    }
+    return {command: item for command, item in items if command in relevant}
+
+
+def is_flagged_by_a_run(memory: Memory) -> bool:
+    reason = memory.standing_reason or ""
+    return memory.standing == "needs_review" and reason.startswith(FAILED_PREFIX)
+
+
+def awaits_a_person(memory: Memory) -> bool:
+    """No passing check settles a conflict, or a flag that was set by hand."""
+    is_flagged = memory.standing == "needs_review" and not is_flagged_by_a_run(memory)
+    return is_flagged or bool(memory.conflicts)
+
+
+def words_of(check: object) -> list[str]:
+    """Split a check as a shell would, and refuse one that would need a shell to run."""
+    line = fields.required_text("command", check)
+    try:
+        words = shlex.split(line)
+    except ValueError as error:
+        raise ValidationError(
+            f"the check cannot be split into words: {str(error).lower()}", "mend its quotes"
+        ) from None
+    if syntax := re.search(_SHELL_SYNTAX, re.sub(_QUOTED, "''", line, flags=re.DOTALL)):
+        raise ValidationError(
+            f"a check runs with no shell, so {syntax[0]!r} would have no effect",
+            f"start one yourself: sh -c {shlex.quote(line)}",
+        )
+    if not words[0]:
+        raise ValidationError("the check names no program", "give it as in: pytest -q")
+    return words

@@ -1,0 +1,209 @@
+import json
+import shlex
+import sys
+
+import pytest
+
+from robo_memory import RoboCortex
+from robo_memory.errors import ValidationError
+from robo_memory.model.checks import Run, words_of
+from tests.support import converse
+
+PYTHON = f"{shlex.quote(sys.executable)} -S"
+HARMLESS, FALSE = {"scan.py": "BATCH = 60\n"}, {"scan.py": "BATCH = 500\n"}
+
+
+@pytest.fixture
+def runs(tmp_path, monkeypatch):
+    log = tmp_path / "runs"
+    log.write_text("")
+    monkeypatch.setenv("RUNS", str(log))
+    return lambda: len(log.read_text())
+
+
+@pytest.fixture
+def checked(repo, runs):
+    """Memory 1 has a check that the hook may run, and which has run once."""
+    program = (
+        "import os, scan, other\n"
+        "open(os.environ['RUNS'], 'a').write('.')\n"
+        "assert 'GIT_INDEX_FILE' not in os.environ\n"
+        "assert other.RETRIES, 'no retries'\n"
+        "assert scan.BATCH < 100, 'too large'\n"
+    )
+    repo.commit({"check.py": program})
+    record(repo, f"{PYTHON} check.py")
+    RoboCortex(repo.root).install_hook(run_checks=True)
+    return repo
+
+
+def record(repo, check, paths=("scan.py::BATCH",), **more):
+    cortex = RoboCortex(repo.root)
+    return cortex.record("fact", "Batches stay small", paths=paths, check=check, **more)
+
+
+def commit(repo, files, exits=0):
+    repo.stage(files)
+    return repo.run("git", "commit", "-qm", "change", exits=exits).stderr
+
+
+def state(repo, number=1):
+    memory = RoboCortex(repo.root).get_memory(number)
+    return memory["status"], memory["doubt"]
+
+
+def test_a_pass_lets_the_commit_through_and_confirms(checked, runs):
+    assert commit(checked, HARMLESS) == ""
+    assert (state(checked), runs()) == (("active", None), 2)
+    revision = checked.show(1)["revision"]
+    commit(checked, {"scan.py": "BATCH = 60  # rows\n", "notes.txt": "new"})
+    assert runs() == 2
+    commit(checked, {"scan.py": "BATCH = 60\nOTHER = 1\n"})
+    assert (runs(), checked.show(1)["revision"]) == (3, revision)
+
+
+def test_a_failure_blocks_until_a_confirmation_retracts_the_check(checked, runs):
+    assert "too large" in commit(checked, FALSE, exits=1)
+    checked.roco("hooks", "check", exits=1)
+    (row,) = checked.json("affected", "--staged")["data"]
+    assert (row["doubt"], row["blocks"], runs()) == ("refuted", True, 2)
+    assert state(checked) == ("active", None)
+    assert [each["evidence_id"] for each in checked.confirm(1)["retracted_checks"]] == [1]
+    commit(checked, FALSE)
+    memory = checked.show(1)
+    assert (memory["evidence"][0]["status"], memory["evidence_strength"]) == ("retracted", 0)
+    assert (checked.json("review", "--recheck", "--all")["data"], runs()) == ([], 2)
+
+
+def test_a_committed_failure_outlasts_edits_until_it_is_mended(checked):
+    broken = "BATCH = 50\nraise SystemExit('broken')\n"
+    commit(checked, {"scan.py": broken}, exits=1)
+    checked.commit()
+    checked.commit({"scan.py": f"{broken}MORE = 1\n"})
+    assert state(checked) == ("needs_review", "refuted")
+    assert "as it did before" in commit(checked, {"scan.py": f"{broken}MORE = 2\n"})
+    assert state(checked) == ("needs_review", "refuted")
+    commit(checked, {"scan.py": "BATCH = 50\nMORE = 2\n"})
+    assert state(checked) == ("active", None)
+
+
+def test_the_index_is_judged_and_not_the_disk(checked):
+    checked.stage(FALSE)
+    checked.write(HARMLESS)
+    assert "too large" in checked.roco("hooks", "check", exits=1).stderr
+    checked.stage(HARMLESS)
+    checked.write(FALSE)
+    checked.roco("hooks", "check")
+    assert (checked.root / "scan.py").read_text() == FALSE["scan.py"]
+
+
+def test_a_failure_as_before_refutes_nothing(checked):
+    checked.commit({"other.py": "RETRIES = 0\n"})
+    checked.stage(HARMLESS)
+    assert "memory 1 fails as it did before" in checked.roco("hooks", "check", exits=1).stderr
+    assert checked.json("affected", "--staged")["data"][0]["doubt"] != "refuted"
+
+
+def test_a_copy_has_what_git_does_not_track(repo):
+    repo.commit({".gitignore": "built/\n", "lib/kept": ""})
+    repo.write({"lib/built/data": "", "local": ""})
+    needs = "test -e lib/built/data -a -e local && git grep -q 'BATCH = 50$'"
+    record(repo, f"sh -c {shlex.quote(needs)}")
+    repo.commit({"other.py": "RETRIES = 4\n"})
+    repo.stage(FALSE)
+    assert repo.json("affected", "--staged", "--run-checks")["data"][0]["doubt"] == "refuted"
+
+
+def test_what_is_slow_or_cannot_start_is_left_to_the_words(repo):
+    repo.commit({"tool": "#!/bin/sh\n"})
+    (repo.root / "tool").chmod(0o755)
+    record(repo, "./tool")
+    record(repo, "sh -c 'grep -q 50 scan.py || sleep 600'")
+    assert "1 s" in repo.roco("hooks", "install", "--run-checks", "--check-seconds", 1).stdout
+    (repo.root / "tool").chmod(0o644)
+    said = commit(repo, HARMLESS, exits=1)
+    assert "memory 1 could not start" in said and "memory 2 timed out" in said
+    assert "refuted" not in {row["doubt"] for row in repo.json("affected", "--staged")["data"]}
+
+
+def test_consent_is_kept_until_it_is_withdrawn(checked, runs):
+    assert checked.json("hooks", "install")["check_seconds"] == 60
+    assert not checked.json("hooks", "install", "--no-run-checks")["run_checks"]
+    commit(checked, HARMLESS, exits=1)
+    assert runs() == 1
+    cortex = RoboCortex(checked.root)
+    cortex.install_hook(run_checks=True)
+    cortex.uninstall_hook()
+    assert not cortex.install_hook()["run_checks"]
+
+
+def test_ci_runs_only_the_checks_of_the_base(checked, runs):
+    checked.roco("share")
+    checked.commit()
+    said = commit(checked, HARMLESS)
+    assert "roco share 1" in said and checked.git("status", "--porcelain") == ""
+    record(checked, "touch planted")
+    checked.roco("share", 2)
+    checked.commit({"scan.py": "BATCH = 70\n"})
+    ci, before = checked.clone("ci"), runs()
+    rows = ci.json("affected", "--diff-range", "HEAD~2..HEAD", "--run-checks")["data"]
+    assert sorted(row["blocks"] for row in rows) == [False, True]
+    assert runs() == before + 1 and not (ci.root / "planted").exists()
+
+
+def test_a_first_check_that_does_not_pass_loses_nothing(repo):
+    failed = repo.json("record", "One", "--check", "false", exits=1)
+    assert (failed["check"]["outcome"], state(repo)) == ("failed", ("needs_review", "refuted"))
+    lines = [{"statement": "Two", "check": "no-such-program"}, {"statement": "3", "check": "a | b"}]
+    batch = repo.record_all(lines, exits=1)
+    assert (batch["checks"][0]["outcome"], state(repo, 2)) == ("not_run", ("provisional", None))
+    assert "sh -c" in batch["failed"][0]["hint"]
+
+
+def test_a_proposed_check_waits_for_a_person(repo):
+    assert record(repo, "touch ran", run_check=False)["check"]["outcome"] == "proposed"
+    memory = repo.show(1)
+    assert (memory["evidence"][0]["provenance"], memory["evidence_strength"]) == ("proposed", 0)
+    assert repo.json("review", "--recheck")["data"][0]["outcome"] == "not_run"
+    assert not (repo.root / "ran").exists()
+    converse(repo, ["review", "--recheck"], [("[y/n]", "y"), ("passed", "")])
+    assert state(repo) == ("active", None)
+
+
+def test_a_nightly_run_writes_only_news(checked):
+    revision = checked.show(1)["revision"]
+    assert checked.json("review", "--recheck", "--all")["data"][0]["outcome"] == "passed"
+    assert checked.show(1)["revision"] == revision
+    checked.commit({"other.py": "RETRIES = 0\n"})
+    assert "no retries" in checked.roco("review", "--recheck", "--all", exits=1).stdout
+    assert state(checked) == ("needs_review", "refuted")
+
+
+def test_evidence_says_who_saw_it_and_a_retraction_travels(checked):
+    cortex = RoboCortex(checked.root)
+    cortex.attach_evidence(1, "test_output", "12 passed")
+    cortex.attach_evidence(1, "commit", "The fix", ref="HEAD")
+    shown = checked.roco("show", 1).stdout
+    assert all(how in shown for how in ("run by roco", "only reported", "checked by roco"))
+    cortex.retract_evidence(1, "Flaky")
+    assert checked.json("evidence", "retract", 2, "--reason", "Typed")["evidence_id"] == 2
+    checked.roco("share")
+    checked.commit()
+    memory = json.loads(checked.clone("other").roco("show", 1, "--json").stdout)
+    assert memory["evidence_strength"] == 0.7
+
+
+@pytest.mark.parametrize("line", ["a && b", "a|b", "a > b", "a $HOME", "X=1 a", "a 'b", "''", 7])
+def test_what_needs_a_shell_is_refused(line):
+    with pytest.raises(ValidationError):
+        words_of(line)
+
+
+def test_quoted_operators_are_words():
+    assert words_of("""grep -E 'a|b$' "c;d" e\\&""") == ["grep", "-E", "a|b$", "c;d", "e&"]
+
+
+def test_runs_are_compared_without_places_and_times():
+    one = Run(1, 'File "/a/b/c.py", line 3\n<X at 0x7f>\n==== 1 failed in 0.31s ====')
+    assert one.is_like(Run(1, 'File "/t/c.py", line 9\n<X at 0x1a>\n===== 1 failed in 12.0s ====='))
+    assert not Run(1, "assert 60 < 5").is_like(Run(1, "assert 70 < 5"))
