@@ -123,7 +123,9 @@ class Resolver:
                 names += () if _is_a_file_name(written) and "/" in written else mention.names
             elif not part:
                 paths.append(Named(written, path))
-            elif file := self._file(path.path):
+            elif Target("symbol", path.path, part) not in anchors and (
+                file := self._file(path.path)
+            ):
                 name = "." + part.replace("::", ".")
                 symbols = file.symbols(name.rpartition(".")[2])
                 fitting = [it.target for it in symbols if f".{it.target.selector}".endswith(name)]
@@ -166,6 +168,8 @@ class Resolver:
 
     def _nearby(self, name: Name, anchors: Sequence[Target]) -> list[Target] | None:
         """Look in the anchors' files. Return None if the name may be defined elsewhere."""
+        if not name.owner and any(anchor.selector == name.text for anchor in anchors):
+            return []
         defaults: list[Target] = []
         fits: dict[Target, tuple[int, bool]] = {}
         for anchor in anchors:

@@ -60,7 +60,7 @@ class Watcher:
 
     def confirmed(self, state: State, anchors: Sequence[Anchor]) -> list[Anchor]:
         """Return the watches whose code is still there, and those of names that had none."""
-        kept = list(filter(None, map(self._followed, state.watches)))
+        kept = [_with_latest(it, anchors) for it in map(self._followed, state.watches) if it]
         return kept + self.added(state, anchors, kept)
 
     def added(
@@ -123,6 +123,16 @@ class Watcher:
         return {"": (Version(path, PRESENT, blob, self._repository.head_commit, is_new),)}
 
 
+def _with_latest(watch: Anchor, anchors: Sequence[Anchor]) -> Anchor:
+    """Give a watched path the anchored code as it now is, by which a move is recognised."""
+    for anchor in anchors if watch.watches_a_path else ():
+        if _id(Named(watch.watched_name, watch.target), anchor.id) == watch.id:
+            return watch._replace(versions=anchor.versions[-1:])
+    return watch
+
+
 def _id(named: Named, which: str) -> str:
     """Clones that resolve a name independently must arrive at one watch."""
-    return f"w{crc32(ascii((named.name, named.target.kind, which)).encode()):08x}"
+    name, target = named
+    what = target.kind if target.selector else target.path  # Code may move, but a path cannot.
+    return f"w{crc32(ascii((name, what, which)).encode()):08x}"

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import cast
 
 from robo_memory import results
-from robo_memory.drift.anchor_check import HOLDS, AnchorCheck, check_anchor
+from robo_memory.drift.anchor_check import HOLDS, MISSING, AnchorCheck, check_anchor
 from robo_memory.drift.index import holds_uncommitted
 from robo_memory.model.events import Event, in_order
 from robo_memory.model.fields import EDITABLE, ON_CODE
@@ -78,7 +78,9 @@ def _watches(workspace: Workspace, watches: list[Anchor]) -> list[results.Watch]
     """A path is watched once for each anchor in it, and is listed once, in its worst state."""
     found: dict[Target, results.Watch] = {}
     for watch in watches:
-        seen = current_check(workspace, watch)
+        seen = current_check(workspace, watch._replace(may_be_gone=False))
+        if seen.state == MISSING and watch.may_be_gone:
+            continue
         if seen.state != HOLDS or watch.target not in found:
             state = views.anchor_state(watch, seen)
             found[watch.target] = {"name": state.pop("watch"), **state}

@@ -204,3 +204,31 @@ def test_watches_travel_and_a_verification_without_them_voids_them(repo, capped)
     assert imported("released") == ["active"]
     line["history"][0]["payload"]["watches"][0]["path"] = "../outside.py"
     assert imported("altered") == []
+
+
+def test_a_named_file_that_moves_on_a_branch_leaves_main_fresh(repo, capped):
+    number = repo.record("The size check reads limits.py", "upload.py::accept")
+    repo.git("checkout", "-qb", "topic")
+    repo.git("rm", "-q", "limits.py")
+    repo.commit({"core/limits.py": LIMITS})
+    repo.confirm(number)
+    assert watched(repo, number) == ["core/limits.py"]
+    repo.git("checkout", "-q", "-")
+    assert (repo.status(number), watched(repo, number)) == ("active", ["limits.py"])
+
+
+def test_git_searches_once_for_a_batch_and_not_for_plain_words(repo, capped, tmp_path):
+    def searches(*arguments, rows):
+        trace = tmp_path / "trace"
+        trace.write_text("")
+        lines = "".join(json.dumps(row) + "\n" for row in rows)
+        repo.roco(*arguments, "--batch", stdin=lines, env={"GIT_TRACE": str(trace)})
+        return trace.read_text().count("git grep")
+
+    at = {"paths": ["upload.py::accept"]}
+    assert searches("record", rows=[{"statement": "Uploads are small"} | at]) == 0
+    many = [{"statement": f"MAX_NAME is not other_{n}"} | at for n in range(120)]
+    assert searches("record", rows=many) == 1
+    assert watched(repo, 100) == ["limits.py::MAX_NAME"]
+    confirmations = [{"id": n, "action": "activate", "reason": "read it"} for n in range(3, 9)]
+    assert searches("status", rows=confirmations) <= 2
