@@ -40,7 +40,9 @@ def measure(box, files):
     commit("src")
     anchors = [f"src/{path}::{name}" for path in files for name in definitions(files[path])]
     random.Random(0).shuffle(anchors)
-    rate = box.recording_rate([{"statement": f"About {each}", "paths": [each]} for each in anchors])
+    rate = box.recording_rate(
+        [{"statement": f"Note {n}", "paths": [it]} for n, it in enumerate(anchors)]
+    )
     print(f"{len(anchors)} memories on {len(files)} files: {rate:.0f} a second")
 
     for change, folder, addition in (

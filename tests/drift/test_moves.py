@@ -31,7 +31,7 @@ FATES = {
 def anchored(repo):
     repo.commit({f"src/{n}.py": module(n) for n in range(FILES)})
     paths = [f"src/{n}.py{part}" for n in range(FILES) for part in ("", ":5-7", f"::save_{n}")]
-    repo.record_all({"statement": f"About {path}", "paths": [path]} for path in paths)
+    repo.record_all({"statement": f"Note {n}", "paths": [it]} for n, it in enumerate(paths))
     return repo
 
 
