@@ -36,7 +36,7 @@ Broken = dict[Passage, list[int]]  # the line of each breach
 
 
 def rules_of(memory: Memory, anchors: Iterable[Anchor]) -> list[Rule]:
-    covered = () if memory.about else tuple(each for each in anchors if not each.watched_name)
+    covered = () if memory.about else tuple(anchors)
     return [
         *(Rule(memory, "forbid", pattern, covered) for pattern in memory.forbid),
         *(Rule(memory, "require", pattern, covered) for pattern in memory.require),

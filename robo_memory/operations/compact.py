@@ -116,7 +116,7 @@ def _with_rules(sources: Sequence[State]) -> list[State]:
 
 
 def _reach(state: State) -> list[Target]:
-    anchored = [anchor.target for anchor in state.anchors if not anchor.watched_name]
+    anchored = [anchor.target for anchor in state.anchors]
     return sorted({*map(Target.of_place, state.memory.about)} or anchored)
 
 
