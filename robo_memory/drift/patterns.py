@@ -3,6 +3,7 @@
 import io
 import marshal
 import os
+import re
 import subprocess
 import sys
 import time
@@ -14,6 +15,13 @@ _SECONDS_EACH = 0.5
 _SECONDS_EACH_AFTER_A_STOP = 0.1  # so that a few slow patterns leave time for the others
 _SECONDS_IN_ALL = 2.0
 _CHARACTERS_A_SECOND = 2_000_000  # Both limits grow with the text, at this rate.
+_MAX_CLUES = 8
+# These change how the rest of a pattern reads: flags, a comment, a character by its name.
+_OBSCURE = re.compile(r"\(\?[-#a-zL]|\\N")
+_PIECE = re.compile(
+    r"(?s)(?P<literal>\\[^0-9A-Za-z]|[^][\\(){}|*+?.^$])|(?P<repeat>[*+?]|\{[0-9,]*+\})"
+    r"|\\[xuU0-9]\w*+|\\.|\[\^?+\]?+(?:[^]\\]|\\.)*+\]?|."
+)
 
 
 class Job(NamedTuple):
@@ -33,6 +41,26 @@ STOPPED = Failure(
 _OUT_OF_TIME = Failure("did not get its turn in time", "keep fewer or simpler rules")
 
 Matches = dict[int, list[int]]  # for each text that has any, their lines, counted from 0
+
+
+def clues(pattern: str) -> list[str]:
+    """Return plain texts, perhaps empty, of which every match of the pattern contains one.
+
+    Most code has none of a forbidden pattern's clues, and then no child needs to be started.
+    """
+    branches, depth = [[""]], 0
+    for piece in _PIECE.finditer(pattern):
+        depth += (piece[0] == "(") - (piece[0] == ")")
+        runs = branches[-1]
+        if piece["literal"] and not depth:
+            runs[-1] += piece[0][-1]
+        elif piece[0] == "|" and not depth:
+            branches.append([""])
+        else:
+            runs[-1:] = runs[-1][:-1] if piece["repeat"] else runs[-1], ""
+    if depth or len(branches) > _MAX_CLUES or _OBSCURE.search(pattern):
+        return [""]
+    return [max(runs, key=len) for runs in branches]
 
 
 def search(texts: list[str], jobs: Sequence[Job]) -> list[Matches | Failure]:

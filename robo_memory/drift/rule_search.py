@@ -22,8 +22,9 @@ _MOST_MATCHES = {"forbid": 10_000, "require": 1}
 
 
 class RuleSearch:
-    def __init__(self, reader: Reader) -> None:
-        self.reader = reader
+    def __init__(self, reader: Reader, *, is_trial: bool = False) -> None:
+        """A trial runs even the patterns that cannot match, to show that they are fit to run."""
+        self.reader, self._is_trial = reader, is_trial
         self._lines: dict[str, list[str]] = {}
         self.failures: dict[Rule, patterns.Failure] = {}
 
@@ -62,23 +63,20 @@ class RuleSearch:
 
     def broken(self, wanted: Mapping[Rule, list[Passage]]) -> dict[Rule, Broken]:
         """Test all the rules in one go. Those that cannot be tested go into `failures` instead."""
-        found: dict[Rule, Broken] = {rule: {} for rule in wanted if not wanted[rule]}
-        due = [rule for rule in wanted if wanted[rule]]
-        self.failures |= {rule: patterns.STOPPED for rule in due if self._was_stopped(rule)}
-        due = [rule for rule in due if rule not in self.failures]
-        passages = list(dict.fromkeys(each for rule in due for each in wanted[rule]))
+        passages = list(dict.fromkeys(each for own in wanted.values() for each in own))
         self.reader.repository.objects.expect(each.blob for each in passages)
         texts = {each: text for each in passages if (text := self._code(each)) is not None}
-        places, passages = {each: n for n, each in enumerate(texts)}, list(texts)
+        due = {rule: self._worth_searching(rule, wanted[rule], texts) for rule in wanted}
+        found: dict[Rule, Broken] = {rule: {} for rule in due if not due[rule]}
+        self.failures |= {it: patterns.STOPPED for it in due if due[it] and self._was_stopped(it)}
+        due = {rule: own for rule, own in due.items() if own and rule not in self.failures}
+        passages = list(dict.fromkeys(each for own in due.values() for each in own))
+        places = {each: n for n, each in enumerate(passages)}
         jobs = [
-            patterns.Job(
-                rule.pattern,
-                [places[each] for each in wanted[rule] if each in places],
-                _MOST_MATCHES[rule.kind],
-            )
-            for rule in due
+            patterns.Job(rule.pattern, [places[each] for each in own], _MOST_MATCHES[rule.kind])
+            for rule, own in due.items()
         ]
-        answers = patterns.search(list(texts.values()), jobs)
+        answers = patterns.search([texts[each] for each in passages], jobs)
         for rule, job, answer in zip(due, jobs, answers, strict=True):
             if isinstance(answer, patterns.Failure):
                 self.failures[rule] = answer
@@ -90,6 +88,15 @@ class RuleSearch:
                 answer = {n: [0] for n in job.texts if n not in answer}
             found[rule] = {passages[n]: _numbered(passages[n], answer[n]) for n in answer}
         return found
+
+    def _worth_searching(
+        self, rule: Rule, passages: list[Passage], texts: Mapping[Passage, str]
+    ) -> list[Passage]:
+        passages = [each for each in passages if each in texts]
+        if self._is_trial or rule.kind == "require" or not passages:
+            return passages
+        clues = patterns.clues(rule.pattern)
+        return [each for each in passages if any(clue in texts[each] for clue in clues)]
 
     def lines(self, passage: Passage) -> list[str]:
         """Return all the lines of the passage's file, fit for showing."""

@@ -19,7 +19,7 @@ def check_new(workspace: Workspace, state: State, before: State | None = None) -
     rules = [it for it in rules_of(state.memory, state.anchors) if _meaning(it) not in known]
     if not rules:
         return
-    search, disk = RuleSearch(workspace.reader), workspace.repository.disk
+    search, disk = RuleSearch(workspace.reader, is_trial=True), workspace.repository.disk
     if any(rule.pattern == "..." for rule in rules):
         raise ValidationError("the dots stand for a pattern", "write one in their place")
     if not search.has_code(rules[0], disk):

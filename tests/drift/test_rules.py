@@ -1,9 +1,12 @@
 """`about` says where a memory applies, and a rule blocks the change that breaks it."""
 
 import json
+import random
 import re
 import shlex
+import warnings
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import pytest
 from support.hooks import commit
@@ -169,6 +172,20 @@ def test_a_memory_ages_once_its_rule_covers_nothing(repo, cortex):
     assert "no file is left" in cortex.check_commit()["meta"]["warnings"][0]
     repo.commit()
     assert cortex.get_memory(1)["status_reason"].startswith("stale_unverified")
+
+
+def test_every_match_contains_a_clue():
+    assert patterns.clues(r"^\s*(import|from) os\.path\b|evals?\(") == [" os.path", "eval"]
+    rng, matched = random.Random(0), 0
+    pieces = [*"aaabb1 ()[]{}|*+?.^,\\", "{0,1}", "(?i)", "(?:", "(?!", "(?#", r"\x61", r"\141"]
+    texts = ["".join(rng.choices("aAb1 ()[]{}|.,", [6, 1, 4] + [1] * 11, k=3)) for _ in range(150)]
+    for _ in range(4000):
+        written = "".join(rng.choices(pieces, k=rng.randint(1, 6)))
+        with suppress(re.error), warnings.catch_warnings(action="ignore"):
+            found = set(filter(None, map(re.compile(written).search, texts)))
+            assert all(any(clue in it[0] for clue in patterns.clues(written)) for it in found)
+            matched += len(found)
+    assert matched > 1000
 
 
 def test_compacting_keeps_each_rule_on_its_code(cortex):
