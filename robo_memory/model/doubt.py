@@ -20,7 +20,7 @@ class Doubt(NamedTuple):
     def caution(self) -> str:
         """Word it for an agent that is given the memory."""
         if self.level == "nearby":
-            return "nearby: not rechecked"
+            return "nearby doubt; probably holds"
         verdict = (
             "refuted, not true of this code" if self.level == "refuted" else "suspect, may be wrong"
         )

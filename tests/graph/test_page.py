@@ -162,3 +162,19 @@ def test_an_empty_map_says_so(browser, repo, tmp_path):
     browser.open(saved(RoboCortex(repo.root), tmp_path / "map.html", status="archived"))
     browser.press("n", "c", "t", "Backspace", "Escape", "ArrowDown")
     assert "There are no memories" in browser.text("#stage")
+
+
+def test_doubt_is_marked_filtered_and_explained(browser, repo, tmp_path):
+    repo.record("The batch size is 50", "scan.py")
+    repo.record("Uploads never give up at once", "other.py")
+    repo.record("No pickle", options=("--about", "*.py", "--forbid", "pickle"))
+    repo.commit({"scan.py": "BATCH = 6\n", "other.py": "RETRIES = 3\nX = 1\n", "core.py": "pickle"})
+    browser.open(saved(RoboCortex(repo.root), tmp_path / "map.html"))
+    for number, doubt in enumerate(["suspect", "nearby", "refuted"], 1):
+        assert browser.text(f'[data-id="{number}"] .badge.{doubt}') == f"needs review: {doubt}"
+    choose = "document.getElementById('doubt')"
+    browser.evaluate(f"{choose}.value = 'suspect'; {choose}.dispatchEvent(new Event('change'))")
+    assert shown(browser) == [1]
+    browser.click('[data-id="1"]')
+    assert browser.text("#panel .doubt") == "suspect: says 50; BATCH is now 6"
+    assert not any('"still true"' in command for command in browser.texts(".copyable code"))

@@ -35,6 +35,7 @@ def test_each_printed_command_clears_the_block(guarded, remedy):
     assert "The batch size is 50" in message and "scan.py: changed" in message
     assert message.rstrip().endswith("git commit --no-verify")
     assert "says 50; BATCH is now 60" in message and "+BATCH = 60" in message
+    assert '--reason "still true"' not in message
     guarded.run_printed(message.replace("...", "It is 60"), remedy)
     assert passes(guarded)
 
