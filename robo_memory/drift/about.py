@@ -2,8 +2,10 @@
 
 from collections.abc import Collection
 
+from robo_memory.drift.reader import Reader
 from robo_memory.drift.targets import TargetParser, covers_any
 from robo_memory.errors import AnchorError
+from robo_memory.git.snapshots import Snapshot, Tree
 from robo_memory.model import fields
 from robo_memory.model.types import Target
 from robo_memory.store.store import Store
@@ -26,6 +28,23 @@ def _place(text: str, parser: TargetParser) -> str:
             f"give {target.path}, or make that part an anchor",
         )
     return target.label
+
+
+def with_rules_over(
+    reader: Reader,
+    store: Store,
+    before: Tree,
+    after: Snapshot,
+    among: Collection[int] | None = None,
+) -> set[int]:
+    """Return the memories that have a rule and are about a file that the change touches."""
+    ruled = [it for it in store.memories.ruled_places() if among is None or it[1] in among]
+    reached = {
+        place
+        for place in dict(ruled)
+        if covers_any(Target.of_place(place), reader.changes(after, before))
+    }
+    return {key for place, key in ruled if place in reached}
 
 
 def applying_to(store: Store, paths: Collection[str]) -> list[int]:

@@ -9,6 +9,7 @@ from functools import cache
 from itertools import islice
 from typing import TYPE_CHECKING
 
+from robo_memory.drift.about import with_rules_over
 from robo_memory.drift.reader import Reader
 from robo_memory.drift.targets import covers_any
 from robo_memory.git.snapshots import Snapshot, Tree
@@ -48,9 +49,10 @@ def new_breaches(
     with_changed_anchors: Collection[int],
     among: Collection[int] | None = None,
 ) -> Refutations:
-    """Return the breaches that `after` has and no parent had."""
-    ruled = store.memories.with_rules(among)
-    rules = _rules(store, [it for it in ruled if it.about or it.id in with_changed_anchors])
+    """Return the breaches that `after` has and no parent had, of these memories or of all."""
+    reached = with_rules_over(reader, store, parents[0], after, among)
+    ruled = store.memories.with_rules({*reached, *with_changed_anchors})
+    rules = _rules(store, [it for it in ruled if it.id in reached or not it.about])
     if not rules:
         return {}
     search = _search(reader)

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from robo_memory import results
+from robo_memory.drift.about import with_rules_over
 from robo_memory.drift.anchor_check import check_anchor
-from robo_memory.drift.targets import covers_any
 from robo_memory.errors import ValidationError
 from robo_memory.installers.git_hooks import consent
 from robo_memory.model import defaults, fields
-from robo_memory.model.types import Target
 from robo_memory.model.vocabulary import Gate
 from robo_memory.workspace.workspace import Workspace
 
@@ -32,7 +31,8 @@ def check_commit(workspace: Workspace, *, made: bool, gate: Gate | None) -> resu
         reached = run_reached(workspace, parents, repository.index, seconds, in_total=True)
     # Most commits touch no anchored file, and need none of what is imported below.
     is_concerned = made or reached or drift_index.concerned_by(repository.head, repository.index)
-    if not (is_concerned or _reaches_a_rule(workspace)):
+    change = workspace.reader, drift_index.store, repository.head, repository.index
+    if not (is_concerned or with_rules_over(*change)):
         return {"data": [], "matched": 0, "meta": workspace.meta()}
     from robo_memory.workspace.affected import between, describe, gate_of, uncommitted
 
@@ -62,12 +62,6 @@ def check_commit(workspace: Workspace, *, made: bool, gate: Gate | None) -> resu
     ):
         result["tree"] = repository.write_index_tree()
     return result
-
-
-def _reaches_a_rule(workspace: Workspace) -> bool:
-    places = {it for memory in workspace.store("repo").memories.with_rules() for it in memory.about}
-    changed = workspace.reader.changes(workspace.repository.index, workspace.repository.head)
-    return any(covers_any(Target.of_place(place), changed) for place in places)
 
 
 def install(

@@ -10,6 +10,7 @@ from robo_memory.model.vocabulary import DEPENDENCIES, LIVE
 from robo_memory.store.database import LIST, Database, Row, listed
 
 _IS_LIVE = f"standing IN {LIVE}"
+_HAS_RULES = f"(forbid != '' OR require != '') AND +{_IS_LIVE}"
 _BY_IMPORTANCE = "ORDER BY importance DESC, evidence_strength DESC, id DESC LIMIT ?"
 _LINKS_TO_IT = "SELECT 1 FROM link WHERE to_uid = memory.uid AND link_type"
 _TAGS, _CONFLICTS, _PRIVATE = map(Memory._fields.index, ("tags", "conflicts", "private"))
@@ -157,10 +158,15 @@ class Memories:
 
     def with_rules(self, among: Iterable[int] | None = None) -> list[Memory]:
         """Return the live memories that have a rule."""
-        condition = f"(forbid != '' OR require != '') AND +{_IS_LIVE}"
         if among is None:
-            return self._select(condition)
-        return self._select(f"{condition} AND id IN {LIST}", listed(among))
+            return self._select(_HAS_RULES)
+        return self._select(f"{_HAS_RULES} AND id IN {LIST}", listed(among))
+
+    def ruled_places(self) -> list[tuple[str, int]]:
+        """Return each place that a live memory with a rule is about, and that memory's id."""
+        ruled = f"SELECT id FROM memory WHERE {_HAS_RULES}"
+        query = f"SELECT path, memory_id FROM place WHERE memory_id IN ({ruled})"
+        return [(path, key) for path, key in self._database.rows(query)]
 
     def evidence(self, ids: Iterable[int]) -> dict[int, list[Evidence]]:
         found: dict[int, list[Evidence]] = {}
