@@ -8,12 +8,13 @@ from robo_memory.config import FOLDER
 from robo_memory.drift.reader import Reader
 from robo_memory.git.snapshots import Snapshot, Tree
 from robo_memory.model.checks import Checks, Command, Run, checks_of, is_flagged_by_a_run
-from robo_memory.model.doubt import Refutations
+from robo_memory.model.doubt import Doubt, Refutations
 from robo_memory.model.types import Memory
 from robo_memory.model.vocabulary import LIVE
 from robo_memory.store.check_results import Result
 from robo_memory.store.store import Store
 
+PASSING = Doubt("nearby", "its code changed, and its checks pass")
 _MAX_COMMITS_SEARCHED = 500
 _digests: WeakKeyDictionary[Snapshot, str] = WeakKeyDictionary()
 
@@ -55,7 +56,8 @@ def new_failures(
 
 def passing(reader: Reader, store: Store, snapshot: Snapshot, among: Collection[int]) -> set[int]:
     """Return those of the memories all of whose checks are known to pass."""
-    known = store.checks.of(among)
+    if not (known := store.checks.of(among)):
+        return set()
 
     def passes(key: int, command: Command) -> bool:
         result = _exact(reader, known.get((key, command), []), snapshot)

@@ -188,6 +188,8 @@ class StatusResolver:
         if state == MISSING or self._drift_index is None:
             return gone(anchor)
         reader, tree = self._drift_index.reader, self._drift_index.tree
+        if checks.passing(reader, self._store, tree, [memory.id]):
+            return checks.PASSING
         return doubt_of(reader, memory.statement, anchor, check_anchor(reader, anchor, tree), tree)
 
 

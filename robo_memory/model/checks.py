@@ -22,6 +22,7 @@ _UNCHECKABLE = ("test_output", "url", "free_text", "cold_storage_ref")  # kinds 
 _CANNOT_START = (126, 127)  # A shell exits so when the program is missing or not executable.
 _QUOTED = r"""'[^']*'|"(?:\\.|[^"\\])*"|\\."""
 _SHELL_SYNTAX = r"[|&;<>`\n]|\$[({\w]|^\w+="
+_URL_OF_NO_HOST = r"://(?=[^\s/@]*@[\w.-]+\.invalid(?![\w.@-]))"  # RFC 2606 reserves the name.
 _INCIDENTAL = r"""(?x)
       (?<![\w.])/(?:[^\s/:'"]+/)+                      # folders
     | 0x[0-9a-f]+                                      # addresses
@@ -120,9 +121,17 @@ def awaits_a_person(memory: Memory) -> bool:
     return is_flagged or bool(memory.conflicts)
 
 
+def checked_line(line: object) -> str:
+    """Check a command line. A test's password for a host that cannot exist is no credential."""
+    if not isinstance(line, str):
+        return fields.required_text("command", line)
+    fields.required_text("command", re.sub(_URL_OF_NO_HOST, "...", line))
+    return line.strip()
+
+
 def words_of(check: object) -> list[str]:
     """Split a check as a shell would, and refuse one that would need a shell to run."""
-    line = fields.required_text("command", check)
+    line = checked_line(check)
     try:
         words = shlex.split(line)
     except ValueError as error:

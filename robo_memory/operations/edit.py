@@ -14,6 +14,7 @@ from robo_memory.model import fields
 from robo_memory.model.lifecycle import check_live
 from robo_memory.model.types import Anchor, State, Target
 from robo_memory.model.vocabulary import Scope
+from robo_memory.operations.evidence.retract import refuting_checks, retract_checks
 from robo_memory.operations.show import describe, stored_fields
 from robo_memory.workspace import rules
 from robo_memory.workspace.lookup import find
@@ -67,6 +68,10 @@ def edit(
             if memory.scope == "repo" and workspace.policy.guards_promotion:
                 # Or any words could be put under an approval that was given to others.
                 changed["provisional"] = True
+        if "statement" in changed:
+            refuting = refuting_checks(workspace, store, memory, None)
+            for lost in retract_checks(change, memory, refuting, "reworded", action="edit"):
+                change.warn_once_saved(f"retracted the old words' failing check: {lost['command']}")
         if changed:
             change.add(memory, "edited", reason, changed)
             if not changed.keys().isdisjoint(fields.ON_CODE):

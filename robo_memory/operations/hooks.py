@@ -40,6 +40,7 @@ def check_commit(workspace: Workspace, *, made: bool, gate: Gate | None) -> resu
         altered = between(workspace, repository.head_parents(), repository.head)
     else:
         altered = uncommitted(workspace, repository.index)
+        reached |= {key for key, impact in altered.items() if impact.has_passed_checks}
     if reached:
         from robo_memory.operations.recheck import confirm_staged
 

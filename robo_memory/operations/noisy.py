@@ -4,6 +4,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from robo_memory.drift.anchor_check import HOLDS, check_anchor
+from robo_memory.drift.checks import in_force
 from robo_memory.drift.noise import Noise
 from robo_memory.drift.repairs import Repair, reads_as_convention, repair_of
 from robo_memory.store.store import Store
@@ -17,8 +18,7 @@ class Treatment(NamedTuple):
 
 def safeguards(store: Store, among: Collection[int]) -> tuple[set[int], set[int]]:
     """Return those of the memories that have a rule, and those that have a check."""
-    evidence = store.memories.evidence(among)
-    checked = {key for key in evidence if any("argv" in item.facts for item in evidence[key])}
+    checked = set(in_force(store, among))
     return {memory.id for memory in store.memories.with_rules(among)}, checked
 
 

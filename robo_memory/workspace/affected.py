@@ -104,11 +104,13 @@ def _committed(workspace: Workspace) -> Altered:
     store, reader, head = workspace.store("repo"), workspace.reader, workspace.repository.head
     resolver = workspace.status_resolver(store)
     memories = store.memories.get({*resolver.drifted(), *resolver.refuted()})
+    passing = checks.passing(reader, store, head, memories)
     return {
         key: Impact(
             [AlteredAnchor(it, check_anchor(reader, it, head), head) for it in status.drifted],
             list(status.refutations),
             is_committed=True,
+            has_passed_checks=key in passing,
         )
         for key, status in resolver.statuses(memories.values()).items()
     }
@@ -118,7 +120,7 @@ def doubt_from(workspace: Workspace, memory: Memory, impact: Impact) -> Doubt:
     if impact.refutations:
         return impact.refutations[0].doubt
     if impact.has_passed_checks:
-        return Doubt("nearby", "its code changed, and its checks pass")
+        return checks.PASSING
     from robo_memory.drift.doubts import doubt_of
 
     return strongest(

@@ -11,7 +11,8 @@ from robo_memory.errors import GitError, ValidationError
 from robo_memory.evidence.commands import Approvals, run, run_in_copy
 from robo_memory.git.copies import make_copy
 from robo_memory.git.snapshots import Snapshot, Tree
-from robo_memory.model.checks import Command, Run, is_flagged_by_a_run
+from robo_memory.model.checks import Command, Run, command_of, is_flagged_by_a_run
+from robo_memory.model.progress import counting
 from robo_memory.model.types import Target
 from robo_memory.store.check_results import Result
 from robo_memory.workspace.workspace import Workspace
@@ -42,18 +43,19 @@ def keep_disk_runs(workspace: Workspace, code: str, runs: Mapping[Check, Run]) -
     if conclusive and _is_still_on_disk(workspace, code):
         store = workspace.store("repo")
         in_force = checks.in_force(store, {key for key, _ in conclusive})
+        evidence = store.memories.evidence(in_force)
+        # One that has never passed may be a mistyped command, so it refutes no code.
+        proven = {
+            (key, command_of(item))
+            for key in evidence
+            for item in evidence[key]
+            if item.facts.get("has_passed")
+        }
         results = []
-        for (key, command), targets in reach_of(workspace, conclusive, disk).items():
-            # One that has never passed may be a mistyped command, so it refutes no code.
-            is_proven = any(
-                item.facts.get("has_passed") and item.facts["argv"] == list(command.argv)
-                for item in store.memories.evidence([key]).get(key, ())
-            )
-            result = runs[key, command]
-            if command in in_force.get(key, ()):
-                blobs = _blobs(workspace, targets, disk)
-                refutes = is_proven and not result.passed
-                results.append(Result(key, command, code, blobs, result, refutes))
+        for check, targets in reach_of(workspace, conclusive, disk).items():
+            refutes = check in proven and not runs[check].passed
+            blobs = _blobs(workspace, targets, disk)
+            results.append(Result(*check, code, blobs, runs[check], refutes))
         store.checks.keep(results)
 
 
@@ -81,7 +83,7 @@ def run_reached(
     undecided: dict[str, list[int]] = {}
     with ExitStack() as cleanup:
         runner = _Runner(workspace, known, seconds, in_total, cleanup)
-        for (key, command), targets in reached.items():
+        for (key, command), targets in counting("Running checks", reached.items()):
             try:
                 if command not in trusted and command not in approvals:
                     raise _Undecided("is not approved here (`roco review --recheck` asks)")

@@ -56,7 +56,10 @@ def advice(case: Case) -> str:
     if broken_rules(case):
         return "Mend the code. If the rule is at fault, change it or drop it."
     if case["refutations"]:
-        return "Mend the code, and run the check again. `activate` retracts the check that failed."
+        return (
+            "Mend the code; `roco review --recheck` runs the check again."
+            " New words or `activate` retract it."
+        )
     if case["doubt"] == "suspect" and case["changes"]:
         return "Mend the code or the words. If both are right, say what you checked."
     return ""

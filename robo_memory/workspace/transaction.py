@@ -58,10 +58,17 @@ class Change:
         return state.memory
 
     def add(
-        self, memory: Memory, kind: str, reason: str | None = None, payload: Json | None = None
+        self,
+        memory: Memory,
+        kind: str,
+        reason: str | None = None,
+        payload: Json | None = None,
+        *,
+        action: str | None = None,
     ) -> Event:
+        """Add an event. `action` names the grant that covers it, if that is not its kind's."""
         before = self._before[memory.uid] = self.before(memory)
-        action = action_of(kind, payload or {})
+        action = action or action_of(kind, payload or {})
         if refusal := missing_grant(self.workspace, before, action):
             raise refusal
         history = self.store.log.history(memory.uid)

@@ -1,6 +1,7 @@
 import json
 import shlex
 import sys
+from contextlib import chdir
 
 import pytest
 
@@ -8,6 +9,7 @@ from robo_memory import RoboCortex
 from robo_memory.errors import ValidationError
 from robo_memory.model.checks import Run, words_of
 from tests.support import converse
+from tests.support.release import ask_mcp
 
 PYTHON = f"{shlex.quote(sys.executable)} -S"
 HARMLESS, FALSE = {"scan.py": "BATCH = 60\n"}, {"scan.py": "BATCH = 500\n"}
@@ -25,7 +27,8 @@ def runs(tmp_path, monkeypatch):
 def checked(repo, runs):
     """Memory 1 has a check that the hook may run, and which has run once."""
     program = (
-        "import os, scan, other\n"
+        "import os, sys, scan, other\n"
+        "sys.tracebacklimit = 0\n"
         "open(os.environ['RUNS'], 'a').write('.')\n"
         "assert 'GIT_INDEX_FILE' not in os.environ\n"
         "assert other.RETRIES, 'no retries'\n"
@@ -85,6 +88,39 @@ def test_a_committed_failure_outlasts_edits_until_it_is_mended(checked):
     assert state(checked) == ("needs_review", "refuted")
     commit(checked, {"scan.py": "BATCH = 50\nMORE = 2\n"})
     assert state(checked) == ("active", None)
+
+
+def test_new_words_retract_the_check_of_the_old(checked):
+    commit(checked, FALSE, exits=1)
+    assert "retracted" in checked.roco("edit", 1, "--statement", "Batches are large").stderr
+    commit(checked, FALSE)
+    assert state(checked) == ("active", None)
+
+
+def test_a_new_command_does_not_vouch_for_changed_code(repo):
+    repo.record("Batches stay small", "scan.py")
+    repo.stage(FALSE)
+    RoboCortex(repo.root).run_evidence(1, ["true", "http://u:hunter2@a.invalid/"])
+    repo.roco("hooks", "check", exits=1)
+
+
+@pytest.mark.parametrize(
+    ("suffix", "source"),
+    [
+        ("py", "from .used import (\n    one as a,\n)\nimport lib.idle\ndef f(): return a()\n"),
+        (
+            "js",
+            "import { a } from './used.js';\nconst b = require('./idle');\nfunction f() { a() }",
+        ),
+    ],
+)
+def test_a_change_reaches_the_code_that_imports_it(repo, suffix, source):
+    used, idle = f"lib/used.{suffix}", f"lib/idle.{suffix}"
+    repo.commit({f"lib/main.{suffix}": source, used: "x = 1\n", idle: "x = 1\n"})
+    record(repo, "sh -c '! git grep -q broken'", [f"lib/main.{suffix}::f"])
+    for path, expected in ((idle, []), (used, [1])):
+        repo.write({path: "broken = 1\n"})
+        assert repo.affected("--working", "--run-checks") == expected
 
 
 def test_the_index_is_judged_and_not_the_disk(checked):
@@ -161,7 +197,10 @@ def test_a_first_check_that_does_not_pass_loses_nothing(repo):
 
 
 def test_a_proposed_check_waits_for_a_person(repo):
-    assert record(repo, "touch ran", run_check=False)["check"]["outcome"] == "proposed"
+    given = {"type": "fact", "scope": "repo", "confidence": "low", "statement": "It runs"}
+    call = {"name": "record_memory", "arguments": given | {"check": "touch ran"}}
+    with chdir(repo.root):
+        ask_mcp([("tools/call", call)])
     memory = repo.show(1)
     assert (memory["evidence"][0]["provenance"], memory["evidence_strength"]) == ("proposed", 0)
     assert repo.json("review", "--recheck")["data"][0]["outcome"] == "not_run"
@@ -193,8 +232,21 @@ def test_evidence_says_who_saw_it_and_a_retraction_travels(checked):
     assert memory["evidence_strength"] == 0.7
 
 
-@pytest.mark.parametrize("line", ["a && b", "a|b", "a > b", "a $HOME", "X=1 a", "a 'b", "''", 7])
-def test_what_needs_a_shell_is_refused(line):
+@pytest.mark.parametrize(
+    "line",
+    [
+        "a && b",
+        "a|b",
+        "a > b",
+        "a $HOME",
+        "X=1 a",
+        "a 'b",
+        "''",
+        7,
+        "a http://u:hunter2@a.invalid.test",
+    ],
+)
+def test_what_needs_a_shell_or_holds_a_credential_is_refused(line):
     with pytest.raises(ValidationError):
         words_of(line)
 
@@ -207,3 +259,13 @@ def test_runs_are_compared_without_places_and_times():
     one = Run(1, 'File "/a/b/c.py", line 3\n<X at 0x7f>\n==== 1 failed in 0.31s ====')
     assert one.is_like(Run(1, 'File "/t/c.py", line 9\n<X at 0x1a>\n===== 1 failed in 12.0s ====='))
     assert not Run(1, "assert 60 < 5").is_like(Run(1, "assert 70 < 5"))
+
+
+def test_setup_rewords_an_old_block_and_keeps_consent(checked, programs):
+    old = "- If a commit is blocked, check each memory against the change, then run the command"
+    block = f"<!-- roco:begin -->\n{old} printed.\nMine.\n<!-- roco:end -->\n"
+    checked.write({"AGENTS.md": block})
+    checked.roco("setup", "--yes")
+    text = (checked.root / "AGENTS.md").read_text()
+    assert "--check" in text and "Mine." in text and old not in text
+    assert checked.json("hooks", "status")["run_checks"]

@@ -57,10 +57,9 @@ def add_arguments(parser: Parser) -> None:
 def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> int:
     given = memory_fields(arguments)
     describes_one = bool(given or arguments.path or arguments.lesson_from or arguments.ttl)
-    if arguments.check is not None and (arguments.text or "").isdecimal():
-        raise UsageError(
-            "--check is for a new memory", f"run `roco evidence run {arguments.text} -- COMMAND`"
-        )
+    changes_one = arguments.add_path or arguments.remove_path or arguments.old_path
+    if arguments.check is not None and (changes_one or (arguments.text or "").isdecimal()):
+        raise UsageError("--check is for a new memory", "run `roco evidence run ID -- COMMAND`")
     describes_one = describes_one or arguments.check is not None
     moves = arguments.update_path or arguments.old_path or arguments.new_path
     if arguments.batch:

@@ -10,7 +10,7 @@ from robo_memory.errors import ValidationError
 from robo_memory.git.snapshots import Snapshot
 from robo_memory.model import fields
 from robo_memory.model.checks import Command, command_of
-from robo_memory.model.types import Evidence, Memory
+from robo_memory.model.types import Memory
 from robo_memory.model.vocabulary import Scope
 from robo_memory.operations.evidence.add import summary
 from robo_memory.store.store import Store
@@ -31,18 +31,22 @@ def retract(
         if command := command_of(item):
             retract_checks(change, memory, [command], reason)
         else:
-            _add_retraction(change, memory, item, reason)
+            change.add(memory, "evidence_retracted", reason, {"evidence": item.uid})
     return summary(workspace, store, memory, item.id)
 
 
 def retract_checks(
-    change: Change, memory: Memory, commands: Collection[Command], reason: str
+    change: Change,
+    memory: Memory,
+    commands: Collection[Command],
+    reason: str,
+    action: str = "activate",
 ) -> list[results.RetractedCheck]:
     """Retract every run of these commands, since any one of them would keep the check in force."""
     found: list[results.RetractedCheck] = []
     for item in change.state(memory).evidence if commands else ():
         if item.status != "retracted" and (command := command_of(item)) in commands:
-            _add_retraction(change, memory, item, reason)
+            change.add(memory, "evidence_retracted", reason, {"evidence": item.uid}, action=action)
             found.append({"evidence_id": item.id, "command": str(command)})
     return found
 
@@ -60,7 +64,3 @@ def refuting_checks(
         for snapshot in (repository.head, *pending):
             found |= {each.command for each in checks.failing(reader, store, snapshot, ids)}
     return found
-
-
-def _add_retraction(change: Change, memory: Memory, item: Evidence, reason: str) -> None:
-    change.add(memory, "evidence_retracted", reason, {"evidence": item.uid})

@@ -6,12 +6,12 @@ import os
 from collections.abc import Sequence
 
 from robo_memory import results
-from robo_memory.drift.anchor_check import MISSING, check_anchor
-from robo_memory.drift.checks import code_digest
+from robo_memory.drift.anchor_check import HOLDS, MISSING, check_anchor
+from robo_memory.drift.checks import code_digest, in_force
 from robo_memory.errors import ValidationError
 from robo_memory.evidence.commands import Approvals, run
 from robo_memory.model import fields
-from robo_memory.model.checks import Command, Run
+from robo_memory.model.checks import Command, Run, checked_line
 from robo_memory.model.lifecycle import check_live
 from robo_memory.model.types import Json, Memory
 from robo_memory.model.vocabulary import Scope
@@ -39,13 +39,16 @@ def run_evidence(
     check_writable(store)
     fingerprints = disk_fingerprints(workspace, store, memory)
     code = code_digest(workspace.repository.disk) if store.scope == "repo" else None
+    known = in_force(store, [memory.id]).get(memory.id, {})
+    is_verified = code and _holds_on_disk(workspace, store, memory)
     payload, command, result = run_as_evidence(workspace, argv, description, timeout, fingerprints)
     if workspace.in_repository:
         Approvals(workspace.repository.common_dir).add(command)
     with changing(workspace, store) as change:
         number = attach(change, memory, payload)
         flag_if_failed(change, memory, command, result)
-        if code:
+        # Any command can pass, so a new one does not vouch for changed code.
+        if code and (is_verified or command in known):
             keep_disk_runs(workspace, code, {(memory.id, command): result})
     return {
         **summary(workspace, store, memory, number),
@@ -53,6 +56,12 @@ def run_evidence(
         "exit_status": result.exit_status,
         "output": result.output,
     }
+
+
+def _holds_on_disk(workspace: Workspace, store: Store, memory: Memory) -> bool:
+    anchors = store.memories.anchors([memory.id], watches=True).get(memory.id, ())
+    reader, disk = workspace.reader, workspace.repository.disk
+    return all(check_anchor(reader, anchor, disk).state == HOLDS for anchor in anchors)
 
 
 def run_as_evidence(
@@ -71,7 +80,7 @@ def run_as_evidence(
     command = command_here(workspace, argv)
     payload = {
         "kind": "test_output",
-        "command": fields.required_text("command", str(command)),
+        "command": checked_line(str(command)),
         "description": fields.text("description", description) or f"Ran {command}"[:200],
     }
     result = run(command, top, seconds)
