@@ -13,6 +13,7 @@ from robo_memory import __version__, results
 from robo_memory.cli.remedies import gravest_first
 from robo_memory.cli.rendering import anchor_state
 from robo_memory.config import SHARED_FOLDER
+from robo_memory.model.rules import UNTESTED
 from robo_memory.text.escaping import inert
 from robo_memory.workspace.remedies import advice, commands, details
 
@@ -76,6 +77,10 @@ def _findings(result: results.AffectedMemories) -> Iterator[_Finding]:
             yield finding("check", SHARED_FOLDER, 1, 1, [])
 
 
+def _untested(result: results.AffectedMemories) -> list[str]:
+    return [each for each in result["meta"].get("warnings", ()) if each.startswith(UNTESTED)]
+
+
 def _verdict(item: results.AffectedMemory) -> list[str]:
     outcome = "blocks" if item["blocks"] else "passes the gate"
     return [f"{item['doubt']}: {item['doubt_reason']} ({outcome})", *details(item)]
@@ -90,11 +95,13 @@ def github(result: results.AffectedMemories) -> str:
     def escaped(text: str, more: str = "") -> str:
         return "".join(f"%{ord(each):02X}" if each in f"%\r\n{more}" else each for each in text)
 
-    return "\n".join(
+    lines = [f"::warning title=Rule not tested::{escaped(inert(it))}" for it in _untested(result)]
+    lines += (
         f"::{it.level.github} file={escaped(inert(it.file), ':,')},line={it.line},"
         f"endLine={it.end_line},title=Memory needs review::{escaped(it.message)}"
         for it in _findings(result)
     )
+    return "\n".join(lines)
 
 
 def gitlab(result: results.AffectedMemories) -> str:
@@ -146,9 +153,9 @@ def sarif(result: results.AffectedMemories) -> str:
 
 def markdown(result: results.AffectedMemories) -> str:
     """Stored text appears only inside fences, where it can be no markup and mention nobody."""
-    if not result["data"]:
-        return "No memories are affected."
-    blocks = [f"## Memories that need review: {result['matched']}"]
+    heading = f"## Memories that need review: {result['matched']}"
+    blocks = [heading if result["data"] else "No memories are affected."]
+    blocks += [_fenced("text", [warning]) for warning in _untested(result)]
     for item in gravest_first(result["data"]):
         told = [f"> {item['statement']}", *_verdict(item)]
         blocks += [f"### `{item['uid']}`", _fenced("text", told)]

@@ -14,7 +14,7 @@ from robo_memory.drift.reader import Reader
 from robo_memory.drift.targets import covers_any
 from robo_memory.git.snapshots import Snapshot, Tree
 from robo_memory.model.doubt import Refutation, Refutations
-from robo_memory.model.rules import Broken, Passage, Rule, rules_of
+from robo_memory.model.rules import UNTESTED, Broken, Passage, Rule, rules_of, ways_out
 from robo_memory.model.types import Memory, Target
 from robo_memory.store.store import Store
 
@@ -205,8 +205,8 @@ def _reported(search: RuleSearch, store: Store, found: Mapping[Rule, Broken]) ->
         # The numbers of a scratch store mean nothing outside it.
         name = f"{rule.memory.id} ({rule.memory.uid})" if store.path else rule.memory.uid
         search.reader.warn(
-            f"a rule of memory {name} was NOT tested: {rule.shown} {failure.reason};"
-            f" mend or drop it with `roco edit {rule.memory.uid} --{rule.kind}`"
+            f"{UNTESTED}: {rule.shown}, of memory {name}, {failure.reason};"
+            f" {ways_out(rule.memory.uid, rule.kind, rule.other_patterns)}"
         )
     reported: Refutations = {}
     for rule, broken in found.items():

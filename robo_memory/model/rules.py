@@ -1,11 +1,13 @@
 """A rule is a regular expression that a memory's code must never match, or always."""
 
 from collections.abc import Iterable
+from shlex import quote
 from typing import NamedTuple
 
 from robo_memory.model.types import Anchor, Memory
 from robo_memory.model.vocabulary import RuleKind
 
+UNTESTED = "a rule was NOT tested"  # begins the warning, which CI formats repeat
 _LONGEST_QUOTE = 100
 
 
@@ -41,6 +43,14 @@ def rules_of(memory: Memory, anchors: Iterable[Anchor]) -> list[Rule]:
         *(Rule(memory, "forbid", pattern, covered) for pattern in memory.forbid),
         *(Rule(memory, "require", pattern, covered) for pattern in memory.require),
     ]
+
+
+def ways_out(reference: int | str, kind: str, other_patterns: Iterable[str]) -> str:
+    """Say how to change or drop one pattern, and keep the others of its kind."""
+    kept = "".join(f" --{kind}={quote(each)}" for each in other_patterns)
+    edit = f"roco edit {reference}{kept}"
+    drop = edit if kept else f'{edit} --{kind} ""'
+    return f"change the rule with `{edit} --{kind} '...'`, or drop it with `{drop}`"
 
 
 def quoted(text: str) -> str:

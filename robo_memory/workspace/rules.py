@@ -1,14 +1,13 @@
 """A rule must hold on the code for which somebody records, edits or confirms its memory."""
 
 from collections.abc import Sequence
-from shlex import quote
 
 from robo_memory.drift.rule_search import RuleSearch
 from robo_memory.drift.rules import broken_in, new_breaches, note_mended, refutations
 from robo_memory.errors import PolicyError, ValidationError
 from robo_memory.git.snapshots import Snapshot
 from robo_memory.model.doubt import Refutation
-from robo_memory.model.rules import Broken, Rule, rules_of
+from robo_memory.model.rules import Broken, Rule, rules_of, ways_out
 from robo_memory.model.types import State
 from robo_memory.workspace.workspace import Workspace
 
@@ -70,11 +69,7 @@ def _broken(search: RuleSearch, rules: Sequence[Rule], snapshot: Snapshot) -> di
 
 
 def _refuted(number: int, breach: Refutation, advice: str) -> PolicyError:
-    kept = " ".join(f"--{breach.rule}={quote(each)}" for each in breach.other_patterns)
-    edit = f"roco edit {number} {kept}".strip()
-    drop = edit if kept else f"{edit} --{breach.rule} ''"
     return PolicyError(
         f"memory {number} cannot be confirmed while its rule refutes it: {breach.reason}",
-        f"{advice}, or change the rule with `{edit} --{breach.rule} '...'`,"
-        f" or drop it with `{drop}`",
+        f"{advice}, {ways_out(number, str(breach.rule), breach.other_patterns)}",
     )

@@ -3,7 +3,6 @@
 import json
 import random
 import re
-import shlex
 import warnings
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -14,6 +13,8 @@ from support.hooks import commit
 from robo_memory import RoboCortex
 from robo_memory.drift import patterns
 from robo_memory.errors import PolicyError, ValidationError
+from robo_memory.mcp.default_tools import TOOLS
+from robo_memory.mcp.parameters import converted
 from robo_memory.syntax.comments import without_comments
 
 CLEAN = "import json\n\n\ndef load(text):\n    return json.loads(text)\n"
@@ -57,10 +58,12 @@ def test_the_hook_blocks_a_new_file_until_the_rule_is_dropped(repo, cortex):
     commit(repo)
     repo.stage({"core/new.py": BROKEN})
     assert cortex.get_memory(1)["labels"] == ["uncommitted_change"]
-    commit(repo, exits=1)
+    block = commit(repo, exits=1).stderr
+    assert "core/new.py:2" in block
     with pytest.raises(PolicyError, match=r"core/new\.py:2") as refusal:
         cortex.change_status(1, "activate", "it is fine")
-    repo.roco(*shlex.split(re.findall("`roco (.*?)`", refusal.value.hint)[-1]))
+    assert re.findall("`(roco .*?)`", refusal.value.hint)[-1] in block
+    repo.run_printed(block, "drop the rule")
     assert cortex.get_memory(1)["forbid"] == ["marshal"]
     commit(repo)
 
@@ -153,14 +156,16 @@ def test_rules_travel_and_a_slow_one_is_stopped_once(repo, cortex, monkeypatch):
     with ThreadPoolExecutor() as pool:
         result = pool.submit(theirs.check_commit).result()
     assert [row["refutations"][0]["line"] for row in result["data"]] == [3]
-    assert f"{cortex.get_memory(1)['uid']}) was NOT tested" in result["meta"]["warnings"][0]
+    assert f"memory 1 ({cortex.get_memory(1)['uid']}), is too slow" in result["meta"]["warnings"][0]
     searched, search = [], patterns.search
     monkeypatch.setattr(patterns, "search", lambda *it: searched.extend(it[1]) or search(*it))
     assert theirs.check_commit()["meta"] == result["meta"]
     assert {job.pattern for job in searched} == {"import pickle"}
     clone.commit()
-    done = clone.roco("affected", "--diff-range", "HEAD~2..HEAD", "--exit-code", exits=1)
+    done = clone.roco("affected", "--diff-range", "HEAD~2..HEAD", "--format", "github")
     assert "NOT tested" in done.stderr
+    assert done.stdout.startswith("::warning title=Rule not tested::")
+    assert "::error file=core/new.py,line=3," in done.stdout
 
 
 def test_a_memory_ages_once_its_rule_covers_nothing(repo, cortex):
@@ -186,6 +191,14 @@ def test_every_match_contains_a_clue():
             assert all(any(clue in it[0] for clue in patterns.clues(written)) for it in found)
             matched += len(found)
     assert matched > 1000
+
+
+def test_mcp_takes_a_string_or_a_list(cortex):
+    tools = {tool.name: tool for tool in TOOLS}
+    given = {"memory_id": forbid(cortex), "forbid": "", "about": ["core"], "require": "[1]|json"}
+    edit = tools["edit_memory"]
+    edit.call(cortex, **converted(given, edit.required, edit.optional))
+    assert [cortex.get_memory(1)[name] for name in ("forbid", "require")] == [[], ["[1]|json"]]
 
 
 def test_compacting_keeps_each_rule_on_its_code(cortex):
