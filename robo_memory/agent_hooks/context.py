@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from robo_memory import results
 from robo_memory.agent_hooks.events import Situation, error_codes
-from robo_memory.errors import ValidationError
+from robo_memory.errors import NotInitializedError, ValidationError
 from robo_memory.model.doubt import Doubt
 from robo_memory.model.vocabulary import DISTRUSTED, DOUBT_LEVELS
 from robo_memory.recall.budget import tokens
@@ -117,15 +117,14 @@ def _matching(
 
 def _drifted(cortex: RoboCortex, edited: Sequence[str]) -> dict[int, results.AffectedMemory]:
     """A nearby doubt that the gate lets through is not worth an interruption."""
-    anchored = {item["id"] for item in cortex.list_memories(paths=edited)} if edited else set()
-    affected = cortex.affected(working=True)["data"] if anchored else []
+    affected: list[results.AffectedMemory] = []
+    with suppress(NotInitializedError):  # The global store may still have something to say.
+        affected = cortex.affected(working=True, paths=edited)["data"] if edited else []
     affected.sort(key=lambda row: -DOUBT_LEVELS.index(row["doubt"]))
     return {
         number: row
         for row in affected
-        if (number := row["id"])
-        and number in anchored
-        and (row["blocks"] or row["doubt"] in DISTRUSTED)
+        if (number := row["id"]) and (row["blocks"] or row["doubt"] in DISTRUSTED)
     }
 
 

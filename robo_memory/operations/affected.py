@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 
 from robo_memory import results
-from robo_memory.errors import NotInitializedError, ValidationError
+from robo_memory.drift.targets import spellings_of
+from robo_memory.errors import AnchorError, NotInitializedError, ValidationError
 from robo_memory.exchange.shared_folder import File, version_at
 from robo_memory.git.snapshots import Snapshot, Tree
 from robo_memory.model.checks import Command
 from robo_memory.model.vocabulary import Gate
 from robo_memory.store.store import Store
 from robo_memory.workspace.affected import altered_anywhere, between, describe, gate_of, uncommitted
+from robo_memory.workspace.lookup import about_paths
 from robo_memory.workspace.workspace import Workspace
 
 
@@ -26,9 +28,15 @@ def affected(
     strict: bool,
     gate: Gate | None,
     check_seconds: int | None = None,
+    paths: Sequence[str] = (),
 ) -> results.AffectedMemories:
     repository = workspace.repository
-    if diff_range is not None:
+    if paths and diff_range is not None:
+        raise ValidationError("a range is judged whole", "leave out paths, or diff_range")
+    among = _resting_on(workspace, paths) if paths else None
+    if among is not None and not among:
+        gate, data = gate or gate_of(workspace), []
+    elif diff_range is not None:
         gate = gate or gate_of(workspace, repository.range_ends(diff_range)[0])
         data = _by_range(workspace, diff_range, gate, check_seconds, explain=explain, strict=strict)
     else:
@@ -41,9 +49,21 @@ def affected(
             altered = uncommitted(workspace, repository.index if staged else repository.disk)
         else:
             altered = altered_anywhere(workspace)
+        altered = {key: it for key, it in altered.items() if among is None or key in among}
         gate = gate or gate_of(workspace)
         data = describe(workspace, altered, gate, explain=explain)
     return {"data": data, "matched": len(data), "gate": gate, "meta": workspace.meta()}
+
+
+def _resting_on(workspace: Workspace, paths: Sequence[str]) -> set[int]:
+    """Return the memories that are anchored to these files, are about them, or watch them."""
+    store = workspace.store("repo")
+    found = set(about_paths(workspace, store, paths))
+    for text in paths:
+        with suppress(AnchorError):  # Agents also edit files outside the repository.
+            spellings = spellings_of(text, workspace.repository)
+            found.update(store.memories.anchored_at(spellings, watches=True))
+    return found
 
 
 def _by_range(

@@ -27,13 +27,15 @@ class UpkeepMethods:
         gate: Gate | None = None,
         run_checks: bool = False,
         timeout: int = defaults.COMMAND_SECONDS,
+        paths: Sequence[str] | None = None,
     ) -> results.AffectedMemories:
         """Return the memories whose code a change alters; by default any change, committed or not.
 
         The change may be a `diff_range` (`A..B` or `A...B`), what is `staged`, or with `working`
         the files on disk. `explain` adds diffs and line numbers. `gate` overrides the
         setting that decides which rows have `blocks`. `run_checks` first runs the checks that the
-        change reaches, for `timeout` seconds each.
+        change reaches, for `timeout` seconds each. Without a range, `paths` keeps only the memories
+        that are anchored to those files, are about them or watch them.
 
         Raises `NotInitializedError` if there is no store, or with `strict` if it has no memories.
         """
@@ -47,6 +49,7 @@ class UpkeepMethods:
             working=working,
             explain=explain,
             strict=strict,
+            paths=arguments.paths(paths),
             check_seconds=whole_number("timeout", timeout, 1, 10**6) if run_checks else None,
             gate=optional_choice("gate", gate, GATES),
         )

@@ -112,6 +112,18 @@ def test_a_block_leads_with_the_contradiction_and_has_no_ready_reason(repo, cort
     assert cortex.get_memory(3)["forbid"] == ["marshal"]
 
 
+def test_new_words_clear_the_block_of_a_failed_check(repo):
+    repo.record("Batches are small", "scan.py", options=("--check", "grep -q 50 scan.py"))
+    repo.roco("hooks", "install", "--run-checks")
+    repo.stage(SUSPECT)
+    block = repo.roco("hooks", "check", exits=1).stderr
+    assert "`activate` retracts the check" in block
+    (item,) = repo.json("review")["data"]
+    for step in item["commands"]["needs new words"].split(" && "):
+        repo.run_printed(step.replace("...", "Batches have grown"), "roco")
+    repo.roco("hooks", "check")
+
+
 def test_the_walk_wants_a_reason_and_offers_the_rule(repo, cortex):
     repo.stage(SUSPECT | REFUTED)
     dialogue = [("[r]ule", "r"), ("forbid instead", "shelve\n"), ("Reason", "\n")]
@@ -152,6 +164,9 @@ def test_an_agent_hears_of_an_edit_only_when_it_casts_doubt(repo, cortex):
     assert "block a commit" in told and WHY in told
     repo.stage({"core/b.py": ""})
     assert "refuted, not true of this code" in after_editing(REFUTED)
+    repo.commit({"limits.py": "MAX_MB = 25\n", "up.py": "from limits import MAX_MB\n"})
+    cortex.record("lesson", "Uploads are capped by MAX_MB at 25", paths=["up.py"])
+    assert "MAX_MB is now 30" in after_editing({"limits.py": "MAX_MB = 30\n"})
     repo.write({".cortex/config.toml": 'gate = "off"\n'})
     told = after_editing(SUSPECT)
     assert "block" not in told and WHY in told

@@ -5,6 +5,9 @@ const REASON_WORDS = [
   [/\bwatch_changed:/g, "Code that it names changed: "],
   [/\bwatch_missing:/g, "Code that it names is gone: "],
   [/\bpath_missing:/g, "Code is gone: "],
+  [/\bwatch_changed:/g, "Code that it names changed: "],
+  [/\bwatch_missing:/g, "Code that it names is gone: "],
+  [/\b(rule|check)_failed:/g, "Its $1 fails: "],
   [/\bstale_unverified:(\d+)d/g, "Not verified for $1 days"],
 ];
 
@@ -29,8 +32,13 @@ function drawPanel(memory) {
     memory.doubt &&
       element(`p.doubt.${memory.doubt}`, element("b", `${memory.doubt}: `), memory.doubt_reason),
     reason && element(`p.reason.${classesOf(memory.status, memory.doubt)}`, reason),
-    section("What refutes it", memory.refutations.map(refutationItem)),
     copyable("id", memory.uid),
+    section(
+      "What refutes it",
+      memory.refutations
+        .filter(({ reason, output }) => output || reason !== memory.doubt_reason)
+        .map(refutationItem),
+    ),
     section("What changed", memory.changes.map(changeItem)),
     section(
       "Conflicting edits",
