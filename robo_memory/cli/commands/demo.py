@@ -15,8 +15,9 @@ BATCH = {}
 
 
 def batches(rows):
-    return [rows[i : i + BATCH] for i in range(0, len(rows), BATCH)]
+{}    return [rows[i : i + BATCH] for i in range(0, len(rows), BATCH)]
 """
+_LOGGING = '    log.debug("splitting")\n'
 _GIT_CONFIG = "[user]\nname = Demo\nemail = demo@example.com\n[init]\ndefaultBranch = main\n"
 _LAUNCH = (
     "import sys; sys.path.insert(0, sys.argv.pop(1)); "
@@ -34,31 +35,40 @@ def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> None:
 
 
 def _story(stage: "_Stage") -> None:
-    stage.write(_SCANNER.format(50))
+    stage.write("scan.py", _SCANNER.format(50, ""))
     stage.quietly("git init", "git add scan.py", "git commit -m 'Add the scanner'")
 
     stage.say("Record what you learned, anchored to the code that it is about.")
-    stage.show('roco record "The API times out on batches above 50 rows" --path scan.py')
+    stage.show('roco record "The API times out on batches above 50 rows" --path scan.py::batches')
     stage.say("Evidence makes it active.")
     stage.show('roco evidence add 1 --kind commit --ref HEAD --description "Sets the limit"')
     stage.show('roco retrieve "send larger batches"', prints="active")
 
-    stage.say("Install the hook. A comment changes no behaviour, so it passes.")
+    stage.say("Install the hook, and have it block only what it has reason to doubt.")
     stage.show("roco hooks install")
-    stage.write("# Splits rows for the API.\n" + _SCANNER.format(50))
-    stage.show("git commit -qam 'Explain the scanner'")
+    stage.write(".cortex/config.toml", 'gate = "suspect"\n')
+    stage.say("Add a line of logging. It does not touch what the memory says, so it passes.")
+    stage.write("scan.py", _SCANNER.format(50, _LOGGING))
+    stage.show("git commit -qam 'Log the splitting'")
 
-    stage.say("Edit the code to BATCH = 40. Now the commit is blocked.")
-    stage.write(_SCANNER.format(40))
+    stage.say("Edit the code to BATCH = 40. The memory says 50, so the commit is blocked.")
+    stage.write("scan.py", _SCANNER.format(40, _LOGGING))
     stage.show("git commit -qam 'Send smaller batches'", exits=1, prints="blocked")
-    stage.say("Review: the memory is still true, so say so and commit.")
+    stage.say("Review: the memory is still true, so say why and commit.")
     stage.show('roco status 1 activate --reason "40 is within the limit"')
     stage.show("git commit -qam 'Send smaller batches'")
 
+    stage.say("A convention can have a rule, which covers new files too.")
+    stage.show("""roco record "We never use pickle" --about '*.py' --forbid 'import pickle'""")
+    stage.write("cache.py", "import pickle\n")
+    stage.quietly("git add cache.py")
+    stage.show("git commit -qm 'Add a cache'", exits=1, prints="cache.py:1")
+    stage.show("git rm -qf cache.py")
+
     stage.say("Someone sets BATCH = 500 and skips the hook. The memory is flagged all the same.")
-    stage.write(_SCANNER.format(500))
+    stage.write("scan.py", _SCANNER.format(500, _LOGGING))
     stage.show("git commit -qam 'Go faster' --no-verify")
-    stage.show('roco retrieve "send larger batches"', prints="needs_review")
+    stage.show('roco retrieve "send larger batches"', prints="suspect")
     stage.say("Revert that commit, and the memory heals. Its history keeps everything.")
     stage.show("git revert --no-edit HEAD")
     stage.show("roco show 1", prints="healed")
@@ -82,9 +92,9 @@ class _Stage:
             "GIT_CONFIG_NOSYSTEM": "1",
         }
 
-    def write(self, code: str) -> None:
-        with open(os.path.join(self._checkout, "scan.py"), "w") as file:
-            file.write(code)
+    def write(self, path: str, text: str) -> None:
+        with open(os.path.join(self._checkout, path), "w") as file:
+            file.write(text)
 
     def say(self, text: str) -> None:
         self._console.line()
