@@ -75,7 +75,8 @@ class _Judge:
         self._code, self._snapshot = code, snapshot
 
     def since(self, version: Version) -> Doubt:
-        inputs = wording.METHOD, self._statement, self._anchor.watched_name, version, self._code
+        old = version.target, version.blob, version.target.spans_files and version.commit
+        inputs = wording.METHOD, self._statement, self._anchor.watched_name, old, self._code
         try:
             text = self._reader.remembered(inputs, lambda: " ".join(self._judged(version)))
         except _NoText:

@@ -69,10 +69,11 @@ class Comparison:
 
     def contradiction(self, statement: str) -> str | None:
         """Return a value or name of the statement that the change took out of the code."""
-        old, new = (_masked(lines_of(*each)) for each in (self._old, self._new))
-        for said, explanation in contradictions(statement, old, new).items():
+        old, new = (lines_of(*each) if self._removed else [] for each in (self._old, self._new))
+        for said in contradictions(statement, old, new):
             if any(mentions(term, said) for term in self._removed):
-                return explanation
+                shown = contradictions(statement, _masked(old), _masked(new))
+                return shown.get(said, f"says {said}, which has left the code")
         return None
 
     def alters_a_setting(self, statement: str) -> bool:
@@ -94,7 +95,7 @@ class Comparison:
         touched, had, has = self._touched(said), _stems_of(self._had), _stems_of(self._has)
         beside = said & self._stems_of_changed_lines - touched
         weight = self._weight(touched) + _FOR_WORDS_ON_ITS_LINES * self._weight(beside)
-        share_of_all_in_common = weight / (1 + self._weight(said & (had | has)))
+        share_of_all_in_common = weight and weight / (1 + self._weight(said & (had | has)))
         alters_failure = FAILURE in self.changed and bool(re.search(_OF_FAILURES, statement))
         is_only_failure = alters_failure and not (self._had[FAILURE] and self._has[FAILURE])
         came_or_went = min(1, self._weight(touched & (had ^ has)) + is_only_failure)
@@ -145,9 +146,9 @@ class Comparison:
         return False
 
     def _weight(self, stems: Iterable[str]) -> float:
-        """Add up to 1 for each stem: the fewer lines of the file had it, the more."""
-        lines, having = _lines_by_stem(self._old.source if self._old.spans else self._new.source)
-        return math.fsum(1 - math.log(1 + having[stem]) / math.log(20 + lines) for stem in stems)
+        """Add up to 1 for each stem, by how rare it was in the file."""
+        source = self._old.source if self._old.spans else self._new.source
+        return math.fsum(_rarity(stem, source) for stem in stems)
 
 
 def _with_helpers(
@@ -173,6 +174,11 @@ def _with_helpers(
 @lru_cache(maxsize=2)
 def _locals_in(passage: Passage) -> set[str]:
     return set(re.findall(_LOCAL, "\n".join(lines_of(*passage))))
+
+
+def _rarity(stem: str, source: Source) -> float:
+    lines, having = _lines_by_stem(source)
+    return 1 - math.log(1 + having[stem]) / math.log(20 + lines)
 
 
 @lru_cache(maxsize=8)

@@ -16,6 +16,7 @@ import json
 import os
 from collections import Counter
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 from unittest import mock
 
@@ -23,6 +24,7 @@ from sandbox import sandbox
 
 from robo_memory import RoboCortex, RoboCortexError
 from robo_memory.drift import wording
+from robo_memory.syntax import source
 
 
 class Replay:
@@ -135,6 +137,8 @@ def main():
     parser.add_argument("--explain", action="store_true", help="print every block and every miss")
     options = parser.parse_args()
     wording.THRESHOLD = options.threshold
+    # Each command would parse the same files again, which only takes time.
+    source.read_source = lru_cache(maxsize=64)(source.read_source)
     pooled = Counter()
     for repo, cases in zip(options.paths[::2], options.paths[1::2], strict=True):
         pooled += (tally := replay(repo, cases, options))
