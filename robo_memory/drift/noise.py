@@ -17,12 +17,14 @@ class Noise(NamedTuple):
     anchor: Anchor
     confirmations: int  # of new code, since the statement was last written
     alarms: int  # changes that were confirmed, or were committed under a flag
+    watches: list[Anchor]  # of the memory
 
 
 def noises(store: Store, since: str = "") -> list[Noise]:
     """Return the anchors of live memories that have raised an alarm, the noisiest first."""
     notes, drifts = store.gate_notes.by_memory(), store.local.drifts()
-    anchors = store.memories.anchors({*notes, *drifts, *store.memories.confirmed()}, live=True)
+    alarmed = {*notes, *drifts, *store.memories.confirmed()}
+    anchors = store.memories.anchors(alarmed, live=True, watches=True)
     memories = store.memories.get(anchors)
     histories = store.log.histories(memory.uid for memory in memories.values())
     found = []
@@ -31,7 +33,8 @@ def noises(store: Store, since: str = "") -> list[Noise]:
         start = max([since, *(event.at for event in history if is_rewording(event))])
         confirmed = Counter(_confirmed_anchors(history, start))
         passed = [note for note in notes.get(key, ()) if not note.blocked]
-        for anchor in anchors[key]:
+        watches = [each for each in anchors[key] if each.watched_name]
+        for anchor in (each for each in anchors[key] if not each.watched_name):
             reason = reason_for(anchor, CHANGED)
             # The hook and a later command may both have seen one change, so these do not add up.
             seen = (
@@ -39,9 +42,8 @@ def noises(store: Store, since: str = "") -> list[Noise]:
                 for each in (passed, drifts.get(key, ()))
             )
             if alarms := max(confirmed[anchor.id], *map(len, seen)):
-                found.append(Noise(memory, anchor, confirmed[anchor.id], alarms))
-    own = (each for each in found if not each.anchor.watched_name)
-    return sorted(own, key=lambda each: (-each.alarms, -each.confirmations, each.memory.id))
+                found.append(Noise(memory, anchor, confirmed[anchor.id], alarms, watches))
+    return sorted(found, key=lambda each: (-each.alarms, -each.confirmations, each.memory.id))
 
 
 def is_rewording(event: Event) -> bool:

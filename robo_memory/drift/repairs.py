@@ -2,12 +2,13 @@
 
 import re
 import shlex
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from robo_memory.drift.parts import narrower
 from robo_memory.drift.reader import Reader
-from robo_memory.model.types import Target
+from robo_memory.drift.targets import covers
+from robo_memory.model.types import Anchor, Target
 from robo_memory.model.vocabulary import MemoryType
 
 _PRESCRIBES = re.compile(
@@ -38,14 +39,22 @@ def reads_as_convention(type: MemoryType, statement: str) -> bool:
     return type == "convention" or bool(_PRESCRIBES.search(statement))
 
 
-def repair_of(reader: Reader, anchor: Target, type: MemoryType, statement: str) -> Repair | None:
+def repair_of(
+    reader: Reader, anchor: Target, type: MemoryType, statement: str, watches: Iterable[Anchor]
+) -> Repair | None:
     """Return the repair of a folder, a glob or a whole file, and None for a part of a file."""
     if anchor.selector:
         return None
-    symbols = narrower(reader, anchor, statement)
+    named = (it.target for it in watches if it.target.selector and covers(anchor, it.target.path))
+    symbols = narrower(reader, anchor, statement) or list(dict.fromkeys(named))
     if reads_as_convention(type, statement):
         # "Never log a token" is not about a function that happens to be called `log`.
-        symbols = [each for each in symbols if _is_written_as_code(each.selector, statement)]
+        # And "Always call `log`" is about the folder, wherever `log` is defined.
+        symbols = [
+            each
+            for each in symbols
+            if not anchor.spans_files and _is_written_as_code(each.selector, statement)
+        ]
     return Repair(anchor, symbols)
 
 

@@ -8,6 +8,7 @@ from robo_memory.drift.anchor_check import check_anchor
 from robo_memory.errors import ValidationError
 from robo_memory.installers.git_hooks import consent
 from robo_memory.model import defaults, fields
+from robo_memory.model.times import now
 from robo_memory.model.vocabulary import Gate
 from robo_memory.workspace.workspace import Workspace
 
@@ -41,6 +42,7 @@ def check_commit(workspace: Workspace, *, made: bool, gate: Gate | None) -> resu
     else:
         altered = uncommitted(workspace, repository.index)
         reached |= {key for key, impact in altered.items() if impact.has_passed_checks}
+    touched, tried_at = altered, now()
     if reached:
         from robo_memory.operations.recheck import confirm_staged
 
@@ -48,10 +50,10 @@ def check_commit(workspace: Workspace, *, made: bool, gate: Gate | None) -> resu
     data = describe(
         workspace, altered, gate or gate_of(workspace), explain=True, only_blocks=_MAX_EXPLAINED
     )
-    if data and not made:
+    if touched and not made:
         from robo_memory.workspace.gate_notes import note_attempt
 
-        note_attempt(workspace, altered, data)
+        note_attempt(workspace, tried_at, touched, data)
     result: results.CommitCheck = {"data": data, "matched": len(data), "meta": workspace.meta()}
     # `commit -p` commits a version that is neither on disk nor in the real index.
     is_partial = altered and not made and repository.has_temporary_index()

@@ -1,13 +1,11 @@
 """`tidy` and `stats` offer the repair of a noisy anchor, and `tidy` makes it where that is safe."""
 
-from collections.abc import Collection
 from typing import NamedTuple
 
+from robo_memory.drift import checks
 from robo_memory.drift.anchor_check import HOLDS, check_anchor
-from robo_memory.drift.checks import in_force
 from robo_memory.drift.noise import Noise
 from robo_memory.drift.repairs import Repair, reads_as_convention, repair_of
-from robo_memory.store.store import Store
 from robo_memory.workspace.workspace import Workspace
 
 
@@ -16,18 +14,13 @@ class Treatment(NamedTuple):
     remedy: str
 
 
-def safeguards(store: Store, among: Collection[int]) -> tuple[set[int], set[int]]:
-    """Return those of the memories that have a rule, and those that have a check."""
-    checked = set(in_force(store, among))
-    return {memory.id for memory in store.memories.with_rules(among)}, checked
-
-
 def treatment(workspace: Workspace, noise: Noise) -> Treatment:
-    memory = noise.memory
-    if safeguards(workspace.store("repo"), [memory.id])[1]:
-        # Its anchor is what makes its checks run, and they settle the alarms.
-        return Treatment(None, f"roco review --recheck {memory.id}")
-    if repair := repair_of(workspace.reader, noise.anchor.target, memory.type, memory.statement):
+    memory, store = noise.memory, workspace.store("repo")
+    if checks.in_force(store, [memory.id]):
+        # Its anchor is what makes its checks run, and they can settle the alarms.
+        return Treatment(None, "roco hooks install --run-checks")
+    words = memory.type, memory.statement
+    if repair := repair_of(workspace.reader, noise.anchor.target, *words, noise.watches):
         return Treatment(repair, repair.command(memory.id))
     return Treatment(None, f"roco evidence run {memory.id} -- COMMAND")
 

@@ -107,9 +107,10 @@ def _suggestions(
     workspace: Workspace, number: int, payload: Json, anchors: list[Anchor]
 ) -> Iterator[results.AnchorSuggestion]:
     words = payload["type"], payload["statement"]
+    watches = list(map(Anchor.watch_from_json, payload.get("watches", ())))
     has_rule = payload.get("forbid") or payload.get("require")
     for anchor in anchors:
-        repair = repair_of(workspace.reader, anchor.target, *words)
+        repair = repair_of(workspace.reader, anchor.target, *words, watches)
         if not repair or (has_rule and repair.moves_rule(payload.get("about", ()), len(anchors))):
             continue
         if repair.symbols or has_rule or reads_as_convention(*words):

@@ -8,9 +8,11 @@ from contextlib import closing
 from functools import cached_property
 
 from robo_memory import results
+from robo_memory.drift import checks
 from robo_memory.drift.noise import NOISY_FROM, is_rewording, noises, verified_by
 from robo_memory.git.history import children_since
 from robo_memory.git.snapshots import Snapshot
+from robo_memory.installers.git_hooks import consent
 from robo_memory.model.events import Event
 from robo_memory.model.fields import ON_CODE
 from robo_memory.model.times import in_seconds
@@ -22,7 +24,7 @@ from robo_memory.model.vocabulary import (
     DoubtLevel,
     Settlement,
 )
-from robo_memory.operations.noisy import safeguards, treatment
+from robo_memory.operations.noisy import treatment
 from robo_memory.store.gate_notes import GateNote
 from robo_memory.store.memories import Filter
 from robo_memory.store.store import Store
@@ -102,30 +104,36 @@ class _History:
         return "open" if end is None and key in self._flagged else "mended"
 
     def _settled_block(self, note: GateNote, following: GateNote | None) -> Settlement:
-        is_committed, repository = self._was_committed(note), self._workspace.repository
-        is_waiting = any(self._has(each, note) for each in (repository.index, repository.disk))
+        repository = self._workspace.repository
+        # Once the hook has seen a later commit, the same code in the checkout is another change.
+        is_latest = following is None or following.head == note.head
+        head, *pending = (repository.head, repository.index, repository.disk)
+        is_committed = (is_latest and self._has(head, note)) or self._was_committed(note, following)
+        is_waiting = is_latest and any(self._has(each, note) for each in pending)
         end = following.at if following and not is_committed else None
         staged = {fingerprint for _, fingerprint in note.code}
         for event in self._events_between(note.memory_id, note.at, end):
             answer = _answer(event, is_refuted=note.doubt == "refuted")
             # Code that was given up is not what a later confirmation is about.
-            is_about_it = is_committed or is_waiting or staged & {m for _, m in verified_by(event)}
-            if answer and (answer != "confirmed" or is_about_it):
+            is_vouched_for = staged <= {fingerprint for _, fingerprint in verified_by(event)}
+            if answer and (answer != "confirmed" or is_committed or is_waiting or is_vouched_for):
                 return answer
-        if is_committed:
-            return "bypassed"
-        return "open" if is_waiting else "mended"
+        return "bypassed" if is_committed else "open" if is_waiting else "mended"
 
     def _events_between(self, key: int, start: str, end: str | None) -> list[Event]:
         return [it for it in self._events[key] if it.at >= start and (end is None or it.at < end)]
 
-    def _was_committed(self, note: GateNote) -> bool:
-        repository = self._workspace.repository
+    def _was_committed(self, note: GateNote, following: GateNote | None) -> bool:
         # After a rebase, only an observation remembers the commit.
-        seen = [each.head for each in self._drifts.get(note.memory_id, ()) if each.at > note.at]
-        commits = [*self._children.get(note.head, ()), *seen[:1]]
-        trees = (repository.head, *filter(None, map(repository.tree, commits)))
-        return any(self._has(tree, note) for tree in trees)
+        seen = [
+            each.head
+            for each in self._drifts.get(note.memory_id, ())
+            if each.at > note.at and (following is None or each.at <= following.at)
+        ]
+        trees = map(
+            self._workspace.repository.tree, [*self._children.get(note.head, ()), *seen[:1]]
+        )
+        return any(self._has(tree, note) for tree in trees if tree)
 
     @cached_property
     def _children(self) -> dict[str, list[str]]:
@@ -157,7 +165,12 @@ def _figures(settled: Sequence[tuple[GateNote, Settlement]]) -> results.GateFigu
 
 
 def _noisiest(workspace: Workspace, start: str) -> Iterator[results.NoisyAnchor]:
-    found = noises(workspace.store("repo"), start)
+    store = workspace.store("repo")
+    found = noises(store, start)
+    if consent.check_seconds(workspace.repository.common_dir):
+        # The alarms that the hook settles by itself cost nobody anything.
+        checked = checks.in_force(store, {each.memory.id for each in found})
+        found = [each for each in found if each.memory.id not in checked]
     for noise in [it for it in found if it.confirmations or it.alarms >= NOISY_FROM][:_NOISIEST]:
         yield {
             "id": noise.memory.id,
@@ -172,7 +185,7 @@ def _noisiest(workspace: Workspace, start: str) -> Iterator[results.NoisyAnchor]
 
 def _safeguarded(store: Store) -> results.SafeguardCounts:
     live = {key for standing in LIVE for key in store.memories.ids(Filter(standing=standing))}
-    ruled, checked = safeguards(store, live)
+    ruled, checked = {it.id for it in store.memories.with_rules()}, set(checks.in_force(store))
     return {
         "live": len(live),
         "with_rule": len(ruled),

@@ -7,6 +7,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from robo_memory import results
+from robo_memory.drift import checks
 from robo_memory.drift.noise import NOISY_FROM, Noise, noises
 from robo_memory.errors import PolicyError, ValidationError
 from robo_memory.model import fields
@@ -14,7 +15,7 @@ from robo_memory.model.times import age_in_days, days_ago
 from robo_memory.model.types import Memory
 from robo_memory.model.vocabulary import CHORES, LIVE, ChoreKind, Scope
 from robo_memory.operations.edit import reanchor
-from robo_memory.operations.noisy import obstacle, safeguards, treatment
+from robo_memory.operations.noisy import obstacle, treatment
 from robo_memory.recall.duplicates import difference, near_duplicates
 from robo_memory.store.memories import Filter
 from robo_memory.store.store import Store
@@ -113,7 +114,7 @@ def _due(store: Store) -> Iterator[_Chore]:
 
 def _noisy(store: Store) -> Iterator[_Chore]:
     found = [each for each in noises(store) if each.alarms >= NOISY_FROM]
-    _, checked = safeguards(store, {each.memory.id for each in found})
+    checked = checks.in_force(store, {each.memory.id for each in found})
     for noise in found:
         if noise.memory.id not in checked:
             why = f"{noise.anchor.target.label} changed {noise.alarms} times, and the words did not"

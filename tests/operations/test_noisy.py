@@ -38,6 +38,8 @@ def noisy(cortex):
         ("Use short names", "core/*.py", ([], ["core/*.py"])),
         ("Never log a token", "core/a.py", ([], ["core/a.py"])),
         ("Pages must be short", "my docs", ([], ["my docs/"])),
+        ("Always respect `LIMIT`", "core/", ([], ["core/"])),
+        ("`LIMIT` is five", "core/", (["core/a.py::LIMIT"], [])),
         ("LIMIT must stay small", "core/a.py", (["core/a.py::LIMIT"], [])),
         ("LIMIT is below SIZE", "core/a.py", (["core/a.py::LIMIT", "core/a.py::SIZE"], [])),
     ],
@@ -62,6 +64,7 @@ def test_record_is_quiet_when_the_anchor_is_right(cortex):
     [
         ("Core is plain Python", "core/", ([], ["core/"])),
         ("LIMIT is five", "core/a.py", (["core/a.py::LIMIT"], [])),
+        ("`LIMIT` is five", "core/", (["core/a.py::LIMIT"], [])),
     ],
 )
 def test_tidy_repairs_an_anchor_that_is_confirmed_again_and_again(

@@ -95,6 +95,32 @@ def test_what_passed_stays_open_until_it_is_reviewed(repo, cortex):
     assert [(it["id"], it["confirmations"]) for it in stats["noisiest"]] == [(1, 1)]
 
 
+def test_a_broken_rule_is_open_and_then_mended_or_bypassed(repo, cortex):
+    cortex.record("convention", "Nothing is pickled", about=["other.py"], forbid=["pickle"])
+    for code, commit, expected in [
+        ("import pickle\n", None, {"open": 1}),
+        ("import json\n", "mended", {"mended": 1}),
+        ("import pickle\n", "anyway", {"mended": 1, "bypassed": 1}),
+    ]:
+        repo.stage({"other.py": code})
+        cortex.check_commit()
+        if commit:
+            repo.commit(message=commit)
+        assert settled(cortex.stats()["blocks"]["by_doubt"]["refuted"]) == expected
+
+
+def test_a_check_that_blocks_and_then_passes_was_no_false_alarm(repo, cortex):
+    repo.roco("evidence", "run", 1, "--", "grep", "-q", "3", "other.py")
+    repo.roco("hooks", "install", "--run-checks")
+    repo.stage({"other.py": "RETRIES = 4\n"})
+    assert try_to_commit(repo, cortex, HARMLESS) == [True]
+    repo.stage({"other.py": "RETRIES = 3\n"})
+    repo.git("commit", "-m", "mended")
+    stats = cortex.stats()
+    assert settled(stats["blocks"]["by_doubt"]["refuted"]) == {"mended": 1}
+    assert settled(stats["passed"]) == {"confirmed": 1} and stats["noisiest"] == []
+
+
 def test_a_held_lock_costs_the_note_and_not_the_block(repo, cortex):
     with closing(sqlite3.connect(repo.root / ".cortex/memory.db")) as other:
         other.execute("BEGIN IMMEDIATE")

@@ -63,7 +63,7 @@ def _render_worth(console: Console, result: results.Stats) -> None:
         )
     if result["gate"] == "any" and 2 * nearby["settled"]["confirmed"] > nearby["total"]:
         console.line(
-            "    Most nearby blocks were false alarms: `roco doctor` says how to stop them."
+            '    Most nearby blocks were needless. gate = "suspect" ends them; see `roco doctor`.'
         )
 
 
