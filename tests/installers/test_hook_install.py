@@ -31,6 +31,7 @@ def stand_in(tmp_path, monkeypatch):
 def test_install_status_uninstall(repo):
     path = str(hook_of(repo))
     absent = {"installed": False, "path": path, "chained": False, "runs": False}
+    absent["run_checks"] = False
     assert call("status", repo) == absent
     assert call("install", repo) == absent | {"installed": True, "runs": True}
     commit(repo)
