@@ -48,7 +48,7 @@ def check_commit(workspace: Workspace, *, made: bool, gate: Gate | None) -> resu
 
         altered = confirm_staged(workspace, reached, altered, gate or gate_of(workspace))
     data = describe(
-        workspace, altered, gate or gate_of(workspace), explain=True, only_blocks=_MAX_EXPLAINED
+        workspace, altered, gate or gate_of(workspace), explain=False, gravest=_MAX_EXPLAINED
     )
     if touched and not made:
         from robo_memory.workspace.gate_notes import note_attempt

@@ -22,10 +22,12 @@ from robo_memory.operations.evidence.run import (
 )
 from robo_memory.operations.status import confirm
 from robo_memory.workspace.affected import (
+    NO_IMPACT,
     Altered,
     altered_anywhere,
+    by_file,
     doubt_from,
-    explained_changes,
+    explained,
 )
 from robo_memory.workspace.checking import keep_disk_runs
 from robo_memory.workspace.lookup import find
@@ -65,7 +67,10 @@ def recheck(
         ran = {(it.id, each): result for it in due for each in due[it] if (result := runs[each])}
         keep_disk_runs(later, code, ran)
     # A test can pass although the words no longer fit.
-    explained = explained_changes(workspace, list(due), altered)
+    changes = {
+        it.id: explained(workspace, it, altered.get(it.id, NO_IMPACT))
+        for it in by_file(due, altered)
+    }
     return {
         "data": [
             {
@@ -73,7 +78,7 @@ def recheck(
                 "statement": memory.statement,
                 "outcome": outcome,
                 "contradictions": [
-                    text for each in explained.get(memory.id, []) for text in each["contradictions"]
+                    text for each in changes[memory.id] for text in each["contradictions"]
                 ],
             }
             for memory, outcome in outcomes.items()

@@ -17,12 +17,13 @@ from robo_memory.model.vocabulary import DOUBT_LEVELS, Gate
 from robo_memory.store.store import Store
 from robo_memory.workspace import views
 from robo_memory.workspace.affected import (
+    NO_IMPACT,
     AlteredAnchor,
-    Impact,
     altered_anywhere,
     blocks,
+    by_file,
     doubt_from,
-    explained_changes,
+    explained,
     gate_of,
     protection,
 )
@@ -84,10 +85,9 @@ def _cases(workspace: Workspace, store: Store, wanted: set[str], gate: Gate) -> 
     ids = {*altered, *resolver.needing_review(), *store.memories.in_conflict()}
     memories = [it for it in store.memories.get(ids).values() if not wanted or it.uid in wanted]
     statuses = resolver.statuses(memories)
-    explained = explained_changes(workspace, memories, altered)
-    for memory in memories:
-        status, impact = statuses[memory.id], altered.get(memory.id, Impact([], [], True))
-        changes = list(zip(impact.anchors, explained.get(memory.id, []), strict=True))
+    for memory in by_file(memories, altered):
+        status, impact = statuses[memory.id], altered.get(memory.id, NO_IMPACT)
+        changes = list(zip(impact.anchors, explained(workspace, memory, impact), strict=True))
         pending = None if impact.is_committed else doubt_from(workspace, memory, impact)
         doubts = [each for each in (pending, status.doubt) if each]
         is_blocked = pending is not None and blocks(impact, pending, gate)

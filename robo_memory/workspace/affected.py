@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -21,7 +21,7 @@ from robo_memory.errors import ValidationError
 from robo_memory.git.snapshots import Snapshot, Tree
 from robo_memory.model.doubt import Doubt, Refutation, merged, strongest
 from robo_memory.model.types import Anchor, Memory
-from robo_memory.model.vocabulary import Gate
+from robo_memory.model.vocabulary import DOUBT_LEVELS, Gate
 from robo_memory.workspace import views
 from robo_memory.workspace.workspace import Workspace
 
@@ -56,6 +56,7 @@ class Impact(NamedTuple):
 
 
 Altered = dict[int, Impact]  # by memory
+NO_IMPACT = Impact([], [], is_committed=True)
 
 
 def altered_anywhere(workspace: Workspace) -> Altered:
@@ -147,16 +148,16 @@ def gate_of(workspace: Workspace, base: Tree | None = None) -> Gate:
         return "any"
 
 
-def explained_changes(
-    workspace: Workspace, memories: Sequence[Memory], altered: Altered
-) -> dict[int, list[results.AnchorChange]]:
-    """Explain each altered anchor of these memories, by file, so that each is parsed once."""
-    affected = [memory for memory in memories if memory.id in altered]
-    affected.sort(key=lambda memory: [it.anchor.target for it in altered[memory.id].anchors])
-    return {
-        memory.id: [_explained(workspace, memory, each) for each in altered[memory.id].anchors]
-        for memory in affected
-    }
+def by_file(memories: Iterable[Memory], altered: Altered) -> list[Memory]:
+    """Order memories so that judging and explaining them parses each file once."""
+    return sorted(
+        memories,
+        key=lambda it: [each.anchor.target for each in altered.get(it.id, NO_IMPACT).anchors],
+    )
+
+
+def explained(workspace: Workspace, memory: Memory, impact: Impact) -> list[results.AnchorChange]:
+    return [_explained(workspace, memory, each) for each in impact.anchors]
 
 
 def _explained(workspace: Workspace, memory: Memory, each: AlteredAnchor) -> results.AnchorChange:
@@ -171,30 +172,41 @@ def _change(each: AlteredAnchor, difference: results.CodeDifference) -> results.
 
 
 def describe(
-    workspace: Workspace, altered: Altered, gate: Gate, *, explain: bool, only_blocks: int = 0
+    workspace: Workspace, altered: Altered, gate: Gate, *, explain: bool, gravest: int = 0
 ) -> list[results.AffectedMemory]:
-    """Judge each memory. With `only_blocks`, explain at most so many, and only those that block."""
+    """Judge each memory. Explain the changes of all, or of so many of the `gravest` blocks."""
     memories = workspace.store("repo").memories.get(altered)
-    doubts = {key: doubt_from(workspace, memories[key], altered[key]) for key in altered}
-    blocking = {key for key in altered if blocks(altered[key], doubts[key], gate)}
-    gravest = sorted(blocking, key=lambda key: (-doubts[key].rank, key))
-    wanted = gravest[:only_blocks] if only_blocks else altered if explain else []
-    explained = explained_changes(workspace, [memories[key] for key in wanted], altered)
-    return [
-        {
-            "id": key,
-            "uid": memories[key].uid,
-            "statement": memories[key].statement,
-            "reason": altered[key].reason,
-            "doubt": doubts[key].level,
-            "doubt_reason": doubts[key].reason,
-            "blocks": key in blocking,
-            "changes": explained.get(key) or [_change(each, {}) for each in altered[key].anchors],
-            "refutations": list(map(views.refutation, altered[key].refutations)),
-            **protection(workspace, memories[key]),
-        }
-        for key in sorted(altered)
-    ]
+    rows = {
+        memory.id: _row(workspace, memory, altered[memory.id], gate, explain=explain)
+        for memory in by_file(memories.values(), altered)
+    }
+    blocking = [key for key in sorted(rows) if rows[key]["blocks"]]
+    blocking.sort(key=lambda key: -DOUBT_LEVELS.index(rows[key]["doubt"]))
+    for key in blocking[:gravest]:
+        rows[key]["changes"] = explained(workspace, memories[key], altered[key])
+    return [rows[key] for key in sorted(rows)]
+
+
+def _row(
+    workspace: Workspace, memory: Memory, impact: Impact, gate: Gate, *, explain: bool
+) -> results.AffectedMemory:
+    doubt = doubt_from(workspace, memory, impact)
+    return {
+        "id": memory.id,
+        "uid": memory.uid,
+        "statement": memory.statement,
+        "reason": impact.reason,
+        "doubt": doubt.level,
+        "doubt_reason": doubt.reason,
+        "blocks": blocks(impact, doubt, gate),
+        "changes": (
+            explained(workspace, memory, impact)
+            if explain
+            else [_change(each, {}) for each in impact.anchors]
+        ),
+        "refutations": list(map(views.refutation, impact.refutations)),
+        **protection(workspace, memory),
+    }
 
 
 def protection(workspace: Workspace, memory: Memory) -> results.Protection:

@@ -154,7 +154,12 @@ def test_a_large_change_flags_just_what_it_alters(repo, parsed_here):
     repo.stage(code(edit=1))
     assert [item["id"] for item in cortex.affected()["data"]] == [*stops, folder]
     repo.commit(code(edit=2))
+    parsed_here.clear()
+    assert len(cortex.list_memories("provisional")) == FILES and not parsed_here
     assert [item["id"] for item in cortex.affected()["data"]] == [*stops, folder]
+    # Only judging the doubts parses here, and what has been judged is remembered.
+    parsed_here.clear()
+    cortex.affected()
     assert not parsed_here
 
 
