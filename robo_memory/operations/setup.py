@@ -159,7 +159,10 @@ class _Setup:
 
     def _set_gate(self, path: str) -> results.SetupChange | None:
         """A team that already has settings or shares memories decides for itself."""
-        if self._workspace.shared_versions or not gate_setting.is_new_here(self._repository):
+        is_new = not self._workspace.shared_versions and gate_setting.is_new_here(self._repository)
+        self._receipt.made.setdefault(POLICY_FILE, set()).update([_GATE] if is_new else ())
+        self._receipt.save()
+        if not is_new:
             with suppress(ValidationError):  # Every other command says what is wrong with it.
                 self._notes += (
                     []
@@ -167,8 +170,6 @@ class _Setup:
                     else [f"{_EVERY_DOUBT} {gate_setting.ADVICE}."]
                 )
             return None
-        self._receipt.made[POLICY_FILE] = {_GATE}
-        self._receipt.save()
         if not self._dry_run:
             gate_setting.create(self._top)
         self._notes.append(
@@ -178,9 +179,10 @@ class _Setup:
         return {**_change(path, "create", _GATE), "diff": lines}
 
     def _unset_gate(self, path: str) -> results.SetupChange | None:
-        is_ours = self._receipt.made.pop(POLICY_FILE, None) and os.path.exists(path)
-        is_removed = is_ours and gate_setting.is_untouched(self._top)
-        if is_ours and not is_removed:
+        made = self._receipt.made.pop(POLICY_FILE, None)
+        # Without a receipt, as in a teammate's clone, the file's text shows who wrote it.
+        is_removed = made != set() and gate_setting.is_untouched(self._top)
+        if made and not is_removed and os.path.exists(path):
             self._notes.append(f"{POLICY_FILE} was edited after the set-up, so it stays.")
         if is_removed and not self._dry_run:
             gate_setting.remove(self._top)

@@ -10,7 +10,6 @@ from robo_memory import results
 from robo_memory.model.vocabulary import DISTRUSTED
 
 Case: TypeAlias = "results.AffectedMemory | results.ReviewItem"
-_Steps = dict[str, list[str]]  # by the case in which they are the right ones
 
 _MAX_BREACHES = 5
 _OUTPUT_LINES = 15
@@ -25,31 +24,28 @@ def commands(reference: int | str | None, case: Case, at: str = "") -> dict[str,
     gone, is_distrusted = missing(changes), case["doubt"] in DISTRUSTED
     kept = {name: "".join(f" --{name}={quote(it)}" for it in rules[name]) for name in rules}
     new_rules = "".join(f"{kept[name]} --{name} '...'" for name in rules)
-    activate = confirm(number, at, is_distrusted=is_distrusted)
-    has_failed_check = any(each["kind"] == "check" for each in case["refutations"])
     mending, confirming = {}, {}
     if not gone or len(gone) < len(changes):
         if (changes or case["refutations"]) and not at:
-            reword = f'roco edit {number} --statement "..."{new_rules}'
-            # New words leave a check in force.
-            mending["needs new words"] = [reword, activate] if has_failed_check else [reword]
-        if changes or has_failed_check or not rules:
-            confirming["then, if still true" if gone or rules else "still true"] = [activate]
-    mending["no longer true"] = [_invalidate(number, is_distrusted=is_distrusted)]
+            mending["needs new words"] = f'roco edit {number} --statement "..."{new_rules}'
+        if changes or not rules:
+            when = "then, if still true" if gone or rules else "still true"
+            confirming[when] = confirm(number, at, is_distrusted=is_distrusted)
+    mending["no longer true"] = _invalidate(number, is_distrusted=is_distrusted)
     if rules:
         no_rules = "".join(kept[name] or f' --{name} ""' for name in rules)
-        mending["still true"] = [f"roco edit {number}{new_rules}"]
-        mending["drop the rule"] = [f"roco edit {number}{no_rules}"]
+        mending["still true"] = f"roco edit {number}{new_rules}"
+        mending["drop the rule"] = f"roco edit {number}{no_rules}"
     verdicts = mending | confirming if is_distrusted else confirming | mending
-    return _joined(number, _moves(number, gone) | verdicts, case)
+    return _granted(number, _moves(number, gone) | verdicts, case)
 
 
 def commands_without_flag(number: str, protection: results.Protection) -> dict[str, str]:
     found = {
-        "still true": [confirm(number, "", is_distrusted=False)],
-        "no longer true": [_invalidate(number, is_distrusted=False)],
+        "still true": confirm(number, "", is_distrusted=False),
+        "no longer true": _invalidate(number, is_distrusted=False),
     }
-    return _joined(number, found, protection)
+    return _granted(number, found, protection)
 
 
 def advice(case: Case) -> str:
@@ -101,24 +97,23 @@ def _invalidate(number: str, *, is_distrusted: bool) -> str:
     return f'roco status {number} invalidate --reason "{reason}"'
 
 
-def _moves(number: str, gone: list[str]) -> _Steps:
+def _moves(number: str, gone: list[str]) -> dict[str, str]:
     found = {
-        "it moved" if len(gone) == 1 else f"{path} moved": [
+        "it moved" if len(gone) == 1 else f"{path} moved": (
             f"roco record {number} --update-path --old-path={quote(path)} --new-path=NEW"
-        ]
+        )
         for path in gone
     }
     if gone:
         removals = " ".join(f"--remove-path={quote(path)}" for path in gone)
-        found["unanchor, on every branch"] = [f"roco record {number} {removals}"]
+        found["unanchor, on every branch"] = f"roco record {number} {removals}"
     return found
 
 
-def _joined(number: str, found: _Steps, protection: results.Protection) -> dict[str, str]:
-    def granted(step: str) -> str:
-        return f"{_grant(number, step)} && {step}" if protection.get("needs_grant") else step
-
-    return {when: " && ".join(map(granted, steps)) for when, steps in found.items()}
+def _granted(number: str, found: dict[str, str], protection: results.Protection) -> dict[str, str]:
+    if not protection.get("needs_grant"):
+        return found
+    return {when: f"{_grant(number, command)} && {command}" for when, command in found.items()}
 
 
 def _grant(number: str, command: str) -> str:

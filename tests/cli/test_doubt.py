@@ -117,10 +117,8 @@ def test_new_words_clear_the_block_of_a_failed_check(repo):
     repo.roco("hooks", "install", "--run-checks")
     repo.stage(SUSPECT)
     block = repo.roco("hooks", "check", exits=1).stderr
-    assert "`activate` retracts the check" in block
-    (item,) = repo.json("review")["data"]
-    for step in item["commands"]["needs new words"].split(" && "):
-        repo.run_printed(step.replace("...", "Batches have grown"), "roco")
+    assert "`activate` retract it" in block
+    repo.run_printed(block.replace("...", "Batches have grown"), "needs new words")
     repo.roco("hooks", "check")
 
 

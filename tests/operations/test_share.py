@@ -66,7 +66,9 @@ def test_three_clones(hub, first, pull_request):
         and annotation.count("\n") == 1
     )
     assert failing.git("status", "--porcelain") == ""
-    pull_request.run_printed(annotation.replace("%0A", "\n"), "activate")
+    pull_request.run_printed(
+        annotation.replace("%0A", "\n").replace("...", "60 is fine"), "activate"
+    )
     assert pull_request.git("status", "--porcelain").startswith("A  .cortex/shared/")
     pull_request.commit()
     passing = on_ci(hub, pull_request, "ci-2")
