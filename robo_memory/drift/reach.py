@@ -68,7 +68,8 @@ def named_by(command: Command, top: str, head: Tree, snapshot: Snapshot) -> set[
 
     def resolved(names: Iterable[str]) -> Iterator[str]:
         for name in names:
-            yield posixpath.relpath(posixpath.join(top, command.folder, name), top)
+            path = posixpath.normpath(posixpath.join(command.folder, name))
+            yield "." if path == top else path.removeprefix(f"{top}/")
 
     line = " ".join(command.argv)
     names = set(re.findall(r"[\w./@+-]+", line)) | set(command.argv)
@@ -79,7 +80,7 @@ def named_by(command: Command, top: str, head: Tree, snapshot: Snapshot) -> set[
     return files | {
         Target("directory", "" if path == "." else f"{path}/")
         for path in resolved(word.removesuffix("/...") for word in words[1:] if word)
-        if path == "." or head.folder_id(path)
+        if path == "." or (path.strip("/") and head.folder_id(path))
     }
 
 

@@ -136,9 +136,10 @@ def _reached(
     memories = store.memories.get(in_force)
     doubted = {it.id for it in memories.values() if is_flagged_by_a_run(it)}
     doubted |= {it.memory_id for it in checks.failing(reader, store, parents[0], None)}
-    ordered = [
-        key for key in (*sorted(keys), *sorted(doubted - keys)) if memories[key].uid not in skipped
-    ]
+    # Time may run out, so those whose own files changed go first.
+    anchored = set(store.memories.anchored_at(reader.changes(after, parents[0]), watches=True))
+    wanted = (key for key in keys | doubted if memories[key].uid not in skipped)
+    ordered = sorted(wanted, key=lambda key: (key not in keys, key not in anchored, key))
     return {(key, it): reaches[key, it] for key in ordered for it in in_force[key]}
 
 
