@@ -106,6 +106,14 @@ def evidence_state(item: results.Evidence | results.TaskEvidence) -> str:
     return f"{item['status']}, {PROVENANCE_WORDS[item['provenance']]}"
 
 
+def retractions(console: Console, change: results.StatusChange) -> None:
+    for check in change.get("retracted_checks", ()):
+        console.line(
+            f"Retracted its failing check (evidence {check['evidence_id']}), which will not run"
+            f" again: {check['command']}"
+        )
+
+
 def output_tail(console: Console, output: str | None) -> None:
     for line in (output or "").splitlines()[-_OUTPUT_LINES:]:
         console.line(styled(f"| {line}", "dim"))

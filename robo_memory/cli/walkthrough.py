@@ -9,7 +9,7 @@ from robo_memory import results
 from robo_memory.cli import prompts
 from robo_memory.cli.console import Console, status, styled
 from robo_memory.cli.remedies import show_change, show_doubt
-from robo_memory.cli.rendering import evidence_state
+from robo_memory.cli.rendering import evidence_state, retractions
 from robo_memory.errors import RoboCortexError
 from robo_memory.model.vocabulary import DISTRUSTED
 from robo_memory.operations.status import inheritance
@@ -95,7 +95,9 @@ def _confirm(cortex: RoboCortex, item: results.ReviewItem) -> bool:
     reason = (
         prompts.text("Reason that it still holds: ") if is_distrusted else _reason("still true")
     )
-    return bool(reason and cortex.change_status(item["uid"], "activate", reason))
+    if reason:
+        retractions(Console(), cortex.change_status(item["uid"], "activate", reason))
+    return bool(reason)
 
 
 def _change_rule(cortex: RoboCortex, item: results.ReviewItem) -> bool:

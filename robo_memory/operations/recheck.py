@@ -6,11 +6,13 @@ from collections.abc import Callable, Sequence
 
 from robo_memory import results
 from robo_memory.drift import checks
+from robo_memory.drift.anchor_check import unverified_change
 from robo_memory.errors import PolicyError, StoreError, ValidationError
 from robo_memory.evidence.commands import Approvals, run
 from robo_memory.git.snapshots import Snapshot
 from robo_memory.model import fields
 from robo_memory.model.checks import Checks, Command, Run, awaits_a_person, is_flagged_by_a_run
+from robo_memory.model.fold import fold
 from robo_memory.model.types import Memory
 from robo_memory.model.vocabulary import Gate
 from robo_memory.operations.evidence.run import (
@@ -24,6 +26,8 @@ from robo_memory.operations.status import confirm
 from robo_memory.workspace.affected import (
     NO_IMPACT,
     Altered,
+    AlteredAnchor,
+    Impact,
     altered_anywhere,
     by_file,
     doubt_from,
@@ -31,7 +35,7 @@ from robo_memory.workspace.affected import (
 )
 from robo_memory.workspace.checking import keep_disk_runs
 from robo_memory.workspace.lookup import find
-from robo_memory.workspace.sharing import is_shared
+from robo_memory.workspace.sharing import held_events
 from robo_memory.workspace.transaction import Change, changing
 from robo_memory.workspace.workspace import Workspace
 
@@ -180,18 +184,16 @@ def confirm_staged(
     stuck: list[str] = []
     for key, memory in sorted(store.memories.get(passed).items()):
         impact = altered.get(key)
-        if not (impact or is_flagged_by_a_run(memory)) or (impact and impact.refutations):
+        if impact and impact.refutations:
             continue
         is_gone = impact and any(
             each.seen.code is None and not each.anchor.watched_name for each in impact.anchors
         )
-        by_words = impact and doubt_from(
-            workspace, memory, impact._replace(has_passed_checks=False)
-        )
-        if not (is_gone or awaits_a_person(memory)) and _confirm_quietly(workspace, memory):
+        is_due = (impact or is_flagged_by_a_run(memory)) and not awaits_a_person(memory)
+        if is_due and not is_gone and _confirm_quietly(workspace, memory):
             confirmed.add(key)
-        if by_words and by_words.reaches(gate) and is_shared(workspace, memory):
-            (unshared if key in confirmed else stuck).append(str(key))
+        if _would_fail_in_ci(workspace, memory, gate):
+            (stuck if impact and key not in confirmed else unshared).append(str(key))
     remedies = [f"`roco share {' '.join(unshared)}`"] * bool(unshared)
     remedies += [f"`roco review {' '.join(stuck)}`"] * bool(stuck)
     if remedies:
@@ -200,6 +202,22 @@ def confirm_staged(
             f" it runs them too; run {' and '.join(remedies)}, and commit what is staged"
         )
     return {key: impact for key, impact in altered.items() if key not in confirmed}
+
+
+def _would_fail_in_ci(workspace: Workspace, memory: Memory, gate: Gate) -> bool:
+    """Judge the staged change by its words, and by only those events that shared files hold."""
+    history = workspace.store("repo").log.history(memory.uid)
+    held = held_events(workspace, [history])
+    if (shared := fold([event for event in history if event.id in held])) is None:
+        return False
+    repository = workspace.repository
+    parents, index = [repository.head, *repository.merging()], repository.index
+    anchors = [
+        AlteredAnchor(anchor, seen, index, parents=parents)
+        for anchor in (*shared.anchors, *shared.watches)
+        if (seen := unverified_change(workspace.reader, anchor, parents, index))
+    ]
+    return bool(anchors) and doubt_from(workspace, shared.memory, Impact(anchors, [])).reaches(gate)
 
 
 def _confirm_quietly(workspace: Workspace, memory: Memory) -> bool:

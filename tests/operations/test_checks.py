@@ -176,6 +176,9 @@ def test_consent_is_kept_until_it_is_withdrawn(checked, runs):
 def test_ci_runs_only_the_checks_of_the_base(checked, runs):
     checked.roco("share")
     checked.commit()
+    checked.stage(HARMLESS)
+    assert "roco share 1" in checked.roco("hooks", "check").stderr
+    assert checked.roco("hooks", "check", "--gate", "refuted").stderr == ""
     said = commit(checked, HARMLESS)
     assert "roco share 1" in said and checked.git("status", "--porcelain") == ""
     record(checked, "touch planted")
@@ -216,6 +219,8 @@ def test_a_nightly_run_writes_only_news(checked):
     checked.commit({"other.py": "RETRIES = 0\n"})
     assert "no retries" in checked.roco("review", "--recheck", "--all", exits=1).stdout
     assert state(checked) == ("needs_review", "refuted")
+    converse(checked, ["review"], [("[q]uit", "c"), ("holds: ", "Unrelated\n"), ("Retracted", "")])
+    assert state(checked) == ("active", None)
 
 
 def test_evidence_says_who_saw_it_and_a_retraction_travels(checked):

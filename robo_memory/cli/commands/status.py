@@ -65,8 +65,4 @@ def _render(console: Console, result: results.StatusChanges) -> None:
         console.line(f"Memory {memory['id']} is ", status(memory["status"]), why)
         if memory["doubt"]:
             console.line("  ", rendering.doubt(memory))
-        for check in memory.get("retracted_checks", ()):
-            console.line(
-                f"Retracted its failing check (evidence {check['evidence_id']}), which will not run"
-                f" again: {check['command']}"
-            )
+        rendering.retractions(console, memory)
