@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from robo_memory.text.words import STOP_WORDS
+
 _NUMBER = r"(?<![\w.])\d[\d_]*(?:\.\d+)*(?!\d)"
 _QUOTED = r"""`([^`]+)`|"([^"]+)"|(?<!\w)'([^']+)'(?!\w)"""
 # In prose, a name is known by an underscore, an inner capital or a bracket after it.
@@ -16,9 +18,8 @@ _MAX_ASSIGNMENT_LENGTH = 400
 def contradictions(statement: str, old: Sequence[str], new: Sequence[str]) -> dict[str, str]:
     """Explain each value or name that has left the code: "says 50; BATCH is now 60"."""
     before, after = "\n".join(old), "\n".join(new)
-    literals = [
-        said for said in dict.fromkeys(_literals(statement, before)) if mentions(before, said)
-    ]
+    telling = (it for it in dict.fromkeys(_literals(statement, before)) if it not in STOP_WORDS)
+    literals = [said for said in telling if mentions(before, said)]
     if not literals:
         return {}
     old_values, new_values = _assignments(old, unless_in=new), _assignments(new, unless_in=old)
@@ -28,7 +29,8 @@ def contradictions(statement: str, old: Sequence[str], new: Sequence[str]) -> di
         reassigned = [
             name
             for name, value in old_values.items()
-            if mentions(value, said)
+            if name != said
+            and mentions(value, said)
             and not mentions(new_values.get(name, said), said)
             and (is_gone or mentions(statement.lower(), name.lower()))
         ]

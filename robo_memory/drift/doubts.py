@@ -20,7 +20,7 @@ from robo_memory.text.names import plain_default
 _AGAINST_BREADTH = {"file": 0.3, "directory": 1.0, "glob": 1.0}
 _MAX_VERSIONS_COMPARED = 3
 _MAX_FILES_COMPARED = 20
-_MAX_SMALL_SIZE = 60  # in terms: a constant, or a function of about a dozen lines
+_MAX_SMALL_SIZE = 25  # in terms: a constant, or a function of a few lines
 _NOTHING = Passage(read_source("", b""), ())
 
 

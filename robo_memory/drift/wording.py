@@ -20,7 +20,7 @@ from robo_memory.text import secrets, words
 
 METHOD = 1  # Cached doubts are keyed on it.
 
-THRESHOLD = -0.3
+THRESHOLD = -0.4
 _MAX_FOR_WORDS = 3.0
 _FOR_WORDS_ON_ITS_LINES = 0.2
 _FOR_A_CONDITION = 0.4
@@ -84,7 +84,7 @@ class Comparison:
     def touched_words(self, statement: str) -> list[str]:
         """Return the statement's most telling words that the change touched, as it spells them."""
         said = words.stems(statement)
-        touched = self._touched(said) or said & self._stems_of_changed_lines
+        touched = set(self._touched(said)) or said & self._stems_of_changed_lines
         weights = {
             word: self._weight(words.stems(word) & touched) for word in words.tokens(statement)
         }
@@ -93,12 +93,13 @@ class Comparison:
     def points(self, statement: str) -> float:
         said = words.stems(statement)
         touched, had, has = self._touched(said), _stems_of(self._had), _stems_of(self._has)
-        beside = said & self._stems_of_changed_lines - touched
-        weight = self._weight(touched) + _FOR_WORDS_ON_ITS_LINES * self._weight(beside)
+        beside = said & self._stems_of_changed_lines - touched.keys()
+        weight = math.fsum(self._weight([it]) * (1 + share) / 2 for it, share in touched.items())
+        weight += _FOR_WORDS_ON_ITS_LINES * self._weight(beside)
         share_of_all_in_common = weight and weight / (1 + self._weight(said & (had | has)))
         alters_failure = FAILURE in self.changed and bool(re.search(_OF_FAILURES, statement))
         is_only_failure = alters_failure and not (self._had[FAILURE] and self._has[FAILURE])
-        came_or_went = min(1, self._weight(touched & (had ^ has)) + is_only_failure)
+        came_or_went = min(1, self._weight(touched.keys() & (had ^ has)) + is_only_failure)
         return (
             min(weight, _MAX_FOR_WORDS)
             + share_of_all_in_common
@@ -124,14 +125,12 @@ class Comparison:
             if self._had[name] in new:
                 yield from (name, new.pop(self._had[name]))
 
-    def _touched(self, said: set[str]) -> set[str]:
-        """Return the stems that the code now has more or less often."""
-        balance: Counter[str] = Counter()
-        for term, count in self.changed.items():
-            if not _is_message(term):
-                sign = 1 if term in self._added else -1
-                balance.update(dict.fromkeys(_stems(term) & said, sign * count))
-        return {stem for stem, count in balance.items() if count}
+    def _touched(self, said: set[str]) -> dict[str, float]:
+        """Return the stems that the code has more or less often, each with the share that changed."""
+        balance = _uses(self._added & self.changed, said)
+        balance.subtract(_uses(self._removed & self.changed, said))
+        uses = _uses(self._had, said) | _uses(self._has, said)
+        return {stem: abs(count) / uses[stem] for stem, count in balance.items() if count}
 
     def _alters_a_list(self, statement: str) -> bool:
         """Tell whether a string came or went among several that the statement lists."""
@@ -200,7 +199,16 @@ def _counted(terms: Iterable[Term]) -> Counter[str]:
 
 @lru_cache(maxsize=1 << 14)
 def _stems(term: str) -> frozenset[str]:
-    return frozenset() if term[0] == "<" else frozenset(words.stems(term))
+    """Constructs have none, and 0 and 1 are too common to tell anything."""
+    return frozenset() if term[0] == "<" else frozenset(words.stems(term) - {"0", "1"})
+
+
+def _uses(terms: Counter[str], said: set[str]) -> Counter[str]:
+    uses: Counter[str] = Counter()
+    for term, count in terms.items():
+        if not _is_message(term):
+            uses.update(dict.fromkeys(_stems(term) & said, count))
+    return uses
 
 
 def _stems_of(terms: Iterable[str]) -> set[str]:
