@@ -126,7 +126,7 @@ class Comparison:
                 yield from (name, new.pop(self._had[name]))
 
     def _touched(self, said: set[str]) -> dict[str, float]:
-        """Return the stems that the code has more or less often, each with the share that changed."""
+        """Return the stems that are now used more or less, each with the share that changed."""
         balance = _uses(self._added & self.changed, said)
         balance.subtract(_uses(self._removed & self.changed, said))
         uses = _uses(self._had, said) | _uses(self._has, said)
