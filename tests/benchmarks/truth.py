@@ -39,7 +39,7 @@ class Replay:
 
     def attach_checks(self, language):
         """Give each memory its program, which first notes that it ran."""
-        self.cortex.install_hook(run_checks=True)
+        self.cortex.install_hook(run_checks=True, check_seconds=3600)
         log = json.dumps(str(self.runs))
         start, note = {
             "python": ([self.options.checks, "-B", "-c"], f"print(file=open({log}, 'a'))"),
