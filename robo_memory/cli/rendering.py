@@ -1,4 +1,8 @@
-"""Commands that show the same things share these renderers."""
+"""Commands that show the same things share these renderers.
+
+A repeated operation returns the result that was stored, perhaps by a release that had fewer keys.
+So the results of writes may lack `doubt` and `provenance`.
+"""
 
 from __future__ import annotations
 
@@ -21,7 +25,7 @@ def memory_table(console: Console, memories: Sequence[results.MemorySummary]) ->
 
 def memory_row(memory: results.MemorySummary) -> tuple[object, ...]:
     text = labelled(memory) + (
-        f" ({memory['doubt_reason']})" if memory["doubt"] in DISTRUSTED else ""
+        f" ({memory['doubt_reason']})" if memory.get("doubt") in DISTRUSTED else ""
     )
     return styled(memory["id"], "bold"), status(memory["status"]), memory["type"], text
 
@@ -55,7 +59,7 @@ def time(stamp: str) -> str:
 def labelled(
     memory: results.MemorySummary | results.MemoryDetails | results.RetrievedMemory,
 ) -> str:
-    labels = filter(None, [memory["doubt"], *memory.get("labels", ())])
+    labels = filter(None, [memory.get("doubt"), *memory.get("labels", ())])
     return "".join(f"[{label}] " for label in labels) + memory["statement"]
 
 
@@ -67,7 +71,7 @@ def anchor_state(anchor: results.AnchorState) -> str:
 
 def updated(console: Console, memory: results.MemoryDetails) -> None:
     console.line(f"Memory {memory['id']} is ", status(memory["status"]), f": {memory['statement']}")
-    if memory["doubt"]:
+    if memory.get("doubt"):
         console.line("  ", doubt(memory))
     console.table(
         [(each["path"], styled(anchor_state(each), "dim")) for each in memory["paths"]], "  "
@@ -103,7 +107,8 @@ def score_parts(breakdown: results.ScoreBreakdown | None) -> str:
 
 
 def evidence_state(item: results.Evidence | results.TaskEvidence) -> str:
-    return f"{item['status']}, {PROVENANCE_WORDS[item['provenance']]}"
+    provenance = item.get("provenance")
+    return f"{item['status']}, {PROVENANCE_WORDS[provenance]}" if provenance else item["status"]
 
 
 def retractions(console: Console, change: results.StatusChange) -> None:

@@ -45,6 +45,12 @@ def test_a_repeated_operation_gives_its_answer_and_writes_nothing(through, tmp_p
     assert events(tmp_path) == before
 
 
+def test_a_repeated_operation_can_be_shown_as_text(tmp_path):
+    calls = [call for call in load("operations.json").values() if call["through"] == "cli"]
+    with release.unpacked(FIXTURES, tmp_path):
+        assert calls and all(release.printed(*release.command_line(call)) for call in calls)
+
+
 def test_the_fixtures_have_every_kind_of_event():
     lines = (FIXTURES / "journal.jsonl").read_text().splitlines()[1:]
     assert {json.loads(line)["event"]["kind"] for line in lines} == set(EVENT_KINDS.split())

@@ -139,8 +139,12 @@ def perform(call):
         [result] = ask_mcp([("tools/call", {"name": name, "arguments": named})], "work")
         assert not result["isError"], result
         return json.loads(result["content"][0]["text"])
-    options = [f"--{key.replace('_', '-')}={value}" for key, value in named.items()]
-    return json.loads(printed(*name.split(), "--json", *options, *map(str, given)))
+    return json.loads(printed(*command_line(call, "--json")))
+
+
+def command_line(call, *flags):
+    options = [f"--{key.replace('_', '-')}={value}" for key, value in call["named"].items()]
+    return [*call["name"].split(), *flags, *options, *map(str, call["given"])]
 
 
 class Tour:

@@ -114,7 +114,7 @@ def _render_candidate(
     if item["why_it_matters"]:
         console.line("    ", styled(f"why: {item['why_it_matters']}", "dim"))
     console.line("    ", styled(f"from: {item['place']}", "dim"))
-    if item["about"]:
+    if item.get("about"):
         console.line("    ", styled(f"about: {', '.join(item['about'])}", "dim"))
     for each in item["paths"]:
         holds = each["state"] == "holds"

@@ -63,6 +63,6 @@ def _render(console: Console, result: results.StatusChanges) -> None:
     for memory in result["data"]:
         why = f": {memory['status_reason']}" if "status_reason" in memory else "."
         console.line(f"Memory {memory['id']} is ", status(memory["status"]), why)
-        if memory["doubt"]:
+        if memory.get("doubt"):
             console.line("  ", rendering.doubt(memory))
         rendering.retractions(console, memory)
