@@ -22,7 +22,8 @@ _UNCHECKABLE = ("test_output", "url", "free_text", "cold_storage_ref")  # kinds 
 _CANNOT_START = (126, 127)  # A shell exits so when the program is missing or not executable.
 _QUOTED = r"""'[^']*'|"(?:\\.|[^"\\])*"|\\."""
 _SHELL_SYNTAX = r"[|&;<>`\n]|\$[({\w]|^\w+="
-_URL_OF_NO_HOST = r"://(?=[^\s/@]*@[\w.-]+\.invalid(?![\w.@-]))"  # RFC 2606 reserves the name.
+# RFC 2606 reserves the name. Without the slash, a shell or a program could add to the host.
+_URL_OF_NO_HOST = r"://(?=[\w.~%-]*:[\w.~%-]*@[\w.-]+\.invalid(?::\d+)?/)"
 _INCIDENTAL = r"""(?x)
       (?<![\w.])/(?:[^\s/:'"]+/)+                      # folders
     | 0x[0-9a-f]+                                      # addresses

@@ -8,7 +8,7 @@ import pytest
 from robo_memory import RoboCortex
 from robo_memory.errors import ValidationError
 from robo_memory.model.checks import Run, words_of
-from tests.support import converse
+from tests.support import converse, query
 from tests.support.release import ask_mcp
 
 PYTHON = f"{shlex.quote(sys.executable)} -S"
@@ -212,6 +212,44 @@ def test_a_proposed_check_waits_for_a_person(repo):
     assert state(repo) == ("active", None)
 
 
+def test_no_mcp_argument_and_no_import_runs_a_check(checked, runs):
+    clone = checked.clone("clone")
+    clone.write({"memories.jsonl": checked.roco("export").stdout})
+    clone.roco("import", "memories.jsonl")
+    clone.roco("hooks", "install", "--run-checks")
+    clone.stage(HARMLESS)
+    given = {"type": "fact", "scope": "repo", "confidence": "low", "statement": "It runs"}
+    calls = {
+        "record_memory": given | {"check": f"{PYTHON} check.py", "run_check": True},
+        "list_affected": {"staged": True, "run_checks": True},
+    }
+    with chdir(clone.root):
+        answers = ask_mcp([("tools/call", {"name": it, "arguments": calls[it]}) for it in calls])
+    assert all(answer["isError"] for answer in answers)
+    assert "not approved" in clone.roco("hooks", "check", exits=1).stderr
+    assert "not approved" in clone.roco("affected", "--staged", "--run-checks").stderr
+    assert runs() == 1
+
+
+@pytest.mark.parametrize("erase", [["forget", 1, "--reason", "wrong"], ["restore", "../empty.db"]])
+def test_erasing_leaves_nothing_of_checks_rules_and_blocks(repo, erase):
+    repo.roco("init")
+    repo.roco("backup", "../empty.db")
+    record(repo, "grep -q 50$ scan.py", about=["scan.py"], forbid=["pickle"])
+    repo.stage(FALSE)
+    repo.roco("hooks", "check", exits=1)
+
+    def filled():
+        tables = "answer", "place", "check_result", "gate_note"
+        return [
+            bool(query(repo.root / ".cortex/memory.db", f"SELECT * FROM {it}")) for it in tables
+        ]
+
+    assert all(filled())
+    repo.roco(*erase, "--yes")
+    assert not any(filled())
+
+
 def test_a_nightly_run_writes_only_news(checked):
     revision = checked.show(1)["revision"]
     assert checked.json("review", "--recheck", "--all")["data"][0]["outcome"] == "passed"
@@ -248,7 +286,12 @@ def test_evidence_says_who_saw_it_and_a_retraction_travels(checked):
         "a 'b",
         "''",
         7,
-        "a http://u:hunter2@a.invalid.test",
+        "a http://u:hunter2@a.invalid.test/",
+        "a http://u:hunter2@a.invalid:1@b.test/",
+        "a http://u:hunter2@a.invalid%2etest/",
+        "a http://u:hunter2@a.invalid'.test'/",
+        "a http://u:hunter2@a.invalid/ http://u:hunter2@b.test/",
+        f"a http://u:ghp_{'a' * 36}@a.invalid/",
     ],
 )
 def test_what_needs_a_shell_or_holds_a_credential_is_refused(line):
