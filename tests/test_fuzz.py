@@ -5,7 +5,7 @@ import random
 from contextlib import suppress
 
 from robo_memory import RoboCortex, ValidationError
-from robo_memory.exchange.checking import checked_event
+from robo_memory.model.incoming import checked_event
 from robo_memory.text.decoding import decode, json_lines
 
 PIECES = [

@@ -7,12 +7,12 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from robo_memory.errors import ValidationError
-from robo_memory.exchange.checking import checked_event
 from robo_memory.exchange.imported import UNKNOWN_ACTOR, ImportedMemory, UidAssigner, Usage
 from robo_memory.exchange.lines import MORE_FIELDS, ROBO_CORTEX_KEYS, VERSION, VERSION_KEY
 from robo_memory.model import fields
 from robo_memory.model.events import IMPORTED, Event
 from robo_memory.model.fold import summary
+from robo_memory.model.incoming import checked_event
 from robo_memory.model.times import stamp
 from robo_memory.model.types import Json
 from robo_memory.model.vocabulary import FIRST_NUMBER, LIVE, RETIRED, SCOPES, Scope

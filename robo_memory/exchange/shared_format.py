@@ -6,8 +6,8 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from robo_memory.errors import ValidationError
-from robo_memory.exchange.checking import checked_event
 from robo_memory.model.events import SHARED, Event, in_order
+from robo_memory.model.incoming import checked_event
 from robo_memory.model.progress import counting
 from robo_memory.model.types import Json
 from robo_memory.text.decoding import decode, json_lines

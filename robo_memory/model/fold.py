@@ -178,7 +178,7 @@ def _watches(
             continue
         if rewording and not (event is rewording or history.knew_of(event, rewording)):
             continue
-        watches = list(map(Anchor.watch_from_json, event.payload.get("watches", ())))
+        watches = _watches_in(event.payload)
         if is_whole and "watches" not in event.payload:
             # An earlier release cannot see watches, and must still be able to settle a flag.
             found = {}
@@ -196,6 +196,17 @@ def _watches(
             )
     taken = {anchor.target for anchor in anchors}
     return tuple(it for it in found.values() if it.watches_a_path or it.target not in taken)
+
+
+def _watches_in(payload: Json) -> list[Anchor]:
+    """A release that did not know watches has stored them unchecked."""
+    if not payload.get("watches"):
+        return []
+    from robo_memory.model.incoming import has_sound_watches
+
+    return list(
+        map(Anchor.watch_from_json, payload["watches"] if has_sound_watches(payload) else ())
+    )
 
 
 def _still_valid(tagged: list[tuple[bool, Version]]) -> tuple[Version, ...]:
@@ -233,7 +244,8 @@ def _evidence(history: _History) -> tuple[Evidence, ...]:
                 content=payload.get("content", item.content),
                 facts=item.facts | payload.get("facts", {}),
             )
-    retracted = {event.payload.get("evidence") for event in history.of_kind("evidence_retracted")}
+    # A release that did not know retractions has stored them unchecked.
+    retracted = {str(it.payload.get("evidence")) for it in history.of_kind("evidence_retracted")}
     return tuple(
         item._replace(status="retracted") if item.uid in retracted else item
         for item in items.values()

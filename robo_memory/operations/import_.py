@@ -10,13 +10,13 @@ from functools import partial
 
 from robo_memory import results
 from robo_memory.errors import NotAGitRepoError, PolicyError, RoboCortexError, ValidationError
-from robo_memory.exchange.checking import checked_event
 from robo_memory.exchange.imported import ImportedMemory, recording_event
 from robo_memory.exchange.importers import agentroots, local_agent_context, records, signac
 from robo_memory.exchange.parsing import Entry, History, ParsedInput, read_export
 from robo_memory.exchange.saving import is_database, text_of
 from robo_memory.model.events import FORGOTTEN, IMPORTED, Event, next_event
 from robo_memory.model.fold import fold, is_approved
+from robo_memory.model.incoming import checked_event
 from robo_memory.model.progress import counting
 from robo_memory.model.vocabulary import SCOPES
 from robo_memory.store import foreign

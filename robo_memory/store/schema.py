@@ -11,9 +11,9 @@ APPLICATION_ID = int.from_bytes(b"roco")
 VERSIONS = (10, 11, 12)
 _MEANINGLESS_BEFORE_11 = """kind IN ('served', 'expired')
     OR instr(payload, '"expires_at"') OR instr(payload, '"provisional"')"""
-_ON_CODE = """kind IN ('recorded', 'edited') AND (instr(payload, '"about"')
-    OR instr(payload, '"forbid"') OR instr(payload, '"require"'))"""
-_OF_CHECKS = """kind = 'evidence_retracted'
+_MEANINGLESS_BEFORE_12 = """kind = 'evidence_retracted' OR instr(payload, '"watches"')
+    OR (kind IN ('recorded', 'edited') AND (instr(payload, '"about"')
+        OR instr(payload, '"forbid"') OR instr(payload, '"require"')))
     OR (instr(payload, '"argv"') AND NOT instr(payload, '"exit_status"'))"""
 
 
@@ -53,9 +53,7 @@ def upgrade(database: Database, found: int) -> None:
     if found == 10:
         _fold_again(database, _MEANINGLESS_BEFORE_11)
     if found in (10, 11):
-        _fold_again(database, _ON_CODE)
-        _fold_again(database, """instr(payload, '"watches"')""")
-        _fold_again(database, _OF_CHECKS)
+        _fold_again(database, _MEANINGLESS_BEFORE_12)
 
 
 def _fold_again(database: Database, condition: str) -> None:

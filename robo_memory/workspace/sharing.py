@@ -84,7 +84,7 @@ def acceptable(workspace: Workspace, events: list[Event]) -> list[Event]:
     """Drop the memories that other stores would refuse, such as one that holds a secret."""
     if not events:
         return []
-    from robo_memory.exchange.checking import checked_event
+    from robo_memory.model.incoming import checked_event
 
     refused = set()
     before = secrets.allowed.set(False)

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from robo_memory.errors import ValidationError
-from robo_memory.exchange.checking import checked_event
 from robo_memory.exchange.imported import (
     UNKNOWN_ACTOR,
     Addition,
@@ -17,6 +16,7 @@ from robo_memory.exchange.imported import (
 )
 from robo_memory.exchange.importers.coercion import FieldCoercer
 from robo_memory.model.events import IMPORTED, next_event
+from robo_memory.model.incoming import checked_event
 from robo_memory.model.types import Anchor, Json, Version
 from robo_memory.model.vocabulary import CONFIDENCES, STATUSES, TYPES, Scope
 from robo_memory.store.foreign import Tables, grouped

@@ -2,8 +2,6 @@
 
 const REASON_WORDS = [
   [/\bpath_changed:/g, "Code changed: "],
-  [/\bwatch_changed:/g, "Code that it names changed: "],
-  [/\bwatch_missing:/g, "Code that it names is gone: "],
   [/\bpath_missing:/g, "Code is gone: "],
   [/\bwatch_changed:/g, "Code that it names changed: "],
   [/\bwatch_missing:/g, "Code that it names is gone: "],

@@ -20,6 +20,7 @@ _FINGERPRINT = re.compile(r"[a-z0-9-]{1,30}:[\w.:@/-]{1,200}").fullmatch
 _LINES = re.compile(r"[1-9][0-9]{0,8}(?:-[1-9][0-9]{0,8})?").fullmatch
 _MAX_BYTES = 4 * 1024 * 1024
 _MAX_NESTING = 32
+_MALFORMED = (KeyError, TypeError, ValueError, AttributeError, OverflowError)
 _REMEDY = "it was not written by roco, or has been altered; restore it from its source"
 
 
@@ -29,9 +30,17 @@ def checked_event(given: Json, scope: Scope, origin: str) -> Event:
         event = Event.from_json(given, origin)
         _check_envelope(event, given)
         _check_payload(event.kind, event.payload, scope)
-    except (KeyError, TypeError, ValueError, AttributeError, OverflowError):
+    except _MALFORMED:
         raise ValidationError("the event has a missing or malformed field", _REMEDY) from None
     return event
+
+
+def has_sound_watches(payload: Json) -> bool:
+    try:
+        _check_watches(payload["watches"])
+    except (ValidationError, *_MALFORMED):
+        return False
+    return True
 
 
 def _require(condition: object, what: str) -> None:
@@ -135,29 +144,37 @@ def _check_fields(payload: Json, tidy: Json, scope: Scope) -> None:
 def _check_anchors(payload: Json, scope: Scope) -> None:
     _check_outlives(payload)
     anchors, watches = payload.get("anchors", []), payload.get("watches", [])
-    _require(isinstance(anchors, list) and isinstance(watches, list), "anchor")
-    _require(scope != "global" or not (anchors or watches), "anchor")
+    _require(
+        isinstance(anchors, list) and not (scope == "global" and (anchors or watches)), "anchor"
+    )
+    for anchor in anchors:
+        _check_anchor(anchor, anchor["kind"])
+    _check_watches(watches)
+
+
+def _check_watches(watches: Any) -> None:
+    _require(isinstance(watches, list), "watch")
     for watch in watches:
         _require(isinstance(watch["name"], str) and 0 < len(watch["name"]) <= 200, "watch")
         _require(isinstance(watch.get("may_be_gone", False), bool), "watch")
-    for place, anchor in enumerate(anchors + watches):
+        _require(watch["versions"], "anchor")
         # A watched path has the versions of the anchored code in it.
-        is_a_path = place >= len(anchors) and not anchor.get("selector")
-        _require(_WORD(anchor["id"]) and anchor["versions"], "anchor")
-        _check_target(anchor)
-        for version in anchor["versions"]:
-            _check_target(version)
-            _require(
-                version["kind"] == (anchor["versions"][0] if is_a_path else anchor)["kind"],
-                "anchor",
-            )
-            _require(_FINGERPRINT(version["fingerprint"]), "fingerprint")
-            _require(
-                _OBJECT_ID(version["blob"])
-                and (version.get("commit") is None or _OBJECT_ID(version["commit"])),
-                "object id",
-            )
-            _require(isinstance(version.get("uncommitted", False), bool), "anchor")
+        _check_anchor(watch, (watch if watch.get("selector") else watch["versions"][0])["kind"])
+
+
+def _check_anchor(anchor: Json, kind_of_versions: str) -> None:
+    _require(_WORD(anchor["id"]) and anchor["versions"], "anchor")
+    _check_target(anchor)
+    for version in anchor["versions"]:
+        _check_target(version)
+        _require(version["kind"] == kind_of_versions, "anchor")
+        _require(_FINGERPRINT(version["fingerprint"]), "fingerprint")
+        _require(
+            _OBJECT_ID(version["blob"])
+            and (version.get("commit") is None or _OBJECT_ID(version["commit"])),
+            "object id",
+        )
+        _require(isinstance(version.get("uncommitted", False), bool), "anchor")
 
 
 def _check_target(target: Json) -> None:
