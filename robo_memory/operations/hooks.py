@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from robo_memory import results
 from robo_memory.drift.about import with_rules_over
 from robo_memory.drift.anchor_check import check_anchor
@@ -12,6 +14,9 @@ from robo_memory.model.times import now
 from robo_memory.model.vocabulary import Gate
 from robo_memory.workspace.workspace import Workspace
 
+if TYPE_CHECKING:
+    from robo_memory.workspace.affected import Altered
+
 _TIMEOUT_SECONDS = 0.3
 _MAX_EXPLAINED = 20
 
@@ -19,52 +24,81 @@ _MAX_EXPLAINED = 20
 def check_commit(workspace: Workspace, *, made: bool, gate: Gate | None) -> results.CommitCheck:
     """Check the commit that is about to be made, or with `made`, the one that has just been."""
     workspace.timeout = _TIMEOUT_SECONDS
+    return _check_made(workspace, gate) if made else _check_staged(workspace, gate)
+
+
+def _check_made(workspace: Workspace, gate: Gate | None) -> results.CommitCheck:
+    from robo_memory.workspace.affected import between, gate_of
+
+    workspace.drift_index()  # Catching up with the new HEAD now spares the next command.
+    altered = between(workspace, workspace.repository.head_parents(), workspace.repository.head)
+    return _result(workspace, _judged(workspace, altered, gate or gate_of(workspace)))
+
+
+def _check_staged(workspace: Workspace, gate: Gate | None) -> results.CommitCheck:
     repository = workspace.repository
-    if not made:
-        repository.index.read_ahead()
+    repository.index.read_ahead()
     drift_index = workspace.drift_index()
-    seconds = None if made else consent.check_seconds(repository.common_dir)
-    reached: set[int] = set()
-    if seconds and workspace.store("repo").memories.with_commands():
-        from robo_memory.workspace.checking import run_reached
+    checked = _run_checks(workspace)
+    head, index = repository.head, repository.index
+    # Most commits concern no memory, and need none of what is imported below.
+    if not (
+        checked
+        or drift_index.concerned_by(head, index)
+        or with_rules_over(workspace.reader, drift_index.store, head, index)
+    ):
+        return _result(workspace, [])
+    from robo_memory.workspace.affected import gate_of, uncommitted
 
-        parents = [repository.head, *repository.merging()]
-        reached = run_reached(workspace, parents, repository.index, seconds, in_total=True)
-    # Most commits touch no anchored file, and need none of what is imported below.
-    is_concerned = made or reached or drift_index.concerned_by(repository.head, repository.index)
-    change = workspace.reader, drift_index.store, repository.head, repository.index
-    if not (is_concerned or with_rules_over(*change)):
-        return {"data": [], "matched": 0, "meta": workspace.meta()}
-    from robo_memory.workspace.affected import between, describe, gate_of, uncommitted
-
-    if made:
-        altered = between(workspace, repository.head_parents(), repository.head)
-    else:
-        altered = uncommitted(workspace, repository.index)
-        reached |= {key for key, impact in altered.items() if impact.has_passed_checks}
-    touched, tried_at = altered, now()
-    if reached:
+    altered = unconfirmed = uncommitted(workspace, index)
+    gate, tried_at = gate or gate_of(workspace), now()
+    checked |= {key for key, impact in altered.items() if impact.has_passed_checks}
+    if checked:
         from robo_memory.operations.recheck import confirm_staged
 
-        altered = confirm_staged(workspace, reached, altered, gate or gate_of(workspace))
-    data = describe(
-        workspace, altered, gate or gate_of(workspace), explain=False, gravest=_MAX_EXPLAINED
-    )
-    if touched and not made:
+        unconfirmed = confirm_staged(workspace, checked, altered, gate)
+    data = _judged(workspace, unconfirmed, gate)
+    if altered:
         from robo_memory.workspace.gate_notes import note_attempt
 
-        note_attempt(workspace, tried_at, touched, data)
-    result: results.CommitCheck = {"data": data, "matched": len(data), "meta": workspace.meta()}
-    # `commit -p` commits a version that is neither on disk nor in the real index.
-    is_partial = altered and not made and repository.has_temporary_index()
-    if is_partial and any(
-        check_anchor(workspace.reader, it.anchor, repository.disk).fingerprint
-        != it.seen.fingerprint
-        for own in altered.values()
-        for it in own.anchors
-    ):
+        note_attempt(workspace, tried_at, altered, data)
+    result = _result(workspace, data)
+    if unconfirmed and _is_partial_commit(workspace, unconfirmed):
         result["tree"] = repository.write_index_tree()
     return result
+
+
+def _run_checks(workspace: Workspace) -> set[int]:
+    """Run the checks that the index reaches, if this clone consents, and return their memories."""
+    repository = workspace.repository
+    seconds = consent.check_seconds(repository.common_dir)
+    if not (seconds and workspace.store("repo").memories.with_commands()):
+        return set()
+    from robo_memory.workspace.checking import run_reached
+
+    parents = [repository.head, *repository.merging()]
+    return run_reached(workspace, parents, repository.index, seconds, in_total=True)
+
+
+def _is_partial_commit(workspace: Workspace, altered: Altered) -> bool:
+    """`commit -p` commits a version that is neither on disk nor in the real index."""
+    repository = workspace.repository
+    return repository.has_temporary_index() and any(
+        check_anchor(workspace.reader, it.anchor, repository.disk).fingerprint
+        != it.seen.fingerprint
+        for impact in altered.values()
+        for it in impact.anchors
+    )
+
+
+def _judged(workspace: Workspace, altered: Altered, gate: Gate) -> list[results.AffectedMemory]:
+    from robo_memory.workspace.affected import describe
+
+    return describe(workspace, altered, gate, explain=False, gravest=_MAX_EXPLAINED)
+
+
+def _result(workspace: Workspace, data: list[results.AffectedMemory]) -> results.CommitCheck:
+    return {"data": data, "matched": len(data), "meta": workspace.meta()}
 
 
 def install(
