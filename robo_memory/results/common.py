@@ -8,6 +8,7 @@ from robo_memory.model.vocabulary import DoubtLevel as DoubtLevel
 from robo_memory.model.vocabulary import Gate as Gate
 from robo_memory.model.vocabulary import MemoryType as MemoryType
 from robo_memory.model.vocabulary import Provenance as Provenance
+from robo_memory.model.vocabulary import RuleKind as RuleKind
 from robo_memory.model.vocabulary import Scope as Scope
 from robo_memory.model.vocabulary import Status as Status
 from robo_memory.results.runs import RunSnapshot
@@ -40,7 +41,7 @@ class Refutation(TypedDict):
     file: str | None  # where a rule is broken
     line: int | None
     output: str | None  # of a check
-    rule: Literal["forbid", "require"] | None
+    rule: RuleKind | None
     pattern: str | None
     other_patterns: list[str]  # of the same kind, which an edit would replace too
 
