@@ -1,7 +1,5 @@
 """`list` returns memories with their effective statuses. `search` and `graph` filter as it does."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -35,7 +33,7 @@ class Selection(NamedTuple):
     abandoned_without_lesson: bool = False
     doubt: DoubtLevel | None = None
 
-    def checked(self) -> Selection:
+    def checked(self) -> "Selection":
         return self._replace(
             type=fields.optional_choice("type", self.type, TYPES),
             tags=fields.checked({"tags": self.tags or ()}).get("tags"),
@@ -47,7 +45,7 @@ class Selection(NamedTuple):
 
 def list_memories(
     workspace: Workspace, selection: Selection, limit: int | None, offset: int
-) -> list[results.ListedMemory]:
+) -> "list[results.ListedMemory]":
     start = fields.whole_number("offset", offset, 0)
     end = None if limit is None else start + fields.whole_number("limit", limit, 0)
     selection = selection.checked()
@@ -99,7 +97,7 @@ def selected_ids(
 
 def rows(
     workspace: Workspace, chosen: Sequence[tuple[Store, int]]
-) -> list[tuple[Memory, results.MemorySummary]]:
+) -> "list[tuple[Memory, results.MemorySummary]]":
     found: dict[tuple[Store, int], tuple[Memory, results.MemorySummary]] = {}
     for store in {store for store, _ in chosen}:
         memories = store.memories.get(key for owner, key in chosen if owner is store)

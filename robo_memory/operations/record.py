@@ -1,7 +1,5 @@
 """`roco record` makes new memories."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -64,7 +62,7 @@ class NewMemory(NamedTuple):
 
 def record(
     workspace: Workspace, new: NewMemory, *, run_check: bool = True
-) -> results.RecordedMemory:
+) -> "results.RecordedMemory":
     recorder = _Recorder(workspace, _scope_of(new))
     if new.paths and workspace.in_repository:
         workspace.repository.index.read_ahead()
@@ -105,7 +103,7 @@ def record(
 
 def _suggestions(
     workspace: Workspace, number: int, payload: Json, anchors: list[Anchor]
-) -> Iterator[results.AnchorSuggestion]:
+) -> "Iterator[results.AnchorSuggestion]":
     words = payload["type"], payload["statement"]
     watches = list(map(Anchor.watch_from_json, payload.get("watches", ())))
     has_rule = payload.get("forbid") or payload.get("require")
@@ -122,7 +120,7 @@ def _suggestions(
             }
 
 
-def record_batch(workspace: Workspace, lines: Sequence[Line]) -> results.RecordedBatch:
+def record_batch(workspace: Workspace, lines: Sequence[Line]) -> "results.RecordedBatch":
     """Record the good lines in one transaction, and name the others."""
     workspace.place("repo")
     recorder = _Recorder(workspace, "repo")

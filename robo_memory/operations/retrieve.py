@@ -1,7 +1,5 @@
 """`retrieve` returns the memories that matter for a task, best first and within a budget."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import partial
 from operator import attrgetter
@@ -40,7 +38,7 @@ class Request(NamedTuple):
     may_wait: bool = True  # for an embedding server
 
 
-def retrieve(workspace: Workspace, request: Request) -> results.Retrieval:
+def retrieve(workspace: Workspace, request: Request) -> "results.Retrieval":
     request = _checked(request)
     stores = _gather(workspace, request)
     ranked = rank(stores, request.budget_items, partial(_resolve_statuses, workspace))
@@ -53,7 +51,7 @@ def retrieve(workspace: Workspace, request: Request) -> results.Retrieval:
         for item, match in zip(items, offered, strict=True):
             item["score_breakdown"] = ranked[match]
 
-    def result_of(data: list[results.RetrievedMemory]) -> results.Retrieval:
+    def result_of(data: "list[results.RetrievedMemory]") -> "results.Retrieval":
         meta = _meta(data, matched, len(gated))
         if request.explain and meta["omitted"]:
             meta["omitted_details"] = []
@@ -124,7 +122,7 @@ def _resolve_statuses(workspace: Workspace, store: Store, matches: list[Match]) 
             match.judge = partial(attrgetter("doubt"), effective)
 
 
-def _items(workspace: Workspace, scores: dict[Match, float]) -> list[results.RetrievedMemory]:
+def _items(workspace: Workspace, scores: dict[Match, float]) -> "list[results.RetrievedMemory]":
     found = {}
     for store in {match.store for match in scores}:
         own = {each.memory.id: each for each in scores if each.store is store}
@@ -143,8 +141,8 @@ def _item(
     score: float,
     targets: Sequence[Target],
     attached: Sequence[Evidence],
-    labels: list[results.Label],
-) -> results.RetrievedMemory:
+    labels: "list[results.Label]",
+) -> "results.RetrievedMemory":
     evidence = [each for each in attached if each.status != "retracted"]
     item: results.RetrievedMemory = {
         "id": match.memory.id,
@@ -178,7 +176,7 @@ def _item(
     return item
 
 
-def _pointers(items: list[results.RetrievedMemory], room: int) -> list[results.RetrievedMemory]:
+def _pointers(items: "list[results.RetrievedMemory]", room: int) -> "list[results.RetrievedMemory]":
     """Cut no shorter than it takes for all to fit, and never too short to recognise."""
     for width in _POINTER_WIDTHS:
         found = [_pointer(item, width) for item in items]
@@ -187,7 +185,7 @@ def _pointers(items: list[results.RetrievedMemory], room: int) -> list[results.R
     return found
 
 
-def _pointer(item: results.RetrievedMemory, width: int) -> results.RetrievedMemory:
+def _pointer(item: "results.RetrievedMemory", width: int) -> "results.RetrievedMemory":
     pointer: results.RetrievedMemory = {
         "id": item["id"],
         "statement": budget.clipped(item["statement"], width),
@@ -205,7 +203,7 @@ def _pointer(item: results.RetrievedMemory, width: int) -> results.RetrievedMemo
     return pointer
 
 
-def _meta(data: list[results.RetrievedMemory], matched: int, gated: int) -> results.RetrievalMeta:
+def _meta(data: "list[results.RetrievedMemory]", matched: int, gated: int) -> "results.RetrievalMeta":
     omitted: list[results.OmittedCount] = [
         {"reason": "budget", "count": matched - len(data)},
         {"reason": "assumptions_gate", "count": gated},
@@ -219,7 +217,7 @@ def _meta(data: list[results.RetrievedMemory], matched: int, gated: int) -> resu
     }
 
 
-def _omitted_details(left_out: Sequence[Match], room: int) -> list[results.OmittedMemory]:
+def _omitted_details(left_out: Sequence[Match], room: int) -> "list[results.OmittedMemory]":
     details: list[results.OmittedMemory] = [
         {
             "id": each.memory.id,

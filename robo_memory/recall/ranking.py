@@ -1,7 +1,5 @@
 """Relevance leads the ranking. How far a memory can be trusted moves its score by a small share."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, cast
 
@@ -36,7 +34,7 @@ class _Scale(NamedTuple):
 
 def rank(
     stores: Sequence[StoreMatches], count: int, resolve: Callable[[Store, list[Match]], None]
-) -> dict[Match, results.ScoreBreakdown]:
+) -> "dict[Match, results.ScoreBreakdown]":
     """Return the matches best first, with the first `count` followed by what contradicts them.
 
     `resolve` gives the matches of a store their effective statuses. A doubt is costly and only
@@ -79,7 +77,7 @@ def rank(
 
 def explain(
     store: Store, memory_id: int, status: Status, doubt: Doubt | None, task: str
-) -> results.ScoreBreakdown:
+) -> "results.ScoreBreakdown":
     """Return how one memory would score by its words, whether or not it matches the task."""
     search = Search([store], task)
     matches = StoreMatches(store, search, task, (), strict=False)
@@ -116,7 +114,7 @@ def _freshness(match: Match) -> float:
     return _FRESHNESS.get(match.status, 0.0)
 
 
-def _breakdown(match: Match, scale: _Scale) -> results.ScoreBreakdown:
+def _breakdown(match: Match, scale: _Scale) -> "results.ScoreBreakdown":
     """Return every part of the score, from 0 to 1, and their `total`."""
     memory = match.memory
     similarity = match.text_score / (scale.text_score or 1.0)

@@ -1,7 +1,5 @@
 """This module finds and describes the memories whose code a change has altered."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
@@ -156,24 +154,24 @@ def by_file(memories: Iterable[Memory], altered: Altered) -> list[Memory]:
     )
 
 
-def explained(workspace: Workspace, memory: Memory, impact: Impact) -> list[results.AnchorChange]:
+def explained(workspace: Workspace, memory: Memory, impact: Impact) -> "list[results.AnchorChange]":
     return [_explained(workspace, memory, each) for each in impact.anchors]
 
 
-def _explained(workspace: Workspace, memory: Memory, each: AlteredAnchor) -> results.AnchorChange:
+def _explained(workspace: Workspace, memory: Memory, each: AlteredAnchor) -> "results.AnchorChange":
     from robo_memory.drift.differences import difference
 
     found = difference(workspace.reader, each.anchor, each.seen, each.snapshot, memory.statement)
     return _change(each, found)
 
 
-def _change(each: AlteredAnchor, difference: results.CodeDifference) -> results.AnchorChange:
+def _change(each: AlteredAnchor, difference: "results.CodeDifference") -> "results.AnchorChange":
     return {**views.anchor_state(each.anchor, each.seen), **difference}
 
 
 def describe(
     workspace: Workspace, altered: Altered, gate: Gate, *, explain: bool, gravest: int = 0
-) -> list[results.AffectedMemory]:
+) -> "list[results.AffectedMemory]":
     """Judge each memory. Explain the changes of all, or of so many of the `gravest` blocks."""
     memories = workspace.store("repo").memories.get(altered)
     rows = {
@@ -189,7 +187,7 @@ def describe(
 
 def _row(
     workspace: Workspace, memory: Memory, impact: Impact, gate: Gate, *, explain: bool
-) -> results.AffectedMemory:
+) -> "results.AffectedMemory":
     doubt = doubt_from(workspace, memory, impact)
     return {
         "id": memory.id,
@@ -209,7 +207,7 @@ def _row(
     }
 
 
-def protection(workspace: Workspace, memory: Memory) -> results.Protection:
+def protection(workspace: Workspace, memory: Memory) -> "results.Protection":
     # A mistake in the policy must not switch the hook off.
     with suppress(ValidationError):
         if memory.tags and not set(memory.tags).isdisjoint(workspace.policy.protected_tags):
