@@ -20,8 +20,8 @@ from robo_memory.text.paths import is_foreign, is_test
 _MAX_FILES_PARSED = 12  # A word that more files seem to define does not name one place.
 _MAX_DEFAULTS = 2
 _MAX_LINES_OF_A_DEFAULT = 20
-_IMPORT = re.compile(r"\brequire\(|\bimport\(|^\s*(?:import|(?:pub )?use) |exports\.(\w+) = \1\b")
-_KEYWORD = re.compile(r"\b(?:class|struct|enum|interface|trait|type|def|func|fn)\b")
+_IMPORT = r"\brequire\(|\bimport\(|^\s*(?:import|(?:pub )?use) |exports\.(\w+) = \1\b"
+_KEYWORD = r"\b(?:class|struct|enum|interface|trait|type|def|func|fn)\b"
 
 Spans = Sequence[tuple[int, int]]
 
@@ -67,10 +67,10 @@ class _File:
             word, (first, last) = name.rpartition(".")[2], spans[0]
             lines = self.lines[first - 1 : last]
             head = next((line for line in lines if word in line), "")
-            is_import = _IMPORT.search(head) or (lines and re.search(r"= require\(", lines[-1]))
+            is_import = re.search(_IMPORT, head) or (lines and re.search(r"= require\(", lines[-1]))
             if not is_import:
                 is_value = "=" in head.partition("(")[0] or (
-                    word.isupper() and not _KEYWORD.search(head)
+                    word.isupper() and not re.search(_KEYWORD, head)
                 )
                 symbol = _Symbol(Target("symbol", self._path, name), spans, is_value)
                 found.setdefault(word, []).append(symbol)

@@ -37,8 +37,11 @@ def affected(
     if among is not None and not among:
         gate, data = gate or gate_of(workspace), []
     elif diff_range is not None:
-        gate = gate or gate_of(workspace, repository.range_ends(diff_range)[0])
-        data = _by_range(workspace, diff_range, gate, check_seconds, explain=explain, strict=strict)
+        ends = repository.range_ends(diff_range)
+        gate = gate or gate_of(workspace, ends[0])
+        data = _by_range(
+            workspace, diff_range, ends, gate, check_seconds, explain=explain, strict=strict
+        )
     else:
         if strict:
             _require_memories(workspace.store("repo"))
@@ -69,15 +72,16 @@ def _resting_on(workspace: Workspace, paths: Sequence[str]) -> set[int]:
 def _by_range(
     workspace: Workspace,
     revisions: str,
+    ends: tuple[Tree, Tree, Tree],
     gate: Gate,
     check_seconds: int | None,
     *,
     explain: bool,
     strict: bool,
 ) -> list[results.AffectedMemory]:
-    start, before, after = workspace.repository.range_ends(revisions)
+    _, before, after = ends
     # A range, as CI checks it, is judged by the memories that either of its ends shares.
-    versions = [version_at(workspace.repository, tree.id) for tree in (start, before, after)]
+    versions = [version_at(workspace.repository, tree.id) for tree in ends]
     workspace.hints_at_sync = False
     store = workspace.store("repo", create=any(versions))
     folder = workspace.shared

@@ -203,7 +203,9 @@ def _pointer(item: "results.RetrievedMemory", width: int) -> "results.RetrievedM
     return pointer
 
 
-def _meta(data: "list[results.RetrievedMemory]", matched: int, gated: int) -> "results.RetrievalMeta":
+def _meta(
+    data: "list[results.RetrievedMemory]", matched: int, gated: int
+) -> "results.RetrievalMeta":
     omitted: list[results.OmittedCount] = [
         {"reason": "budget", "count": matched - len(data)},
         {"reason": "assumptions_gate", "count": gated},

@@ -15,6 +15,8 @@ def search(
     limit = fields.whole_number("limit", limit, 0)
     selection = selection.checked()
     stores = workspace.stores(selection.scope)
+    if any(store.scope == "repo" for store in stores):
+        workspace.repository.index.read_ahead()
     text_search = Search(stores, query)
     is_filtered = bool(selection.status or selection.doubt or selection.type or selection.tags)
     ranked, total = [], 0

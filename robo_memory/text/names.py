@@ -6,9 +6,9 @@ from typing import NamedTuple
 _MAX_NAMES = 32
 _MAX_CHARACTERS = 200
 _ANY_SIGN = re.compile(r"[_`(=/]|[.:]\w|\w[A-Z]")
-_WORD = re.compile(r"(`?)((?:[\w./@-]|::)+)(`|\(|\s?=(?!=))?")
-_IDENTIFIERS = re.compile(r"(?<!\w)[^\W\d]\w*(?:(?:\.|::)[^\W\d]\w*)*")
-_UNLIKE_A_WORD = re.compile(r"_|[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}")
+_WORD = r"(`?)((?:[\w./@-]|::)+)(`|\(|\s?=(?!=))?"
+_IDENTIFIERS = r"(?<!\w)[^\W\d]\w*(?:(?:\.|::)[^\W\d]\w*)*"
+_UNLIKE_A_WORD = r"_|[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}"
 
 
 class Name(NamedTuple):
@@ -33,7 +33,7 @@ class Mention(NamedTuple):
 
 
 def is_unlike_a_word(word: str) -> bool:
-    return bool(_UNLIKE_A_WORD.search(word))
+    return bool(re.search(_UNLIKE_A_WORD, word))
 
 
 def plain_default(name: str, lines: list[str]) -> str | None:
@@ -46,14 +46,14 @@ def plain_default(name: str, lines: list[str]) -> str | None:
 
 def mentions_in(statement: str) -> list[Mention]:
     found = []
-    for before, text, after in _WORD.findall(statement) if _ANY_SIGN.search(statement) else ():
+    for before, text, after in re.findall(_WORD, statement) if _ANY_SIGN.search(statement) else ():
         text, is_quoted = text.rstrip(".-"), bool(before and after == "`")
         if len(text) > _MAX_CHARACTERS or not (before or after or _ANY_SIGN.search(text)):
             continue
         is_path = is_quoted or "/" in text or "." in text or "::" in text
         names = tuple(
             name
-            for match in _IDENTIFIERS.finditer(text)
+            for match in re.finditer(_IDENTIFIERS, text)
             if (name := _name(match, is_quoted and match[0] == text, after))
         )
         if is_path or names:

@@ -139,8 +139,9 @@ def gate_of(workspace: Workspace, base: Tree | None = None) -> Gate:
         if base is None:
             return workspace.policy.gate or "any"
         entry = base.entry(config.POLICY_FILE)
-        content = entry and workspace.repository.objects.read(entry.blob)
-        return config.parse_policy(content or b"", config.POLICY_FILE, workspace.warn).gate or "any"
+        if not (content := entry and workspace.repository.objects.read(entry.blob)):
+            return "any"
+        return config.parse_policy(content, config.POLICY_FILE, workspace.warn).gate or "any"
     except ValidationError as error:
         workspace.warn(f"{error.message}; until that is mended, every doubt blocks")
         return "any"

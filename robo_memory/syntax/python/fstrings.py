@@ -7,25 +7,22 @@ string has a replacement field that never closes, or that holds something forbid
 import re
 
 _FSTRING_START = re.compile(rb"""[fF][rR]?["']""")
-_COMMENT_OR_STRING = re.compile(
-    rb"""
+_COMMENT_OR_STRING = rb"""(?xs)
       \#[^\n]*+
     | (?: \b(?P<prefix>[fF][rR]?|[rR][fF]) )?
       (?P<quote>'{3}|"{3}|'|")
       (?P<body> (?>(?: [^\\'"]++ | \\. | (?!(?P=quote))['"] )*) )
       (?: (?P=quote) | \\?\Z )
-    """,
-    re.VERBOSE | re.DOTALL,
-)
-_TEXT_AND_PLAIN_FIELDS = re.compile(rb"(?>(?:[^{]++|\{\{|\{[\w.]++(?:![rsa])?\})*)")
-_SPEC_TEXT = re.compile(rb"[^{}\\\n]*+")
-_EXPRESSION_PIECE = re.compile(
-    rb"""'{3}[^\\]*?'{3}|"{3}[^\\]*?"{3}|'[^'\\]*+'|"[^"\\]*+"|![rsa]\s|\w++|.""", re.DOTALL
+"""
+_TEXT_AND_PLAIN_FIELDS = rb"(?>(?:[^{]++|\{\{|\{[\w.]++(?:![rsa])?\})*)"
+_SPEC_TEXT = rb"[^{}\\\n]*+"
+_EXPRESSION_PIECE = (
+    rb"""(?s)'{3}[^\\]*?'{3}|"{3}[^\\]*?"{3}|'[^'\\]*+'|"[^"\\]*+"|![rsa]\s|\w++|."""
 )
 _FORBIDDEN_PIECES = (b"\\", b"#", b"'", b'"')
-_ECHOED = re.compile(rb"=\s*+(?:![rsa])?\Z")
+_ECHOED = rb"=\s*+(?:![rsa])?\Z"
 # Some releases cut the text that `{expression=}` echoes at one of these.
-_CUTS_ECHO = re.compile(rb"[#\n]|!(?![rsa]\Z)")
+_CUTS_ECHO = rb"[#\n]|!(?![rsa]\Z)"
 _MAX_FIELD_DEPTH = 2
 
 
@@ -43,7 +40,7 @@ def has_unportable_fstring(source: bytes) -> bool:
 
 def _check_source(source: bytes) -> None:
     if _FSTRING_START.search(source):
-        for match in _COMMENT_OR_STRING.finditer(source):
+        for match in re.finditer(_COMMENT_OR_STRING, source):
             if match["prefix"]:
                 _check_body(match["body"], multiline=len(match["quote"]) == 3)
 
@@ -69,7 +66,7 @@ def _field_end(body: bytes, start: int, depth: int) -> int:
 
 def _expression_end(body: bytes, start: int) -> int:
     open_brackets = 0
-    for match in _EXPRESSION_PIECE.finditer(body, start):
+    for match in re.compile(_EXPRESSION_PIECE).finditer(body, start):
         piece = match[0]
         if piece in _FORBIDDEN_PIECES or (piece.startswith(b"!") and len(piece) > 1):
             break
@@ -84,11 +81,11 @@ def _expression_end(body: bytes, start: int) -> int:
 def _check_expression(expression: bytes, depth: int) -> None:
     if expression.lstrip().startswith(b"*"):
         raise _Unportable
-    if _ECHOED.search(expression) and (depth > 1 or _CUTS_ECHO.search(expression)):
+    if re.search(_ECHOED, expression) and (depth > 1 or re.search(_CUTS_ECHO, expression)):
         raise _Unportable
     _check_source(expression)
 
 
-def _skip(pattern: re.Pattern[bytes], body: bytes, position: int) -> int:
-    match = pattern.match(body, position)
+def _skip(pattern: bytes, body: bytes, position: int) -> int:
+    match = re.compile(pattern).match(body, position)
     return match.end() if match else position
