@@ -10,8 +10,7 @@ from collections.abc import Sequence
 
 from robo_memory import results
 from robo_memory.cli.console import Console, status, styled
-from robo_memory.model.checks import PROVENANCE_WORDS
-from robo_memory.model.vocabulary import DISTRUSTED
+from robo_memory.model.vocabulary import DISTRUSTED, PROVENANCE_WORDS
 from robo_memory.text.plurals import counted
 
 _OUTPUT_LINES = 15

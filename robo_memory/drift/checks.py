@@ -8,13 +8,12 @@ from robo_memory.config import FOLDER
 from robo_memory.drift.reader import Reader
 from robo_memory.git.snapshots import Snapshot, Tree
 from robo_memory.model.checks import Checks, Command, Run, checks_of, is_flagged_by_a_run
-from robo_memory.model.doubt import Doubt, Refutations
+from robo_memory.model.doubt import Refutations
 from robo_memory.model.types import Memory
 from robo_memory.model.vocabulary import LIVE
 from robo_memory.store.check_results import Result
 from robo_memory.store.store import Store
 
-PASSING = Doubt("nearby", "its code changed, and its checks pass")
 _MAX_COMMITS_SEARCHED = 500
 _digests: WeakKeyDictionary[Snapshot, str] = WeakKeyDictionary()
 

@@ -5,7 +5,6 @@ from functools import partial
 from typing import NamedTuple
 
 from robo_memory.config import Policy
-from robo_memory.drift import checks, rules
 from robo_memory.drift.anchor_check import (
     HOLDS,
     MISSING,
@@ -15,8 +14,9 @@ from robo_memory.drift.anchor_check import (
     unverified_change,
 )
 from robo_memory.drift.index import DriftIndex, holds_uncommitted
+from robo_memory.drift.refutations import behind_flag, failing, passing_checks
 from robo_memory.drift.targets import covers_any, folder_of
-from robo_memory.model.doubt import Doubt, Refutation, Refutations, merged, strongest
+from robo_memory.model.doubt import CHECKS_PASS, Doubt, Refutation, Refutations, strongest
 from robo_memory.model.times import age_in_days, days_ago
 from robo_memory.model.types import Anchor, Memory, Target
 from robo_memory.model.vocabulary import LIVE, Status
@@ -76,12 +76,13 @@ class StatusResolver:
         """Return the rules and checks that fail at HEAD, of these memories or of all."""
         if self._drift_index is None:
             return {}
-        given = self._drift_index.reader, self._store, self._drift_index.tree, among
-        return merged(rules.breaches(*given), checks.failures(*given))
+        return failing(self._drift_index.reader, self._store, self._drift_index.tree, among)
 
     def _tested_by_rules(self, among: Collection[int]) -> set[int]:
+        from robo_memory.drift.rules import tested
+
         index = self._drift_index
-        return rules.tested(index.reader, self._store, index.tree, among) if index else set()
+        return tested(index.reader, self._store, index.tree, among) if index else set()
 
     def with_uncommitted_change(self, memory_ids: Collection[int]) -> set[int]:
         if self._drift_index is None or not memory_ids:
@@ -93,11 +94,14 @@ class StatusResolver:
         else:
             targets = self._store.memories.targets(memory_ids, watches=True)
             suspects = self._touched(self._drift_index, targets)
-        breaking = {
-            key
-            for after in (index, disk)
-            for key in rules.new_breaches(reader, self._store, [head], after, suspects, memory_ids)
-        }
+        breaking: set[int] = set()
+        if self._store.memories.any_has_rules():
+            from robo_memory.drift.rules import new_breaches
+
+            for after in (index, disk):
+                breaking.update(
+                    new_breaches(reader, self._store, [head], after, suspects, memory_ids)
+                )
         if not suspects:
             return breaking
         by_memory = self._store.memories.anchors(suspects, live=True, watches=True)
@@ -156,8 +160,7 @@ class StatusResolver:
         flags: list[tuple[str, Doubt | Callable[[], Doubt]]] = [
             (_explained(*each), partial(self._doubt, memory, *each)) for each in drifted
         ]
-        runs = checks.flagging(self._store, memory)
-        failed = {command.label: run.refutation(command) for command, run in runs.items()}
+        failed = behind_flag(self._store, memory)
         refutations = [each for each in refutations if each.subject not in failed]
         flags += [(each.status_reason, each.doubt) for each in refutations]
         flags += [(reason, _inherited_doubt(reason)) for reason in inherited]
@@ -188,8 +191,8 @@ class StatusResolver:
         if state == MISSING or self._drift_index is None:
             return gone(anchor)
         reader, tree = self._drift_index.reader, self._drift_index.tree
-        if checks.passing(reader, self._store, tree, [memory.id]):
-            return checks.PASSING
+        if passing_checks(reader, self._store, tree, [memory.id]):
+            return CHECKS_PASS
         return doubt_of(reader, memory.statement, anchor, check_anchor(reader, anchor, tree), tree)
 
 

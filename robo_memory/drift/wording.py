@@ -18,8 +18,7 @@ from robo_memory.syntax.source import Source
 from robo_memory.syntax.terms import CONDITION, FAILURE, Term
 from robo_memory.text import secrets, words
 
-METHOD = 1  # Cached doubts are keyed on it.
-
+# Doubts are cached, so a change to the points needs a new `doubts.METHOD`.
 THRESHOLD = -0.4
 _MAX_FOR_WORDS = 3.0
 _FOR_WORDS_ON_ITS_LINES = 0.2

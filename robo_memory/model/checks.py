@@ -8,17 +8,9 @@ from typing import NamedTuple
 from robo_memory.errors import ValidationError
 from robo_memory.model import fields
 from robo_memory.model.doubt import Refutation
-from robo_memory.model.types import Evidence, Json, Memory
-from robo_memory.model.vocabulary import Provenance
+from robo_memory.model.types import Evidence, Memory
 
 FAILED_PREFIX = "evidence_failed:"  # of the flag that a failed run raises
-PROVENANCE_WORDS: dict[Provenance, str] = {
-    "ran": "run by roco",
-    "checked": "checked by roco",
-    "reported": "only reported",
-    "proposed": "proposed, never run",
-}
-_UNCHECKABLE = ("test_output", "url", "free_text", "cold_storage_ref")  # kinds of evidence
 _CANNOT_START = (126, 127)  # A shell exits so when the program is missing or not executable.
 _QUOTED = r"""'[^']*'|"(?:\\.|[^"\\])*"|\\."""
 _SHELL_SYNTAX = r"[|&;<>`\n]|\$[({\w]|^\w+="
@@ -84,14 +76,6 @@ Checks = dict[Command, Evidence]  # each with its latest item
 def command_of(item: Evidence) -> Command | None:
     facts = item.facts
     return Command(tuple(facts["argv"]), facts["folder"]) if "argv" in facts else None
-
-
-def provenance(kind: str, status: str, facts: Json) -> Provenance:
-    """Tell whether roco ran or checked a piece of evidence, or has only someone's word for it."""
-    if "argv" in facts:
-        return "ran" if "exit_status" in facts else "proposed"
-    is_checked = kind not in _UNCHECKABLE and status not in ("unverified", "retracted")
-    return "checked" if is_checked else "reported"
 
 
 def checks_of(memory: Memory, evidence: Iterable[Evidence]) -> Checks:

@@ -30,6 +30,9 @@ class Doubt(NamedTuple):
         return self.rank >= GATES.index(gate)
 
 
+CHECKS_PASS = Doubt("nearby", "its code changed, and its checks pass")
+
+
 class Refutation(NamedTuple):
     """A memory's rule or check fails on some code."""
 

@@ -3,7 +3,14 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from robo_memory.model.vocabulary import Confidence, MemoryType, Scope, Status
+from robo_memory.model.vocabulary import (
+    UNCHECKABLE,
+    Confidence,
+    MemoryType,
+    Provenance,
+    Scope,
+    Status,
+)
 
 Json = dict[str, Any]
 
@@ -116,6 +123,14 @@ class Evidence(NamedTuple):
     checked_at: str | None
     content: str | None
     facts: Json  # what roco itself saw of a run or a file
+
+
+def provenance(kind: str, status: str, facts: Json) -> Provenance:
+    """Tell whether roco ran or checked a piece of evidence, or has only someone's word for it."""
+    if "argv" in facts:
+        return "ran" if "exit_status" in facts else "proposed"
+    is_checked = kind not in UNCHECKABLE and status not in ("unverified", "retracted")
+    return "checked" if is_checked else "reported"
 
 
 class Link(NamedTuple):

@@ -86,6 +86,13 @@ EVIDENCE_WEIGHT: dict[str, float] = {
     "cold_storage_ref": 0.4,
 }
 Provenance = Literal["ran", "checked", "reported", "proposed"]
+PROVENANCE_WORDS: dict[Provenance, str] = {
+    "ran": "run by roco",
+    "checked": "checked by roco",
+    "reported": "only reported",
+    "proposed": "proposed, never run",
+}
+UNCHECKABLE = ("test_output", "url", "free_text", "cold_storage_ref")  # kinds of evidence
 NUMBERED_REF = r"(?:(pr|issue):|#)?([1-9][0-9]{0,14})"  # of a pull request or an issue
 UNSUPPORTING = ("failed", "stale")  # statuses of evidence
 

@@ -4,18 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 from contextlib import closing, suppress
+from typing import TYPE_CHECKING
 
 from robo_memory import results
 from robo_memory.drift.targets import spellings_of
 from robo_memory.errors import AnchorError, NotInitializedError, ValidationError
 from robo_memory.exchange.shared_folder import File, version_at
 from robo_memory.git.snapshots import Snapshot, Tree
-from robo_memory.model.checks import Command
 from robo_memory.model.vocabulary import Gate
 from robo_memory.store.store import Store
 from robo_memory.workspace.affected import altered_anywhere, between, describe, gate_of, uncommitted
 from robo_memory.workspace.lookup import about_paths
 from robo_memory.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    from robo_memory.model.checks import Command
 
 
 def affected(
@@ -134,6 +137,8 @@ def _run_checks(
 
 def _commands_in(workspace: Workspace, version: str | None) -> set[Command]:
     """Return the checks that one version of the shared folder has, and has not retracted."""
+    from robo_memory.model.checks import Command
+
     folder = workspace.shared
     files = folder.files_of(filter(None, [version]))
     events = [event for file in files for event in folder.contents(file).events]

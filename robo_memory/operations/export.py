@@ -7,10 +7,9 @@ from robo_memory.drift.statuses import EffectiveStatus
 from robo_memory.exchange.imported import Usage
 from robo_memory.exchange.lines import as_text, line_of
 from robo_memory.model import fields
-from robo_memory.model.checks import PROVENANCE_WORDS, provenance
 from robo_memory.model.fold import fold
-from robo_memory.model.types import State
-from robo_memory.model.vocabulary import EXPORT_FORMATS, ExportFormat, Scope
+from robo_memory.model.types import State, provenance
+from robo_memory.model.vocabulary import EXPORT_FORMATS, PROVENANCE_WORDS, ExportFormat, Scope
 from robo_memory.store.memories import Filter
 from robo_memory.workspace.workspace import Workspace
 

@@ -8,8 +8,7 @@ from typing import NamedTuple
 from robo_memory import config, results
 from robo_memory.errors import ValidationError
 from robo_memory.model import fields
-from robo_memory.model.checks import provenance
-from robo_memory.model.types import Evidence, Target
+from robo_memory.model.types import Evidence, Target, provenance
 from robo_memory.recall import budget
 from robo_memory.recall.matches import Match, StoreMatches
 from robo_memory.recall.ranking import MIN_MATCHES, rank

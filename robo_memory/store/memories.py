@@ -11,6 +11,7 @@ from robo_memory.store.database import LIST, Database, Row, listed
 
 _IS_LIVE = f"standing IN {LIVE}"
 _HAS_RULES = f"(forbid != '' OR require != '') AND +{_IS_LIVE}"
+_HAS_COMMAND = """instr(facts, '"argv"')"""
 _BY_IMPORTANCE = "ORDER BY importance DESC, evidence_strength DESC, id DESC LIMIT ?"
 _LINKS_TO_IT = "SELECT 1 FROM link WHERE to_uid = memory.uid AND link_type"
 _TAGS, _CONFLICTS, _PRIVATE = map(Memory._fields.index, ("tags", "conflicts", "private"))
@@ -162,6 +163,9 @@ class Memories:
             return self._select(_HAS_RULES)
         return self._select(f"{_HAS_RULES} AND id IN {LIST}", listed(among))
 
+    def any_has_rules(self) -> bool:
+        return bool(self._database.value(f"SELECT 1 FROM memory WHERE {_HAS_RULES} LIMIT 1"))
+
     def ruled_places(self) -> list[tuple[str, int]]:
         """Return each place that a live memory with a rule is about, and that memory's id."""
         ruled = f"SELECT id FROM memory WHERE {_HAS_RULES}"
@@ -176,8 +180,11 @@ class Memories:
         return found
 
     def with_commands(self) -> list[int]:
-        query = """SELECT DISTINCT memory_id FROM evidence WHERE instr(facts, '"argv"')"""
+        query = f"SELECT DISTINCT memory_id FROM evidence WHERE {_HAS_COMMAND}"
         return self._database.column(query)
+
+    def any_has_commands(self) -> bool:
+        return bool(self._database.value(f"SELECT 1 FROM evidence WHERE {_HAS_COMMAND} LIMIT 1"))
 
     def evidence_of_kinds(self, kinds: Iterable[str]) -> list[tuple[int, Evidence]]:
         """Return the items of live memories, each after the id of its memory."""

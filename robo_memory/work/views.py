@@ -6,9 +6,8 @@ from collections.abc import Mapping, Sequence
 from typing import cast
 
 from robo_memory import results
-from robo_memory.model.checks import provenance
 from robo_memory.model.events import Event
-from robo_memory.model.types import Json
+from robo_memory.model.types import Json, provenance
 from robo_memory.model.work import Artifact, Session, Task, TaskEvidence
 from robo_memory.work.board import Board, has_expired, status_of
 from robo_memory.work.resuming import ItemChange

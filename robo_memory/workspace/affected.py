@@ -5,7 +5,6 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from robo_memory import config, results
-from robo_memory.drift import checks, rules
 from robo_memory.drift.anchor_check import (
     MISSING,
     AnchorCheck,
@@ -15,9 +14,10 @@ from robo_memory.drift.anchor_check import (
     unverified_change,
 )
 from robo_memory.drift.index import DriftIndex
+from robo_memory.drift.refutations import caused, passing_checks
 from robo_memory.errors import ValidationError
 from robo_memory.git.snapshots import Snapshot, Tree
-from robo_memory.model.doubt import Doubt, Refutation, merged, strongest
+from robo_memory.model.doubt import CHECKS_PASS, Doubt, Refutation, strongest
 from robo_memory.model.types import Anchor, Memory
 from robo_memory.model.vocabulary import DOUBT_LEVELS, Gate
 from robo_memory.workspace import views
@@ -90,9 +90,8 @@ def between(
                 altered.setdefault(key, []).append(
                     AlteredAnchor(anchor, seen, after, suffix, parents)
                 )
-    change = reader, store, parents, after
-    refuted = merged(rules.new_breaches(*change, by_memory), checks.new_failures(*change))
-    passing = checks.passing(reader, store, after, altered)
+    refuted = caused(reader, store, parents, after, by_memory)
+    passing = passing_checks(reader, store, after, altered)
     return {
         key: Impact(altered.get(key, []), refuted.get(key, []), has_passed_checks=key in passing)
         for key in [*altered, *refuted]
@@ -103,7 +102,7 @@ def _committed(workspace: Workspace) -> Altered:
     store, reader, head = workspace.store("repo"), workspace.reader, workspace.repository.head
     resolver = workspace.status_resolver(store)
     memories = store.memories.get({*resolver.drifted(), *resolver.refuted()})
-    passing = checks.passing(reader, store, head, memories)
+    passing = passing_checks(reader, store, head, memories)
     return {
         key: Impact(
             [AlteredAnchor(it, check_anchor(reader, it, head), head) for it in status.drifted],
@@ -119,7 +118,7 @@ def doubt_from(workspace: Workspace, memory: Memory, impact: Impact) -> Doubt:
     if impact.refutations:
         return impact.refutations[0].doubt
     if impact.has_passed_checks:
-        return checks.PASSING
+        return CHECKS_PASS
     from robo_memory.drift.doubts import doubt_of
 
     return strongest(

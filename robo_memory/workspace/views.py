@@ -7,9 +7,8 @@ from typing import cast
 from robo_memory import results
 from robo_memory.drift.anchor_check import AnchorCheck
 from robo_memory.errors import RoboCortexError
-from robo_memory.model.checks import provenance
 from robo_memory.model.doubt import Doubt, Refutation
-from robo_memory.model.types import Anchor, Evidence, Memory
+from robo_memory.model.types import Anchor, Evidence, Memory, provenance
 from robo_memory.model.vocabulary import Status
 
 _SHOWN_FACTS = ("exit_status", "fingerprints", "sha256")

@@ -8,8 +8,7 @@ from robo_memory.cli.parser import Arguments, Parser, one_of
 from robo_memory.cli.rendering import labelled, score_parts
 from robo_memory.errors import UsageError
 from robo_memory.model import defaults
-from robo_memory.model.checks import PROVENANCE_WORDS
-from robo_memory.model.vocabulary import DISTRUSTED
+from robo_memory.model.vocabulary import DISTRUSTED, PROVENANCE_WORDS
 from robo_memory.sdk.client import RoboCortex
 
 _WHY_LEFT_OUT = {"budget": "over the budget", "assumptions_gate": "global, with other assumptions"}
