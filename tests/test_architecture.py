@@ -32,6 +32,7 @@ EVERYDAY = [
     "affected",
     "record new --path scan.py",
 ]
+NOT_IN_A_PLAIN_STORE = ("drift.rules", "drift.checks", "drift.judge", "results.common")
 
 
 MODULES = {
@@ -95,7 +96,24 @@ def test_everyday_commands_load_only_what_they_run(repo, command):
     modules = loaded(*ROCO[1:], *command.split())
     assert "robo_memory.cli.main" in modules
     assert not modules & {f"robo_memory.{name}" for name in ("work", "harvest", "graph", "remote")}
+    assert not modules & {"tomllib", *(f"robo_memory.{name}" for name in NOT_IN_A_PLAIN_STORE)}
     assert len([name for name in modules if ".commands." in name]) == (command != "hooks check")
+
+
+@pytest.mark.parametrize("command", EVERYDAY)
+def test_everyday_commands_compile_no_annotations(repo, command):
+    """A `NamedTuple` compiles each field's annotation if that is text, which is slow."""
+    repo.record("batch", "scan.py")
+    program = (
+        "import sys; from robo_memory.cli.main import main\n"
+        "sys.addaudithook(lambda event, it: event == 'compile' and it[1] == '<string>'"
+        " and not it[0].startswith(b'lambda') and print('compiled', it[0]))\n"
+        "sys.exit(main())"
+    )
+    done = repo.run(
+        sys.executable, "-c", program, *command.split(), env={"PYTHONPATH": str(PROJECT)}
+    )
+    assert "compiled" not in done.stdout
 
 
 def test_the_number_of_git_processes_does_not_grow_with_the_memories(repo, tmp_path):

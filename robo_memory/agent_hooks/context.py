@@ -3,8 +3,6 @@
 The text that an agent sees is marked as data, cannot leave its wrapper, and keeps to a budget.
 """
 
-from __future__ import annotations
-
 import os
 import sys
 import time
@@ -40,6 +38,12 @@ _NO_TAGS = str.maketrans(dict.fromkeys("<\uff1c\ufe64", "&lt;"))
 _KEPT_SECONDS = 14 * 24 * 3600
 
 
+class _Note(NamedTuple):
+    key: str  # by which a conversation remembers it
+    heading: str
+    line: str
+
+
 def context_for(situation: Situation) -> str:
     conversation, cortex = _Conversation(situation.conversation), RoboCortex(situation.folder)
     if situation.loses_context:
@@ -55,7 +59,7 @@ def context_for(situation: Situation) -> str:
     return _tell(conversation, list(_notes(cortex, situation, told)))
 
 
-def _brief(cortex: RoboCortex, conversation: _Conversation) -> str:
+def _brief(cortex: RoboCortex, conversation: "_Conversation") -> str:
     for budget in _BRIEF_BUDGETS:
         brief = cortex.brief(budget)
         if not brief["text"]:
@@ -69,7 +73,7 @@ def _brief(cortex: RoboCortex, conversation: _Conversation) -> str:
     return ""
 
 
-def _tell(conversation: _Conversation, notes: list[_Note]) -> str:
+def _tell(conversation: "_Conversation", notes: list[_Note]) -> str:
     if not notes:
         return ""
     with conversation.telling() as told:
@@ -82,7 +86,7 @@ def _notes(cortex: RoboCortex, situation: Situation, told: set[str]) -> Iterator
     drifted = _drifted(cortex, situation.edited)
     known = [*(int(word) for word in told if word.isdecimal()), *drifted]
 
-    def noted(heading: str, items: list[results.RetrievedMemory]) -> list[_Note]:
+    def noted(heading: str, items: "list[results.RetrievedMemory]") -> list[_Note]:
         known.extend(item["id"] for item in items)
         return [_note(heading, item) for item in items]
 
@@ -99,7 +103,7 @@ def _notes(cortex: RoboCortex, situation: Situation, told: set[str]) -> Iterator
     yield from noted("About this code:", _matching(cortex, "", situation.opened, known))
 
 
-def _mentioning(cortex: RoboCortex, code: str, known: list[int]) -> list[results.RetrievedMemory]:
+def _mentioning(cortex: RoboCortex, code: str, known: list[int]) -> "list[results.RetrievedMemory]":
     """One word in common is no plain match, unless it is an error's code."""
     found = cortex.retrieve(code, exclude=known)["data"]
     return [item for item in found if code in item["statement"]]
@@ -107,7 +111,7 @@ def _mentioning(cortex: RoboCortex, code: str, known: list[int]) -> list[results
 
 def _matching(
     cortex: RoboCortex, task: str, paths: Sequence[str], known: list[int]
-) -> list[results.RetrievedMemory]:
+) -> "list[results.RetrievedMemory]":
     if task or paths:
         with suppress(ValidationError):  # such as a prompt that has no word
             found = cortex.retrieve(task, paths, compact=True, strict=True, exclude=known)
@@ -115,7 +119,7 @@ def _matching(
     return []
 
 
-def _drifted(cortex: RoboCortex, edited: Sequence[str]) -> dict[int, results.AffectedMemory]:
+def _drifted(cortex: RoboCortex, edited: Sequence[str]) -> "dict[int, results.AffectedMemory]":
     """A nearby doubt that the gate lets through is not worth an interruption."""
     affected: list[results.AffectedMemory] = []
     with suppress(NotInitializedError):  # The global store may still have something to say.
@@ -128,13 +132,7 @@ def _drifted(cortex: RoboCortex, edited: Sequence[str]) -> dict[int, results.Aff
     }
 
 
-class _Note(NamedTuple):
-    key: str  # by which a conversation remembers it
-    heading: str
-    line: str
-
-
-def _note(heading: str, item: results.RetrievedMemory) -> _Note:
+def _note(heading: str, item: "results.RetrievedMemory") -> _Note:
     """Cautions come before the statement, where shortening cannot cut them off."""
     cautions = "".join(f"({caution}) " for caution in _cautions(item))
     return _Note(str(item["id"]), heading, f"- [{item['id']}] {cautions}{item['statement']}")
@@ -166,7 +164,7 @@ def _shortened(first: _Note) -> _Note:
     return first
 
 
-def _cautions(item: results.RetrievedMemory) -> list[str]:
+def _cautions(item: "results.RetrievedMemory") -> list[str]:
     status, level = item["status"], item["doubt"]
     rivals = ", ".join(map(str, item.get("contradicted_by", ())))
     found = {

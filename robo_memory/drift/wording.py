@@ -205,8 +205,8 @@ def _stems(term: str) -> frozenset[str]:
 def _uses(terms: Counter[str], said: set[str]) -> Counter[str]:
     uses: Counter[str] = Counter()
     for term, count in terms.items():
-        if not _is_message(term):
-            uses.update(dict.fromkeys(_stems(term) & said, count))
+        for stem in () if _is_message(term) else _stems(term) & said:
+            uses[stem] += count
     return uses
 
 

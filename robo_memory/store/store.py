@@ -15,12 +15,12 @@ from robo_memory.store.journal import Journal
 from robo_memory.store.local import Local, SharedFiles
 from robo_memory.store.log import Log
 from robo_memory.store.memories import Memories
-from robo_memory.store.text_index import TextIndex
 from robo_memory.text.plurals import counted
 
 if TYPE_CHECKING:
     from robo_memory.store.check_results import CheckResults
     from robo_memory.store.gate_notes import GateNotes
+    from robo_memory.store.text_index import TextIndex
     from robo_memory.store.vectors import Vectors
     from robo_memory.store.work import Work
 
@@ -86,6 +86,12 @@ class Store:
 
         self._checks = self._checks or CheckResults(self._database, self.save_if_free)
         return self._checks
+
+    @property
+    def text(self) -> "TextIndex":
+        from robo_memory.store.text_index import TextIndex
+
+        return TextIndex(self._database)
 
     def work(self) -> "Work":
         from robo_memory.store.work import Work
@@ -260,7 +266,6 @@ class Store:
         self._database = database
         self.log = Log(database, FIRST_NUMBER[self.scope])
         self.memories = Memories(database)
-        self.text = TextIndex(database)
         self.local = Local(database)
         self.shared = SharedFiles(database)
         self._checks = None
