@@ -104,8 +104,8 @@ _roco_describe() {
             with_values='--diff-range --gate --format --timeout --repo' ;;
         'roco review')
             subcommands=''
-            options='--limit --gate --recheck --all --timeout --actor --operation-id --allow-secret --repo --json --help'
-            with_values='--limit --gate --timeout --actor --operation-id --repo' ;;
+            options='--limit --gate --recheck --all --trust --timeout --actor --operation-id --allow-secret --repo --json --help'
+            with_values='--limit --gate --trust --timeout --actor --operation-id --repo' ;;
         'roco hooks')
             subcommands='install uninstall status check'
             options=--help

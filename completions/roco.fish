@@ -129,7 +129,7 @@ function __roco_with_values
         case 'roco affected'
             printf '%s\n' --diff-range --gate --format --timeout --repo
         case 'roco review'
-            printf '%s\n' --limit --gate --timeout --actor --operation-id --repo
+            printf '%s\n' --limit --gate --trust --timeout --actor --operation-id --repo
         case 'roco hooks install'
             printf '%s\n' --check-seconds --repo
         case 'roco hooks uninstall'
@@ -528,7 +528,8 @@ complete -c roco -n "__roco_in 'roco affected'" -l help -d 'show the help'
 complete -c roco -n "__roco_in 'roco review'" -l limit -r -f -d 'only the N most urgent'
 complete -c roco -n "__roco_in 'roco review'" -l gate -r -f -a 'any suspect refuted off' -d 'the least doubt that blocks, whatever the settings say: any, suspect, refuted, off'
 complete -c roco -n "__roco_in 'roco review'" -l recheck -d 'rerun their checks, and confirm those that pass'
-complete -c roco -n "__roco_in 'roco review'" -l all -d 'with --recheck: run every check, drifted or not'
+complete -c roco -n "__roco_in 'roco review'" -l all -d 'with --recheck: run every check, or else exit 1'
+complete -c roco -n "__roco_in 'roco review'" -l trust -r -f -d 'with --recheck: run the checks shared at REVISION without asking'
 complete -c roco -n "__roco_in 'roco review'" -l timeout -r -f -d 'a command\'s time limit (600)'
 complete -c roco -n "__roco_in 'roco review'" -l actor -r -f -d 'who does this (default: git\'s user.name)'
 complete -c roco -n "__roco_in 'roco review'" -l operation-id -r -f -d 'repeating it gives the first result'

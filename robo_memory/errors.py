@@ -19,6 +19,14 @@ class ValidationError(RoboCortexError):
     code = "invalid"
 
 
+class MissingFieldError(ValidationError):
+    """A required field was not given. Each surface has its own way to spell `field`."""
+
+    def __init__(self, message: str, hint: str = "", field: str = "") -> None:
+        super().__init__(message, hint)
+        self.field = field
+
+
 class AnchorError(ValidationError):
     code = "bad_anchor"
 

@@ -13,13 +13,18 @@ from robo_memory.text.plurals import counted
 def check(folder: str | None, *, made: bool, gate: Gate | None = None) -> int:
     console = Console.for_errors()
     show_progress()
+    held: list[str] = []
     try:
-        cortex = RoboCortex(folder, on_warning=console.warn)
+        cortex = RoboCortex(folder, on_warning=held.append if made else console.warn)
         result = cortex.check_commit(made=made, gate=gate)
         blocking = sum(item["blocks"] for item in result["data"])
+        # What passes the gate costs one line, whichever hooks are installed.
+        if made and not blocking and (held or result["data"]) and cortex.hook_status()["runs"]:
+            return 0
+        for warning in held:
+            console.warn(warning)
         if not blocking:
-            # What passes the gate costs one line, whichever hooks are installed.
-            if result["data"] and not (result["meta"] or (made and cortex.hook_status()["runs"])):
+            if result["data"] and not result["meta"]:
                 console.line(styled(_passing(result["data"]), "dim"))
             return 0
     except Exception as error:

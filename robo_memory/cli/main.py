@@ -6,8 +6,9 @@ import sys
 
 from robo_memory import __version__, config
 from robo_memory.cli.catalog import PROGRAMS, SUMMARIES, overview
-from robo_memory.errors import RoboCortexError, UsageError, did_you_mean
+from robo_memory.errors import MissingFieldError, RoboCortexError, UsageError, did_you_mean
 
+_FIELDS_WITH_FLAGS = ("kind", "description", "ref", "reason", "key")
 _INTERRUPTED, _CLOSED_PIPE = 130, 141
 
 
@@ -51,6 +52,8 @@ def _run_or_explain(arguments: list[str]) -> int:
         if arguments[:2] == ["hooks", "check"] and not isinstance(failure, UsageError):
             Console().let_commit_through(failure)
             return 0
+        if isinstance(failure, MissingFieldError) and failure.field in _FIELDS_WITH_FLAGS:
+            failure.hint = f"with --{failure.field}, {failure.hint}"
         own = arguments[: arguments.index("--")] if "--" in arguments else arguments
         Console(as_json="--json" in own).fail(failure)
         return failure.exit_code

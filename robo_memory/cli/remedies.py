@@ -74,7 +74,8 @@ def report(console: Console, result: results.CommitCheck) -> None:
     present = [
         str(item["id"])
         for item in items
-        if not (missing(item["changes"]) or item["refutations"] or "needs_grant" in item)
+        if not (missing(item["changes"]) or item["refutations"])
+        if item.keys().isdisjoint(("needs_grant", "other_breaches"))
     ]
     if len(present) > 1:
         is_distrusted = any(item["doubt"] in DISTRUSTED for item in items)

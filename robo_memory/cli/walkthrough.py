@@ -12,7 +12,6 @@ from robo_memory.cli.remedies import show_change, show_doubt
 from robo_memory.cli.rendering import evidence_state, retractions
 from robo_memory.errors import RoboCortexError
 from robo_memory.model.vocabulary import DISTRUSTED
-from robo_memory.operations.status import inheritance
 from robo_memory.sdk.client import RoboCortex
 from robo_memory.text.escaping import inert
 from robo_memory.workspace.remedies import advice, broken_rules, missing
@@ -130,8 +129,7 @@ def _supersede(cortex: RoboCortex, item: results.ReviewItem) -> bool:
         return False
     reason = _reason("replaced in review")
     if not answer.isdecimal():
-        old = cortex.get_memory(item["uid"])
-        answer = cortex.record(old["type"], answer, **inheritance(old, item))["uid"]
+        return bool(cortex.replace_memory(item["uid"], answer, reason))
     return bool(cortex.change_status(item["uid"], "supersede", reason, supersedes=answer))
 
 

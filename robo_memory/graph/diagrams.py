@@ -98,9 +98,9 @@ def _grouped(graph: results.GraphData) -> dict[str, dict[str, list[results.Graph
 
 
 def _place(memory: results.GraphMemory) -> tuple[str, str]:
-    if not memory["paths"]:
+    if not (places := memory["paths"] or memory["about_places"]):
         return "no anchor", ""
-    first = memory["paths"][0]
+    first = places[0]
     return first["folder"] or "./", first["file"]
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
 
-from robo_memory.errors import ValidationError, did_you_mean
+from robo_memory.errors import MissingFieldError, ValidationError, did_you_mean
 from robo_memory.model import defaults
 from robo_memory.model.types import Json
 from robo_memory.model.vocabulary import CONFIDENCES, TYPES, Confidence, MemoryType, Scope
@@ -132,9 +132,8 @@ def required_text(name: str, value: object) -> str:
     # Dots are what the commands that roco prints have in place of the user's own words.
     if tidy and tidy.strip(".\u2026"):
         return tidy
-    raise ValidationError(
-        f"the {name} is missing or empty", "give it in your own words, in place of any dots"
-    )
+    remedy = "give it in your own words" + (", in place of the dots" if tidy else "")
+    raise MissingFieldError(f"the {name} is missing or empty", remedy, name)
 
 
 def label(name: str, value: object) -> str:

@@ -97,7 +97,11 @@ def _by_range(
         _require_memories(store)
     touched = {event.uid for event in news}
 
-    trusted = _commands_in(workspace, versions[0]) if check_seconds else set()
+    trusted: set[Command] = set()
+    if check_seconds:
+        from robo_memory.workspace.checking import shared_commands
+
+        trusted = shared_commands(workspace, start)
 
     def check(view: Workspace) -> list[results.AffectedMemory]:
         if check_seconds:
@@ -133,22 +137,6 @@ def _run_checks(
     from robo_memory.workspace.checking import run_reached
 
     run_reached(workspace, parents, after, seconds, trusted=trusted, skipped=skipped)
-
-
-def _commands_in(workspace: Workspace, version: str | None) -> set[Command]:
-    """Return the checks that one version of the shared folder has, and has not retracted."""
-    from robo_memory.model.checks import Command
-
-    folder = workspace.shared
-    files = folder.files_of(filter(None, [version]))
-    events = [event for file in files for event in folder.contents(file).events]
-    retracted = {it.payload["evidence"] for it in events if it.kind == "evidence_retracted"}
-    return {
-        Command(tuple(facts["argv"]), facts["folder"])
-        for event in events
-        if event.kind == "evidence_added" and event.id not in retracted
-        if "argv" in (facts := event.payload.get("facts", {}))
-    }
 
 
 def _check_files(workspace: Workspace, before: set[File], after: set[File]) -> None:

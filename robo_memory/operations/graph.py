@@ -12,7 +12,7 @@ from robo_memory.graph.formats import RENDERERS
 from robo_memory.model import fields
 from robo_memory.model.events import in_order
 from robo_memory.model.times import now
-from robo_memory.model.types import Anchor, Evidence, Memory
+from robo_memory.model.types import Anchor, Evidence, Memory, Target
 from robo_memory.model.vocabulary import LIVE, GraphFormat
 from robo_memory.operations.list import Selection, selected_ids
 from robo_memory.operations.review import review
@@ -81,6 +81,7 @@ def _described(
             "status_reason": statuses[key].reason,
             "labels": views.labels(memory, key in dirty).get("labels", []),
             "paths": [_anchor(workspace, memory, anchor) for anchor in anchors.get(key, ())],
+            "about_places": [_place(Target.of_place(place)) for place in memory.about],
             "evidence": [_evidence(item) for item in evidence.get(key, ())],
             "history": history(in_order(events[memory.uid]), observations.get(key, ())),
             "changes": case["changes"] if case else [],
@@ -95,13 +96,16 @@ def _described(
 
 def _anchor(workspace: Workspace, memory: Memory, anchor: Anchor) -> results.GraphAnchor:
     seen = current_check(workspace, anchor) if memory.standing in LIVE else None
-    target = seen.target if seen else anchor.target
+    if seen is None:
+        return _place(anchor.target)
+    return {**_place(seen.target), **views.anchor_state(anchor, seen)}
+
+
+def _place(target: Target) -> results.GraphAnchor:
     # A directory has no file, and a glob has the rest of its pattern for one.
     folder = folder_of(target) if target.spans_files else target.path[: target.path.rfind("/") + 1]
     file, part = target.path.removeprefix(folder), target.selector
-    if seen is None:
-        return {"path": target.label, "folder": folder, "file": file, "part": part}
-    return {**views.anchor_state(anchor, seen), "folder": folder, "file": file, "part": part}
+    return {"path": target.label, "folder": folder, "file": file, "part": part}
 
 
 def _evidence(item: Evidence) -> results.Evidence:

@@ -33,7 +33,7 @@ from robo_memory.workspace.affected import (
     doubt_from,
     explained,
 )
-from robo_memory.workspace.checking import keep_disk_runs
+from robo_memory.workspace.checking import keep_disk_runs, shared_commands
 from robo_memory.workspace.lookup import find
 from robo_memory.workspace.sharing import held_events
 from robo_memory.workspace.transaction import Change, changing
@@ -46,10 +46,14 @@ def recheck(
     timeout: int,
     approve: Callable[[str], bool] | None,
     every: bool,
+    trust: str | None,
 ) -> results.RecheckReport:
     seconds = fields.whole_number("timeout", timeout, 1, 10**6)
     store = workspace.store("repo")
     check_writable(store)
+    trusted = (
+        set() if trust is None else shared_commands(workspace, workspace.repository.tree_at(trust))
+    )
     wanted = {find(workspace, reference, "repo")[1].id for reference in references}
     altered = altered_anywhere(workspace)
     in_force = checks.in_force(store, wanted or None)
@@ -61,7 +65,12 @@ def recheck(
     before = {memory: disk_fingerprints(workspace, store, memory) for memory in due}
     code = checks.code_digest(workspace.repository.disk) if due else ""
     commands = dict.fromkeys(command for own in due.values() for command in own)
-    runs = {command: _run_if_approved(workspace, command, seconds, approve) for command in commands}
+    runs = {
+        command: _run(workspace, command, seconds)
+        if command in trusted or _is_approved(workspace, command, approve)
+        else None
+        for command in commands
+    }
     # A command may have changed the very code that it was to check, so look again.
     with workspace.afresh() as later:
         outcomes = {
@@ -110,15 +119,19 @@ def _command_view(command: Command, result: Run | None) -> results.RecheckedComm
     return {**view, "ran": True, "exit_status": result.exit_status, "output": result.output}
 
 
-def _run_if_approved(
-    workspace: Workspace, command: Command, seconds: int, approve: Callable[[str], bool] | None
-) -> Run | None:
+def _is_approved(
+    workspace: Workspace, command: Command, approve: Callable[[str], bool] | None
+) -> bool:
     approvals = Approvals(workspace.repository.common_dir)
     if command not in approvals:
         shown = str(command) if command.folder == "." else f"{command}  (in {command.folder})"
         if not (approve and approve(shown)):
-            return None
+            return False
         approvals.add(command)
+    return True
+
+
+def _run(workspace: Workspace, command: Command, seconds: int) -> Run | None:
     try:
         return run(command, workspace.repository.top, seconds)
     except ValidationError as error:

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from itertools import chain
-from typing import NamedTuple, TypedDict
+from typing import NamedTuple
 
 from robo_memory import results
 from robo_memory.drift.anchor_check import prepared_by_file
@@ -21,7 +20,7 @@ from robo_memory.model import fields
 from robo_memory.model.fold import is_approved
 from robo_memory.model.lifecycle import check_transition
 from robo_memory.model.types import Anchor, Json, Memory, State
-from robo_memory.model.vocabulary import DEPENDENCIES, LIVE, STATUS_AFTER, Confidence, Scope
+from robo_memory.model.vocabulary import DEPENDENCIES, LIVE, STATUS_AFTER, Scope
 from robo_memory.operations.evidence.retract import refuting_checks, retract_checks
 from robo_memory.operations.link import add_link
 from robo_memory.operations.record import REJECTIONS
@@ -197,36 +196,3 @@ def _is_in_doubt(change: Change, state: State, confirmed: dict[Anchor, Anchor | 
     )
     is_open = has_new_code or bool(memory.conflicts) or status == "needs_review"
     return is_open and memory.standing in LIVE
-
-
-class Inheritance(TypedDict):
-    paths: list[str]
-    scope: Scope
-    confidence: Confidence
-    assumptions: str | None
-    tags: list[str]
-    importance: int
-    private: bool
-    about: list[str]
-    forbid: list[str]
-    require: list[str]
-
-
-def inheritance(old: results.MemoryDetails, case: results.ReviewItem) -> Inheritance:
-    """Return what a replacement takes over: anchors where they now are, and rules that hold."""
-    places = {it["path"]: it for it in chain(old["paths"], case["changes"]) if "watch" not in it}
-    paths = [it.get("moved_to", path) for path, it in places.items() if it["state"] != "missing"]
-    broken = {each["pattern"] for each in case["refutations"]}
-    holding = {*old["forbid"], *old["require"]} - broken if paths or old["about"] else set()
-    return {
-        "paths": paths,
-        "about": old["about"],
-        "forbid": [pattern for pattern in old["forbid"] if pattern in holding],
-        "require": [pattern for pattern in old["require"] if pattern in holding],
-        "scope": old["scope"],
-        "confidence": old["confidence"],
-        "assumptions": old["assumptions"],
-        "tags": old["tags"],
-        "importance": old["importance"],
-        "private": old["private"],
-    }

@@ -104,7 +104,7 @@ def _paths(workspace: Workspace, paths: Sequence[str]) -> list[str]:
 
 def _from_top(workspace: Workspace, path: str) -> str:
     """Spell a path from the repository's top, since its reader may be in another folder."""
-    file, mark, symbol = fields.required_text("ref", path).partition("::")
+    file, mark, symbol = (fields.text("ref", path) or "").partition("::")
     spellings = spellings_of(file, workspace.repository)
     real = (each for each in spellings if os.path.exists(f"{workspace.repository.top}/{each}"))
     return (next(real, spellings[0]) or ".") + mark + symbol

@@ -222,6 +222,7 @@ class GraphAnchor(TypedDict):
 
 class GraphMemory(MemoryFields):
     paths: list[GraphAnchor]
+    about_places: list[GraphAnchor]  # `about`, split into folder and file
     evidence: list[Evidence]
     changes: list[ReviewedChange]
     refutations: list[Refutation]

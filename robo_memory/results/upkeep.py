@@ -52,6 +52,8 @@ class AffectedMemory(Protection):
     blocks: bool
     changes: list[AnchorChange]
     refutations: list[Refutation]
+    # These block nothing, since the change did not add them, but they prevent a confirmation.
+    other_breaches: NotRequired[list[Refutation]]
 
 
 class AffectedMemories(TypedDict):

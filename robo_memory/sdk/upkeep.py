@@ -80,6 +80,18 @@ class UpkeepMethods:
             review, arguments.many("ids", ids), limit, optional_choice("gate", gate, GATES)
         )
 
+    def replace_memory(self, id: Id, statement: str, reason: str) -> results.MemoryDetails:
+        """Supersede the memory `id` by a new `statement`, for `reason`, and return the new memory.
+
+        It takes over the anchors and `about` paths that are left, the rules that hold, and the
+        checks that do not fail, which have to run again.
+
+        Raises `NotFoundError` for an unknown id.
+        """
+        from robo_memory.operations.replace import replace
+
+        return self._runner.run(replace, id, statement, reason)
+
     def recheck(
         self,
         ids: Sequence[Id] = (),
@@ -87,13 +99,15 @@ class UpkeepMethods:
         timeout: int = defaults.COMMAND_SECONDS,
         approve: Callable[[str], bool] | None = None,
         all: bool = False,
+        trust: str | None = None,
         operation_id: str | None = None,
     ) -> results.RecheckReport:
         """Rerun drifted memories' commands, and confirm the memories whose commands pass.
 
         `ids` narrows it to these memories, and each command has `timeout` seconds. A command that
-        was not typed in this clone runs only if `approve`, shown it, says yes. With `all`,
-        every check runs, whether or not its memory has drifted.
+        was not typed in this clone runs only if `approve`, shown it, says yes, or if it is shared
+        at the revision `trust`. With `all`, every check runs, whether or not its memory has
+        drifted.
 
         Raises `NotFoundError` for an unknown id.
         """
@@ -101,8 +115,8 @@ class UpkeepMethods:
 
         # `approve` is no part of the call, so a retry may bring another.
         ids = arguments.many("ids", ids)
-        call = Call(operation_id, "recheck", ids, timeout, all=all or None)
-        return self._runner.run_once(call, recheck, ids, timeout, approve, every=all)
+        call = Call(operation_id, "recheck", ids, timeout, all=all or None, trust=trust)
+        return self._runner.run_once(call, recheck, ids, timeout, approve, every=all, trust=trust)
 
     def install_hook(
         self,

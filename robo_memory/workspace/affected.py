@@ -17,7 +17,7 @@ from robo_memory.drift.index import DriftIndex
 from robo_memory.drift.refutations import caused, passing_checks
 from robo_memory.errors import ValidationError
 from robo_memory.git.snapshots import Snapshot, Tree
-from robo_memory.model.doubt import CHECKS_PASS, Doubt, Refutation, strongest
+from robo_memory.model.doubt import CHECKS_PASS, Doubt, Refutation, Refutations, strongest
 from robo_memory.model.types import Anchor, Memory
 from robo_memory.model.vocabulary import DOUBT_LEVELS, Gate
 from robo_memory.workspace import views
@@ -182,14 +182,37 @@ def describe(
     blocking.sort(key=lambda key: -DOUBT_LEVELS.index(rows[key]["doubt"]))
     for key in blocking[:gravest]:
         rows[key]["changes"] = explained(workspace, memories[key], altered[key])
+    ruled = {key: altered[key] for key in blocking if memories[key].has_rules}
+    for key, found in _breaches_in_the_way(workspace, ruled).items() if ruled else ():
+        if others := [it for it in found if it not in altered[key].refutations]:
+            rows[key]["other_breaches"] = list(map(views.refutation, others))
     return [rows[key] for key in sorted(rows)]
+
+
+def _breaches_in_the_way(workspace: Workspace, altered: Altered) -> Refutations:
+    """Test the rules where a confirmation would: on disk, or at the end of a range."""
+    from robo_memory.drift import rules
+
+    repository = workspace.repository
+    places: dict[Snapshot, list[int]] = {}
+    for key, impact in altered.items():
+        end = impact.anchors[0].snapshot if impact.anchors else None
+        if end is not None or any(it.kind == "check" for it in impact.refutations):
+            place = end if isinstance(end, Tree) and end is not repository.head else repository.disk
+            places.setdefault(place, []).append(key)
+    store = workspace.store("repo")
+    return {
+        key: found
+        for place, keys in places.items()
+        for key, found in rules.breaches(workspace.reader, store, place, keys).items()
+    }
 
 
 def _row(
     workspace: Workspace, memory: Memory, impact: Impact, gate: Gate, *, explain: bool
 ) -> "results.AffectedMemory":
     doubt = doubt_from(workspace, memory, impact)
-    return {
+    row: results.AffectedMemory = {
         "id": memory.id,
         "uid": memory.uid,
         "statement": memory.statement,
@@ -203,8 +226,10 @@ def _row(
             else [_change(each, {}) for each in impact.anchors]
         ),
         "refutations": list(map(views.refutation, impact.refutations)),
-        **protection(workspace, memory),
     }
+    if protection(workspace, memory):
+        row["needs_grant"] = True
+    return row
 
 
 def protection(workspace: Workspace, memory: Memory) -> "results.Protection":

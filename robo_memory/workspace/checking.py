@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 from robo_memory.drift import checks, reach
 from robo_memory.errors import GitError, ValidationError
 from robo_memory.evidence.commands import Approvals, run, run_in_copy
+from robo_memory.exchange.shared_folder import version_at
 from robo_memory.git.copies import make_copy
 from robo_memory.git.snapshots import Snapshot, Tree
 from robo_memory.model.checks import Command, Run, command_of, is_flagged_by_a_run
@@ -34,6 +35,20 @@ def reach_of(
             targets |= reach.holders(reader, anchors.get(key, ()), snapshot)
             targets |= reach.named_by(command, repository.top, repository.head, snapshot)
     return found
+
+
+def shared_commands(workspace: Workspace, tree: Tree) -> set[Command]:
+    """Return the checks that the shared files of this tree have, and have not retracted."""
+    folder = workspace.shared
+    files = folder.files_of(filter(None, [version_at(workspace.repository, tree.id)]))
+    events = [event for file in files for event in folder.contents(file).events]
+    retracted = {it.payload["evidence"] for it in events if it.kind == "evidence_retracted"}
+    return {
+        Command(tuple(facts["argv"]), facts["folder"])
+        for event in events
+        if event.kind == "evidence_added" and event.id not in retracted
+        if "argv" in (facts := event.payload.get("facts", {}))
+    }
 
 
 def keep_disk_runs(workspace: Workspace, code: str, runs: Mapping[Check, Run]) -> None:

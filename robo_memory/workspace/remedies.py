@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from shlex import quote
-from typing import TypeAlias
+from typing import TypeAlias, cast
 
 from robo_memory import results
 from robo_memory.model.vocabulary import DISTRUSTED
@@ -21,14 +21,16 @@ def commands(reference: int | str | None, case: Case, at: str = "") -> dict[str,
     Where there is reason for distrust, confirming comes last and no reason is ready to paste.
     """
     number, changes, rules = str(reference), case["changes"], broken_rules(case)
-    gone, is_distrusted = missing(changes), case["doubt"] in DISTRUSTED
+    gone, is_distrusted = missing(changes), bool(rules) or case["doubt"] in DISTRUSTED
+    has_failed_check = any(each["kind"] == "check" for each in case["refutations"])
     kept = {name: "".join(f" --{name}={quote(it)}" for it in rules[name]) for name in rules}
     new_rules = "".join(f"{kept[name]} --{name} '...'" for name in rules)
     mending, confirming = {}, {}
     if not gone or len(gone) < len(changes):
         if (changes or case["refutations"]) and not at:
-            mending["needs new words"] = f'roco edit {number} --statement "..."{new_rules}'
-        if changes or not rules:
+            with_rules = new_rules if any(each["rule"] for each in case["refutations"]) else ""
+            mending["needs new words"] = f'roco edit {number} --statement "..."{with_rules}'
+        if changes or has_failed_check or not rules:
             when = "then, if still true" if gone or rules else "still true"
             confirming[when] = confirm(number, at, is_distrusted=is_distrusted)
     mending["no longer true"] = _invalidate(number, is_distrusted=is_distrusted)
@@ -50,6 +52,8 @@ def commands_without_flag(number: str, protection: results.Protection) -> dict[s
 
 def advice(case: Case) -> str:
     """Return what to do before any of the commands, or nothing if the doubt is slight."""
+    if _other_breaches(case):
+        return "Its rule is broken apart from this change. Mend that too before you confirm it."
     if broken_rules(case):
         return "Mend the code. If the rule is at fault, change it or drop it."
     if case["refutations"]:
@@ -65,21 +69,30 @@ def advice(case: Case) -> str:
 def details(case: Case) -> list[str]:
     """Return what refutes the memory beyond its `doubt_reason`: other breaches, and output."""
     lines: list[str] = []
-    for each in case["refutations"][:_MAX_BREACHES]:
+    found = _refutations(case)
+    for each in found[:_MAX_BREACHES]:
         lines += [f"! {each['reason']}"] if each["reason"] != case["doubt_reason"] else []
         lines += [f"| {line}" for line in (each["output"] or "").splitlines()[-_OUTPUT_LINES:]]
-    more = len(case["refutations"]) - _MAX_BREACHES
+    more = len(found) - _MAX_BREACHES
     return lines + [f"... and {more} more"] * (more > 0)
 
 
 def broken_rules(case: Case) -> dict[str, list[str]]:
     """Map `forbid` and `require`, if broken, to their patterns that hold, for an edit to keep."""
-    broken = {(each["rule"], each["pattern"]) for each in case["refutations"]}
+    broken = {(each["rule"], each["pattern"]) for each in _refutations(case)}
     return {
         rule: [it for it in each["other_patterns"] if (rule, it) not in broken]
-        for each in case["refutations"]
+        for each in _refutations(case)
         if (rule := each["rule"])
     }
+
+
+def _refutations(case: Case) -> list[results.Refutation]:
+    return [*case["refutations"], *_other_breaches(case)]
+
+
+def _other_breaches(case: Case) -> list[results.Refutation]:
+    return cast("results.AffectedMemory", case).get("other_breaches", [])
 
 
 def confirm(ids: str, at: str, *, is_distrusted: bool) -> str:

@@ -150,3 +150,21 @@ def test_python_m_imports_nothing_from_the_project(repo):
     repo.write({"json.py": "raise SystemExit('imported')\n"})
     command = ROCO[0], "-Sm", "robo_memory", "record", "A fact", "--json"
     assert '"id": 1' in repo.run(*command, env={"PYTHONPATH": str(PROJECT)}).stdout
+
+
+@pytest.mark.parametrize(
+    ("command", "flag"),
+    [
+        ("evidence add 1", "--kind"),
+        ("evidence add 1 --kind url", "--description"),
+        ("evidence add 1 --kind url --description page", "--ref"),
+        ("status 1 activate --reason ...", "--reason"),
+    ],
+)
+def test_a_missing_field_is_named_by_its_flag(repo, command, flag):
+    repo.record()
+    assert flag in repo.roco(*command.split(), exits=1).stderr
+
+
+def test_a_task_can_be_about_the_whole_repository(repo):
+    assert repo.json("task", "add", "Tidy up", "--path", ".")["paths"] == ["."]

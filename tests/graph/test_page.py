@@ -178,3 +178,14 @@ def test_doubt_is_marked_filtered_and_explained(browser, repo, tmp_path):
     browser.click('[data-id="1"]')
     assert browser.text("#panel .doubt") == "suspect: says 50; BATCH is now 6"
     assert not any('"still true"' in command for command in browser.texts(".copyable code"))
+
+
+def test_a_memory_without_anchors_is_drawn_where_it_applies(browser, repo, tmp_path):
+    repo.commit({"core/engine.py": "X = 1\n"})
+    repo.record("No pickle", options=("--about", "core/", "--forbid", "import pickle"))
+    browser.open(saved(RoboCortex(repo.root), tmp_path / "map.html"))
+    assert "core/" in browser.text("#stage") and "No anchor" not in browser.text("#stage")
+    browser.click('[data-id="1"]')
+    assert "core/" in browser.text("#panel") and "forbid import pickle" in browser.text("#panel")
+    diagram = RoboCortex(repo.root).graph("dot")["text"]
+    assert "core/" in diagram and "no anchor" not in diagram

@@ -75,7 +75,7 @@ def test_a_failure_blocks_until_a_confirmation_retracts_the_check(checked, runs)
     commit(checked, FALSE)
     memory = checked.show(1)
     assert (memory["evidence"][0]["status"], memory["evidence_strength"]) == ("retracted", 0)
-    assert (checked.json("review", "--recheck", "--all")["data"], runs()) == ([], 2)
+    assert (checked.json("review", "--recheck", "--all", exits=1)["data"], runs()) == ([], 2)
 
 
 def test_a_committed_failure_outlasts_edits_until_it_is_mended(checked):
@@ -259,6 +259,76 @@ def test_a_nightly_run_writes_only_news(checked):
     assert state(checked) == ("needs_review", "refuted")
     converse(checked, ["review"], [("[q]uit", "c"), ("holds: ", "Unrelated\n"), ("Retracted", "")])
     assert state(checked) == ("active", None)
+
+
+def test_a_nightly_job_runs_what_the_default_branch_shares_or_fails(checked, runs):
+    checked.roco("share")
+    checked.commit()
+    checked.git("checkout", "-qb", "stranger")
+    record(checked, f"{PYTHON} check.py unreviewed")
+    checked.roco("share")
+    checked.commit()
+    checked.git("checkout", "-q", "main")
+    job, before = checked.clone("job"), runs()
+    nightly = "review", "--recheck", "--all"
+    assert "--trust origin/main" in job.roco(*nightly, exits=1).stderr
+    assert runs() == before
+    assert job.json(*nightly, "--trust", "origin/main")["data"][0]["outcome"] == "passed"
+    job.roco(*nightly, exits=1)
+    job.git("checkout", "-q", "stranger")
+    job.roco("sync")
+    report = job.json(*nightly, "--trust", "origin/main", exits=1)
+    assert [it["outcome"] for it in report["data"]] == ["passed", "not_run"]
+    assert runs() == before + 2
+
+
+@pytest.mark.parametrize("gate", ["any", "suspect"])
+def test_a_block_prints_the_way_past_an_old_breach(repo, gate):
+    repo.record("BATCH is 50", "scan.py::BATCH", options=("--about", "*.py", "--forbid", "pickle"))
+    repo.commit({"old.py": "import pickle\n"})
+    repo.stage(FALSE)
+    block = repo.roco("hooks", "check", "--gate", gate, exits=1).stderr
+    assert "suspect: " in block and "old.py:1" in block
+    repo.roco("hooks", "check", "--gate", "refuted")
+    for case in ("drop the rule:", "then, if still true:"):
+        command = block.partition(case)[2].partition("\n")[0].replace("...", "looked")
+        repo.roco(*shlex.split(command)[1:])
+    repo.roco("hooks", "check", "--gate", gate)
+
+
+def test_two_hooks_give_a_warning_once(repo):
+    repo.record("Batches stay small", "scan.py")
+    (repo.root / ".cortex/config.toml").write_text('gate = "off"\nzebra = 1\n')
+    repo.roco("hooks", "install", "--post-commit")
+    assert commit(repo, HARMLESS).count("zebra") == 1
+    repo.roco("hooks", "install")
+    assert commit(repo, FALSE).count("zebra") == 1
+
+
+def test_a_replacement_takes_over_what_still_fits(checked):
+    cortex = RoboCortex(checked.root)
+    checked.commit({"old/a.py": "A = 1\n"})
+    cortex.edit(1, about=["old/", "other.py"], forbid=["pickle"])
+    cortex.run_evidence(1, ["test", "-d", "old"])
+    checked.git("rm", "-rq", "old")
+    checked.commit(HARMLESS)
+    cortex.recheck()
+    keys = [("[q]uit", "s"), ("replaces it", "Batches are short\n"), ("Reason", "\n")]
+    converse(checked, ["review"], [*keys, ("old/ is gone", ""), ("Settled 1", "")])
+    new = checked.show(2)
+    assert (new["about"], new["forbid"], new["status"]) == (["other.py"], ["pickle"], "provisional")
+    assert [(it["command"], it["provenance"]) for it in new["evidence"]] == [
+        (f"{PYTHON} check.py", "proposed")
+    ]
+    cortex.recheck()
+    assert (state(checked, 1), state(checked, 2)) == (("superseded", None), ("active", None))
+
+
+def test_a_replacement_that_is_refused_leaves_nothing(checked):
+    cortex = RoboCortex(checked.root)
+    with pytest.raises(ValidationError):
+        cortex.replace_memory(1, "Batches are short", "")
+    assert [it["id"] for it in checked.json("list")] == [1]
 
 
 def test_evidence_says_who_saw_it_and_a_retraction_travels(checked):

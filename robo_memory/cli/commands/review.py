@@ -8,6 +8,7 @@ from robo_memory.cli.rendering import outcome, output_tail
 from robo_memory.errors import UsageError
 from robo_memory.sdk.client import RoboCortex
 from robo_memory.text.escaping import inert
+from robo_memory.text.plurals import counted
 from robo_memory.workspace.remedies import commands
 
 _GOOD = ("confirmed", "passed")
@@ -22,7 +23,12 @@ def add_arguments(parser: Parser) -> None:
     parser.option("--limit", metavar="N", type=int, help="only the N most urgent")
     parser.gate()
     parser.flag("--recheck", help="rerun their checks, and confirm those that pass")
-    parser.flag("--all", help="with --recheck: run every check, drifted or not")
+    parser.flag("--all", help="with --recheck: run every check, or else exit 1")
+    parser.option(
+        "--trust",
+        metavar="REVISION",
+        help="with --recheck: run the checks shared at REVISION without asking",
+    )
     parser.timeout()
     parser.common(writes=True)
 
@@ -36,12 +42,21 @@ def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> int:
             timeout=arguments.timeout,
             approve=approve,
             all=arguments.all,
+            trust=arguments.trust,
             operation_id=arguments.operation_id,
         )
         console.result(report, _render_recheck)
-        return int(any(item["outcome"] == "failed" for item in report["data"]))
-    if arguments.all:
-        raise UsageError("only --recheck takes --all", "run `roco review --recheck --all`")
+        # A job that ran less than it was asked to must not look as if all had passed.
+        skipped = sum(not each["ran"] for each in report["commands"])
+        if arguments.all and skipped:
+            console.warn(
+                f"{counted(skipped, 'check', 'checks')} did not run; a job, which has nobody to"
+                " ask, runs those of the default branch with `--trust origin/main`"
+            )
+        is_incomplete = arguments.all and (skipped or not report["commands"])
+        return int(bool(is_incomplete) or any(it["outcome"] == "failed" for it in report["data"]))
+    if arguments.all or arguments.trust is not None:
+        raise UsageError("only --recheck takes --all and --trust", "add --recheck")
     if arguments.operation_id is not None:
         raise UsageError("only --recheck takes an operation id", "leave out --operation-id")
     result = cortex.review(arguments.ids, limit=arguments.limit, gate=arguments.gate)

@@ -35,7 +35,7 @@ const mostUrgentFirst = graph.memories.toSorted(byUrgency);
 /** One for each file. `steps` are its folders and then its name, which is "" for a whole folder. */
 function placesOf(memory) {
   const places = new Map();
-  for (const { folder, file, part } of memory.paths) {
+  for (const { folder, file, part } of memory.paths.length ? memory.paths : memory.about_places) {
     const steps = [...(folder.match(/[^/]+\//g) ?? []), file];
     if (!places.has(folder + file)) places.set(folder + file, { memory, steps, parts: [] });
     if (part) places.get(folder + file).parts.push(part);

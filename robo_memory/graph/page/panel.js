@@ -52,6 +52,13 @@ function drawPanel(memory) {
       Object.entries(memory.commands).map((pair) => copyable(...pair)),
     ),
     section("Anchors", memory.paths.map(anchorItem)),
+    section("About", memory.about_places.map(anchorItem)),
+    section(
+      "Rules",
+      ["forbid", "require"].flatMap((kind) =>
+        memory[kind].map((pattern) => element("p", `${kind} `, element("code", pattern))),
+      ),
+    ),
     section(
       "Evidence",
       memory.evidence.length

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from robo_memory import results
 from robo_memory.drift.targets import spellings_of
-from robo_memory.errors import ValidationError
+from robo_memory.errors import MissingFieldError, ValidationError
 from robo_memory.evidence.checks import file_digest
 from robo_memory.model import fields
 from robo_memory.model.fold import is_supporting
@@ -50,7 +50,9 @@ def add(
 def checked_evidence(workspace: Workspace, scope: Scope, new: NewEvidence) -> Json:
     """Return the payload of the event that adds this evidence."""
     if new.kind is None:
-        raise ValidationError("evidence needs a kind", f"use one of: {', '.join(EVIDENCE_WEIGHT)}")
+        raise MissingFieldError(
+            "evidence needs a kind", f"use one of: {', '.join(EVIDENCE_WEIGHT)}", "kind"
+        )
     kind = fields.choice("evidence kind", new.kind, EVIDENCE_WEIGHT)
     description = fields.required_text("description", new.description)
     payload: Json = {"kind": kind, "description": description}
@@ -73,7 +75,9 @@ def checked_evidence(workspace: Workspace, scope: Scope, new: NewEvidence) -> Js
 
         payload |= as_evidence(workspace, kind, ref)
     elif kind == "url" and not ref.startswith(("https://", "http://")):
-        raise ValidationError("url evidence needs an address", "give it in ref, as https://...")
+        raise MissingFieldError(
+            "url evidence needs an address", "give it in ref, as https://...", "ref"
+        )
     return payload
 
 
@@ -151,4 +155,6 @@ def _checked_file(workspace: Workspace, scope: Scope, ref: str) -> Json:
     for path in spellings_of(ref, workspace.repository) if ref else ():
         if digest := file_digest(workspace.repository.top, path):
             return {"ref": path, "status": "verified", "facts": {"sha256": digest}}
-    raise ValidationError("file evidence needs a file inside the repository", "name it in ref")
+    raise MissingFieldError(
+        "file evidence needs a file inside the repository", "name it in ref", "ref"
+    )

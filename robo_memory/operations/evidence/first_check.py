@@ -76,10 +76,19 @@ class FirstChecks:
         return "not_run" if result or command in self._problems else "proposed"
 
     def _payload(self, command: Command, recorded: Event) -> Json:
-        description = f"Check: {command.label}"
-        payload: Json = {"kind": "test_output", "command": str(command), "description": description}
+        payload = proposal(command)
         if (result := self._runs.get(command)) and result.is_conclusive:
             anchors = map(Anchor.from_json, recorded.payload["anchors"])
             seen = {it.target.label: it.versions[-1].fingerprint for it in anchors}
             return payload | run_payload(command, result, dict(seen))
-        return payload | {"facts": {"argv": list(command.argv), "folder": command.folder}}
+        return payload
+
+
+def proposal(command: Command) -> Json:
+    """Return the payload of the event that adds a check which has yet to run."""
+    return {
+        "kind": "test_output",
+        "command": str(command),
+        "description": f"Check: {command.label}",
+        "facts": {"argv": list(command.argv), "folder": command.folder},
+    }
