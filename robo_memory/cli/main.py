@@ -8,7 +8,7 @@ from robo_memory import __version__, config
 from robo_memory.cli.catalog import PROGRAMS, SUMMARIES, overview
 from robo_memory.errors import MissingFieldError, RoboCortexError, UsageError, did_you_mean
 
-_FIELDS_WITH_FLAGS = ("kind", "description", "ref", "reason", "key")
+_FIELDS_WITH_FLAGS = ("kind", "description", "ref", "reason", "key", "about")
 _INTERRUPTED, _CLOSED_PIPE = 130, 141
 
 
@@ -53,7 +53,7 @@ def _run_or_explain(arguments: list[str]) -> int:
             Console().let_commit_through(failure)
             return 0
         if isinstance(failure, MissingFieldError) and failure.field in _FIELDS_WITH_FLAGS:
-            failure.hint = f"with --{failure.field}, {failure.hint}"
+            failure.hint = f"{failure.hint} (the flag is --{failure.field})"
         own = arguments[: arguments.index("--")] if "--" in arguments else arguments
         Console(as_json="--json" in own).fail(failure)
         return failure.exit_code

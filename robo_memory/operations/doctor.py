@@ -9,6 +9,7 @@ from contextlib import closing
 
 from robo_memory import config, results
 from robo_memory.config import SHARED_FOLDER
+from robo_memory.drift.rules import tested
 from robo_memory.errors import DamagedStoreError, RoboCortexError
 from robo_memory.exchange.shared_folder import files_in
 from robo_memory.git.process import Git
@@ -163,6 +164,14 @@ def _flags(workspace: Workspace) -> Iterator[Finding]:
         yield "warning", f"{counted(flagged, 'needs', 'need')} review", "run `roco review`"
     else:
         yield "ok", "none needs review", ""
+    store, disk = workspace.store("repo"), workspace.repository.disk
+    ruled = {memory.id for memory in store.memories.with_rules()}
+    if idle := sorted(ruled - tested(workspace.reader, store, disk, ruled)):
+        yield (
+            "warning",
+            f"the rules of these cover no file, or cannot be run: {', '.join(map(str, idle))}",
+            "mend each with `roco edit ID`, and its --about, --forbid or --require",
+        )
 
 
 def _sharing(workspace: Workspace) -> Iterator[Finding]:

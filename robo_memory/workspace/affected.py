@@ -142,7 +142,7 @@ def gate_of(workspace: Workspace, base: Tree | None = None) -> Gate:
             return "any"
         return config.parse_policy(content, config.POLICY_FILE, workspace.warn).gate or "any"
     except ValidationError as error:
-        workspace.warn(f"{error.message}; until that is mended, every doubt blocks")
+        workspace.warn(f"{error.message} ({error.hint}); until that is mended, every doubt blocks")
         return "any"
 
 

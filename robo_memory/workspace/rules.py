@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from robo_memory.drift.rule_search import RuleSearch
 from robo_memory.drift.rules import broken_in, new_breaches, note_mended, refutations
-from robo_memory.errors import PolicyError, ValidationError
+from robo_memory.errors import MissingFieldError, PolicyError, ValidationError
 from robo_memory.git.snapshots import Snapshot
 from robo_memory.model.doubt import Refutation
 from robo_memory.model.rules import Broken, Rule, rules_of, ways_out
@@ -22,9 +22,10 @@ def check_new(workspace: Workspace, state: State, before: State | None = None) -
     if any(rule.pattern == "..." for rule in rules):
         raise ValidationError("the dots stand for a pattern", "write one in their place")
     if not search.has_code(rules[0], disk):
-        raise ValidationError(
+        raise MissingFieldError(
             "a rule needs text files to cover, and this memory has none",
-            "say where it applies in about, or leave the rule out",
+            "leave the rule out, or say where it applies in about",
+            "about",
         )
     found = _broken(search, rules, disk)
     for rule, failure in search.failures.items():

@@ -331,6 +331,14 @@ def test_a_replacement_that_is_refused_leaves_nothing(checked):
     assert [it["id"] for it in checked.json("list")] == [1]
 
 
+def test_the_printed_commands_mend_a_mistyped_first_check(repo):
+    refusal = repo.roco("record", "It works", "--check", "false", exits=1).stderr
+    line = refusal.partition("check is wrong:")[2].partition("\n")[0]
+    for command in line.replace("...", "typo").replace("COMMAND", "true").split("&&"):
+        repo.roco(*shlex.split(command)[1:])
+    assert state(repo) == ("active", None)
+
+
 def test_evidence_says_who_saw_it_and_a_retraction_travels(checked):
     cortex = RoboCortex(checked.root)
     cortex.attach_evidence(1, "test_output", "12 passed")

@@ -90,3 +90,12 @@ def test_a_store_on_a_network_mount_is_a_warning(repo, monkeypatch):
     monkeypatch.setattr(files, "file_system_of", lambda _: "nfs")
     result = RoboCortex(repo.root).doctor()
     assert result["ok"] and "network" in findings(result, "warning")
+
+
+def test_a_rule_whose_files_have_moved_away_is_named(repo):
+    repo.commit({"core/a.py": "A = 1\n"})
+    repo.record("No pickle", options=("--about", "core/", "--forbid", "pickle"))
+    assert "cover no file" not in findings(repo.json("doctor"), "warning")
+    repo.git("mv", "core", "lib")
+    repo.commit()
+    assert "cover no file, or cannot be run: 1" in findings(repo.json("doctor"), "warning")

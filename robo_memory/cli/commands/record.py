@@ -107,9 +107,13 @@ def _unpassed(checks: list[results.FirstCheck]) -> int:
         errors.line(styled(f"Memory {number} is kept, but its check {problem}:", "red"))
         rendering.output_tail(errors, check["output"])
         retract = f'roco evidence retract {check["evidence_id"]} --reason "..."'
+        rerun = f"roco review --recheck {number}"
+        another = f"{retract} && roco evidence run {number} -- COMMAND"
+        if check["outcome"] == "failed":
+            another += f" && {rerun}"  # Evidence alone clears no flag.
         remedies = [
-            ("to run it again:", f"roco review --recheck {number}"),
-            ("if the check is wrong:", f"{retract} && roco evidence run {number} -- COMMAND"),
+            ("to run it again:", rerun),
+            ("if the check is wrong:", another),
             ("if the memory is:", f'roco status {number} invalidate --reason "..."'),
         ]
         errors.table(remedies, "  ")
