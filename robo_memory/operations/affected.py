@@ -101,7 +101,7 @@ def _by_range(
     if check_seconds:
         from robo_memory.workspace.checking import shared_commands
 
-        trusted = shared_commands(workspace, start)
+        trusted = shared_commands(workspace, ends[0])
 
     def check(view: Workspace) -> list[results.AffectedMemory]:
         if check_seconds:
