@@ -14,6 +14,7 @@ from robo_memory.git.settings import default_branch_refs
 from robo_memory.git.snapshots import Snapshot, Tree
 from robo_memory.model.events import Event
 from robo_memory.model.progress import counting
+from robo_memory.store import ignore_file
 from robo_memory.store.files import atomic_write
 from robo_memory.store.store import Store
 
@@ -151,6 +152,8 @@ class SharedFolder:
                 f"{SHARED_FOLDER} leads through a symbolic link", "make it a plain folder"
             )
         os.makedirs(folder, exist_ok=True)
+        # A linked worktree has no store, and so far no rule that hides a draft.
+        ignore_file.keep_current(os.path.dirname(folder), self._repository.tracks)
         content = write(events, statements)
         name = name_of(content)
         with atomic_write(os.path.join(folder, name)) as temporary, open(temporary, "xb") as file:

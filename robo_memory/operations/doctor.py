@@ -23,6 +23,7 @@ from robo_memory.store import files
 from robo_memory.store.database import damaged
 from robo_memory.store.store import Place, Store, repair
 from robo_memory.text.plurals import counted
+from robo_memory.workspace.shared_warnings import HOW_TO_UNIGNORE, ignoring_rule
 from robo_memory.workspace.workspace import Workspace
 
 _MAX_SHARED_FILES = 200
@@ -186,6 +187,8 @@ def _sharing(workspace: Workspace) -> Iterator[Finding]:
         )
         return
     yield "ok", f"{counted(len(shared), 'file')} in {SHARED_FOLDER}", ""
+    if rule := ignoring_rule(repository):
+        yield "warning", rule, HOW_TO_UNIGNORE
     if workspace.policy.gate and not repository.index.entry(config.POLICY_FILE):
         yield "warning", gate_setting.UNTRACKED, gate_setting.HOW_TO_TRACK
     for problem in workspace.shared.problems(shared):

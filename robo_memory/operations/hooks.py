@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from robo_memory import results
+from robo_memory.config import SHARED_FOLDER
 from robo_memory.drift.about import with_rules_over
 from robo_memory.drift.anchor_check import check_anchor
 from robo_memory.errors import ValidationError
@@ -41,6 +42,13 @@ def _check_staged(workspace: Workspace, gate: Gate | None) -> results.CommitChec
     drift_index = workspace.drift_index()
     checked = _run_checks(workspace)
     head, index = repository.head, repository.index
+    if any(
+        path.startswith(f"{SHARED_FOLDER}/") and head.entry(path)
+        for path in index.changes_since(head)
+    ):
+        from robo_memory.workspace.shared_warnings import warn_of_dropped_events
+
+        warn_of_dropped_events(workspace)
     # Most commits concern no memory, and need none of what is imported below.
     if not (
         checked

@@ -11,6 +11,7 @@ from robo_memory.errors import ValidationError
 from robo_memory.exchange.shared_folder import files_in
 from robo_memory.installers import gate_setting
 from robo_memory.workspace.lookup import find
+from robo_memory.workspace.shared_warnings import HOW_TO_UNIGNORE, ignoring_rule
 from robo_memory.workspace.sharing import acceptable, held_events, write_events
 from robo_memory.workspace.workspace import Workspace
 
@@ -28,6 +29,8 @@ def share(workspace: Workspace, references: Sequence[int | str]) -> results.Shar
     workspace.shared.warn_of_problems(files_in(workspace.repository.index))
     if path or files_in(workspace.repository.index):
         _share_gate(workspace)
+    if path and (rule := ignoring_rule(workspace.repository)):
+        workspace.warn(f"{rule}; {HOW_TO_UNIGNORE}")
     memories = len({event.uid for event in unshared})
     return {"memories": memories, "events": len(unshared), "path": path, "meta": workspace.meta()}
 

@@ -4,14 +4,12 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from robo_memory.config import FOLDER
 from robo_memory.errors import StoreError
 
 _NETWORK_FILE_SYSTEMS = frozenset(
     {"nfs", "nfs4", "cifs", "smb3", "smbfs", "9p", "afs", "ceph", "lustre", "vboxsf", "virtiofs"}
     | {"fuse.sshfs", "fuse.glusterfs", "fuse.grpcfuse", "fuse.rclone"}
 )
-_IGNORE_RULES = b"# Local data. Policy and shared memories can be committed.\n*\n!config.toml\n"
 
 
 def can_write(path: str) -> bool:
@@ -23,28 +21,18 @@ def can_write(path: str) -> bool:
 
 
 def prepare(path: str) -> None:
-    """Make the store's folder, hidden from git, and the store's file, private to its owner.
+    """Make the store's folder, and the store's file, private to its owner.
 
     Only one process at a time may do this.
     """
     folder = os.path.dirname(path)
     os.makedirs(folder, exist_ok=True)
-    if os.path.basename(folder) == FOLDER:
-        _create(os.path.join(folder, ".gitignore"), _IGNORE_RULES, 0o644)
     if not os.path.exists(path):
         # A server that had the deleted database open still has these, and they describe that one.
         for leftover in filter(os.path.exists, (f"{path}-wal", f"{path}-shm")):
             os.unlink(leftover)
-        _create(path, b"", 0o600)
-
-
-def _create(path: str, content: bytes, mode: int) -> None:
-    try:
-        descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode)
-    except FileExistsError:
-        return
-    with open(descriptor, "wb") as file:
-        file.write(content)
+        with suppress(FileExistsError):
+            os.close(open_private(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL))
 
 
 def open_private(path: str, flags: int) -> int:

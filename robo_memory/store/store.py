@@ -6,10 +6,11 @@ from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from itertools import filterfalse
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from robo_memory.config import FOLDER
 from robo_memory.errors import BusyError, DamagedStoreError, StoreError
 from robo_memory.model.events import FORGOTTEN, UNUSED_NUMBERS, Event, is_work, new_uid, next_event
 from robo_memory.model.vocabulary import FIRST_NUMBER, Scope
-from robo_memory.store import files, schema
+from robo_memory.store import files, ignore_file, schema
 from robo_memory.store.database import TIMEOUT_SECONDS, Database, read_only
 from robo_memory.store.journal import Journal
 from robo_memory.store.local import Local, SharedFiles
@@ -32,7 +33,7 @@ class Place(NamedTuple):
     scope: Scope
     path: str
     journal_path: str
-    is_tracked: Callable[[], bool] = lambda: False
+    is_tracked: Callable[[str], bool] = lambda _: False
 
     def exists(self) -> bool:
         return os.path.exists(self.path) or os.path.exists(self.journal_path)
@@ -60,6 +61,11 @@ class Store:
         with files.explaining_errors(self.path):
             self._use(database or self._connect(timeout))
             try:
+                if (
+                    self.writable
+                    and os.path.basename(folder := os.path.dirname(self.path)) == FOLDER
+                ):
+                    ignore_file.keep_current(folder, place.is_tracked)
                 self._bring_up_to_date()
             except BaseException:
                 self.close()
@@ -360,7 +366,7 @@ class Store:
 
 
 def refuse_if_tracked(place: Place) -> None:
-    if place.is_tracked():
+    if place.is_tracked(place.path):
         raise StoreError(
             f"{place.path} is tracked by git, so anyone's commit could have written it",
             "if it is your own, run `git rm --cached` on it; if not, `git rm`",

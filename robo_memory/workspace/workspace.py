@@ -140,7 +140,7 @@ class Workspace:
         if scope == "repo":
             path = config.repo_store_path(self.repository.home)
             journal = config.repo_journal_path(self.repository.common_dir)
-            return Place(scope, path, journal, lambda: self.repository.tracks(path))
+            return Place(scope, path, journal, self.repository.tracks)
         chosen = config.global_store_path()
         return Place(scope, chosen, config.global_journal_path(chosen)) if chosen else None
 

@@ -1,0 +1,47 @@
+"""This module notices when git is about to lose shared files, or cannot see them."""
+
+from robo_memory.config import FOLDER, SHARED_FOLDER
+from robo_memory.exchange.shared_folder import files_in
+from robo_memory.git.repository import Repository
+from robo_memory.text.plurals import counted
+from robo_memory.workspace.workspace import Workspace
+
+HOW_TO_UNIGNORE = (
+    f"remove that rule; {FOLDER}/.gitignore hides the local data, and is written anew if deleted"
+)
+
+
+def warn_of_dropped_events(workspace: Workspace) -> None:
+    """Warn if the commit that is being made drops events that no remaining file carries."""
+    repository, folder = workspace.repository, workspace.shared
+    remaining = files_in(repository.index)
+    # In a merge, a file that one side lacks was dropped by an earlier commit.
+    before = set.intersection(*map(files_in, [repository.head, *repository.merging()]))
+    forgotten = {tombstone.uid for tombstone in workspace.store("repo").log.tombstones()}
+    removed = {
+        event.id
+        for file in before - remaining
+        for event in folder.contents(file).events
+        if event.uid not in forgotten
+    }
+    if lost := removed and removed - folder.holding(remaining, removed):
+        workspace.warn(
+            f"this commit drops {counted(len(lost), 'shared event')} that no other file carries;"
+            f" if that is a mistake, run `git checkout HEAD~ -- :/{SHARED_FOLDER}` after it,"
+            " and commit again"
+        )
+
+
+def ignoring_rule(repository: Repository) -> str | None:
+    """Return a sentence that names the rule which hides new shared files from git, if one does."""
+    path = f"{SHARED_FOLDER}/any.jsonl".encode()
+    found = repository.git.attempt("check-ignore", "--no-index", "-vz", "--stdin", given=path)
+    if not found.output:
+        return None
+    source, line, pattern, *_ = found.output.decode(errors="replace").split("\0")
+    if pattern.startswith("!"):
+        return None
+    return (
+        f"`{pattern}` on line {line} of {source} ignores {SHARED_FOLDER},"
+        " so `git reset` with `git add -A` can drop shared memories"
+    )

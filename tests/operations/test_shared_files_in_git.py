@@ -1,0 +1,62 @@
+"""Git treats shared files as it does code."""
+
+import pytest
+
+RELEASED_RULES = "# Local data. Policy and shared memories can be committed.\n*\n!config.toml\n"
+
+
+def share(repo, statement):
+    repo.record(statement)
+    path = repo.json("share")["path"]
+    repo.commit()
+    return path
+
+
+@pytest.mark.parametrize("in_worktree", [False, True])
+def test_reset_and_add_keep_shared_files_and_take_nothing_else(repo, in_worktree):
+    repo.roco("init")
+    assert repo.git("status", "--porcelain") == ""
+    checkout = repo.worktree("linked") if in_worktree else repo
+    path = share(checkout, "kept")
+    checkout.write({f"{path}.0a1b2c3d.draft": "half"})
+    checkout.git("reset", "-q", "HEAD~")
+    checkout.git("add", "-A")
+    assert checkout.git("status", "--porcelain") == f"A  {path}"
+
+
+@pytest.mark.parametrize("whose", ["released", "edited", "committed"])
+def test_only_the_rules_that_a_release_left_are_upgraded(repo, whose):
+    share(repo, "kept")
+    rules = RELEASED_RULES + "# mine\n" * (whose == "edited")
+    repo.write({".cortex/.gitignore": rules})
+    if whose == "committed":
+        repo.git("add", "-f", ".cortex/.gitignore")
+        repo.commit()
+    repo.roco("hooks", "check")
+    is_left = whose != "released"
+    assert ((repo.root / ".cortex/.gitignore").read_text() == rules) == is_left
+    assert ("ignores .cortex/shared" in repo.roco("doctor").stdout) == is_left
+    assert repo.git("status", "--porcelain") == ""
+
+
+def test_share_names_a_rule_that_covers_the_folder(repo):
+    repo.commit({".gitignore": "*.jsonl\n.cortex/\n"})
+    repo.record()
+    assert "`.cortex/` on line 2 of .gitignore" in repo.roco("share").stderr
+    repo.commit({".gitignore": "*.jsonl\n"})
+    repo.record("another")
+    assert repo.roco("share").stderr == ""
+
+
+def test_the_hook_warns_only_of_events_that_are_lost_by_accident(repo):
+    first, _ = share(repo, "first"), share(repo, "second")
+    repo.git("rm", "-q", first)
+    assert "drops 1 shared event that" in repo.roco("hooks", "check").stderr
+    repo.commit()
+    repo.git("checkout", "HEAD~", "--", ":/.cortex/shared")
+    repo.commit()
+    repo.roco("share", "--fold")
+    assert repo.roco("hooks", "check").stderr == ""
+    repo.commit()
+    repo.roco("forget", 1, "--reason", "a mistake")
+    assert repo.roco("hooks", "check").stderr == ""
