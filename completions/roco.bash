@@ -339,7 +339,7 @@ _roco_values() {
         'roco status --scope') _roco_offer 'repo global' ;;
         'roco status --repo') compopt -o dirnames 2>/dev/null ;;
         'roco status #0') _roco_offer '' ;;
-        'roco status #'*) _roco_offer 'activate flag supersede invalidate abandon archive' ;;
+        'roco status #'*) _roco_offer 'activate flag supersede invalidate abandon archive reopen' ;;
         'roco link --scope') _roco_offer 'repo global' ;;
         'roco link --repo') compopt -o dirnames 2>/dev/null ;;
         'roco link #1') _roco_offer 'contradicts duplicate-of supports depends-on derived-from tests resolves invalidates decomposes produced selected rejected' ;;
@@ -408,7 +408,7 @@ _roco_values() {
         'roco compact --scope') _roco_offer 'repo global' ;;
         'roco compact --repo') compopt -o dirnames 2>/dev/null ;;
         'roco grant --repo') compopt -o dirnames 2>/dev/null ;;
-        'roco grant #1') _roco_offer 'edit reanchor link import forget activate supersede invalidate abandon archive' ;;
+        'roco grant #1') _roco_offer 'edit reanchor link import forget activate supersede invalidate abandon archive reopen' ;;
         'roco share --repo') compopt -o dirnames 2>/dev/null ;;
         'roco sync --repo') compopt -o dirnames 2>/dev/null ;;
         'roco export --output' | 'roco export -o') compopt -o default 2>/dev/null ;;

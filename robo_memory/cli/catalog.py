@@ -6,7 +6,7 @@ GROUPS = {
         "init": "create the store (the first `record` does it too)",
         "record": "record a memory, anchored to the code that it is about",
         "edit": "change what a memory says",
-        "status": "confirm, flag or retire memories",
+        "status": "confirm, flag, retire or reopen memories",
         "link": "relate two memories",
         "forget": "erase a memory and its history",
         "evidence": "back a memory with evidence",

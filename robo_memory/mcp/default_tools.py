@@ -159,7 +159,7 @@ TOOLS = (
         ),
         required={
             "memory_id": ID,
-            "new_status": one_of(vocabulary.STATUS_AFTER.values()),
+            "new_status": one_of([*vocabulary.STATUS_AFTER.values(), "reopen"]),
             "reason": TEXT,
         },
         optional={"scope": _SCOPE, "supersedes_link_to": ID},

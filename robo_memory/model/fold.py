@@ -59,6 +59,20 @@ def rival_edits(events: Sequence[Event], field: str) -> list[Event]:
     return history.unanswered(edits, edits)
 
 
+def is_retiring(event: Event) -> bool:
+    """Return whether the event is a retirement, or the link to a replacement that goes with one."""
+    is_link = event.kind == "linked" and event.payload["link_type"] == "supersedes"
+    return is_link or event.kind == "retired"
+
+
+def undone(events: Sequence[Event]) -> set[str]:
+    """Return the ids of the events that a reopening has answered."""
+    # A release that did not know reopenings has stored them unchecked.
+    lists = [event.payload.get("answers") for event in events if event.kind == "reopened"]
+    answered = {str(key) for keys in lists if type(keys) is list for key in keys}
+    return answered and {it.id for it in events if it.id in answered and is_retiring(it)}
+
+
 class _History:
     def __init__(self, events: Sequence[Event]) -> None:
         self.events = in_order(events)
@@ -72,6 +86,9 @@ class _History:
                 ancestors |= self._bit.get(parent, 0) | self._ancestors.get(parent, 0)
             self._bit[event.id], self._ancestors[event.id] = 1 << position, ancestors
             self._kinds.add(event.kind)
+        if "reopened" in self._kinds:
+            answered = undone(self.events)
+            self.events = [event for event in self.events if event.id not in answered]
 
     def of_kind(self, *kinds: str) -> list[Event]:
         if self._kinds.isdisjoint(kinds):

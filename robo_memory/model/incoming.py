@@ -98,6 +98,9 @@ def _check_payload(kind: str, payload: Json, scope: Scope) -> None:
             _check_anchors(payload, scope)
         case "retired":
             _require(payload["status"] in RETIRED, "status")
+        case "reopened":
+            answers = payload["answers"]
+            _require(isinstance(answers, list) and all(map(_EVENT_ID, answers)), "id")
         case "served":
             _require(_WORD(payload["outcome"]) and _WORD(payload.get("session", "none")), "outcome")
         case "evidence_added":

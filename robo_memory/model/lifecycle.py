@@ -6,7 +6,7 @@ from robo_memory.errors import ConflictError, IllegalTransitionError
 from robo_memory.model.events import Event
 from robo_memory.model.fields import EDITABLE, whole_number
 from robo_memory.model.types import Memory
-from robo_memory.model.vocabulary import LIVE
+from robo_memory.model.vocabulary import LIVE, RETIRED
 
 _MAX_LISTED = 5
 _NAMED_FIELDS = (*EDITABLE, "title", "cites", "paths", "depends_on")
@@ -20,16 +20,31 @@ def check_transition(memory: Memory, status: str) -> None:
         return
     raise IllegalTransitionError(
         f"memory {memory.id} is {memory.standing} and cannot become {status}",
-        "a retired memory stays retired; if it holds again, record it anew",
+        _revival(memory),
     )
+
+
+def check_retired(memory: Memory) -> None:
+    if memory.standing not in RETIRED:
+        raise IllegalTransitionError(
+            f"memory {memory.id} is not retired, so it cannot be reopened",
+            _revival(memory)
+            if memory.standing == "expired"
+            else f'to confirm it, run `roco status {memory.id} activate --reason "..."`',
+        )
+
+
+def _revival(memory: Memory) -> str:
+    if memory.standing == "expired":
+        return f'keep it with `roco status {memory.id} activate --reason "..."`'
+    return f'if it holds again, first run `roco status {memory.id} reopen --reason "..."`'
 
 
 def check_live(memory: Memory) -> None:
     if memory.standing not in LIVE:
-        revival = f'keep it with `roco status {memory.id} activate --reason "..."`'
         raise IllegalTransitionError(
             f"memory {memory.id} is {memory.standing} and can no longer be changed",
-            revival if memory.standing == "expired" else "record a new memory instead",
+            _revival(memory),
         )
 
 

@@ -30,11 +30,12 @@ Status = Literal[
     "expired",
 ]
 Similarity = Literal["same", "similar", "opposite"]
-Action = Literal["activate", "flag", "supersede", "invalidate", "abandon", "archive"]
+Action = Literal["activate", "flag", "supersede", "invalidate", "abandon", "archive", "reopen"]
 DoubtLevel = Literal["nearby", "suspect", "refuted"]  # in rising order
 RuleKind = Literal["forbid", "require"]
 Gate = Literal["any", "suspect", "refuted", "off"]
 
+ACTIONS: tuple[Action, ...] = get_args(Action)
 DOUBT_LEVELS: tuple[DoubtLevel, ...] = get_args(DoubtLevel)
 DISTRUSTED: tuple[DoubtLevel, ...] = ("suspect", "refuted")
 GATES: tuple[Gate, ...] = get_args(Gate)
@@ -44,6 +45,7 @@ CONFIDENCES: tuple[Confidence, ...] = get_args(Confidence)
 STATUSES: tuple[Status, ...] = get_args(Status)
 LIVE: tuple[Status, ...] = ("provisional", "active", "needs_review")
 RETIRED: tuple[Status, ...] = ("superseded", "invalidated", "abandoned", "archived")
+# `reopen` leads back to whatever standing the memory had.
 STATUS_AFTER: dict[Action, Status] = {
     "activate": "active",
     "flag": "needs_review",
@@ -119,7 +121,7 @@ Outcome = Literal["success", "partial", "failure", "contradicted", "stale"]
 OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)
 GRANTABLE = (
     *("edit", "reanchor", "link", "import", "forget"),
-    *(verb for verb in STATUS_AFTER if verb != "flag"),
+    *(verb for verb in ACTIONS if verb != "flag"),
 )
 ChoreKind = Literal[
     "duplicate", "contradiction", "provisional", "unused", "dead_end", "expired", "noisy"

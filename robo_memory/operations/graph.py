@@ -13,7 +13,7 @@ from robo_memory.model import fields
 from robo_memory.model.events import in_order
 from robo_memory.model.times import now
 from robo_memory.model.types import Anchor, Evidence, Memory, Target
-from robo_memory.model.vocabulary import LIVE, GraphFormat
+from robo_memory.model.vocabulary import LIVE, RETIRED, GraphFormat
 from robo_memory.operations.list import Selection, selected_ids
 from robo_memory.operations.review import review
 from robo_memory.operations.show import current_check, history, stored_fields
@@ -124,6 +124,8 @@ def _commands(
         found |= remedies.commands(uid, case)
     elif memory.standing in LIVE:
         found |= remedies.commands_without_flag(uid, protection(workspace, memory))
+    elif memory.standing in RETIRED:
+        found |= remedies.commands_when_retired(uid, protection(workspace, memory))
     return found | {"show": f"roco show {uid}"}
 
 

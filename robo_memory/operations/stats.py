@@ -15,6 +15,7 @@ from robo_memory.git.snapshots import Snapshot
 from robo_memory.installers.git_hooks import consent
 from robo_memory.model.events import Event
 from robo_memory.model.fields import ON_CODE
+from robo_memory.model.fold import undone
 from robo_memory.model.times import in_seconds
 from robo_memory.model.vocabulary import (
     DOUBT_LEVELS,
@@ -81,6 +82,7 @@ class _History:
             key: sorted(histories[memory.uid], key=lambda event: event.at)
             for key, memory in memories.items()
         }
+        self._undone = {key for events in self._events.values() for key in undone(events)}
 
     def settled_notes(self) -> Iterator[tuple[GateNote, Settlement]]:
         for notes in self._notes.values():
@@ -94,12 +96,16 @@ class _History:
         for key, drifts in self._drifts.items():
             ends = [*(each.at for each in drifts[1:]), None]
             for drift, end in zip(drifts, ends, strict=True):
-                if drift.at >= start:
-                    yield self._settled_flag(key, drift.at, end)
+                how = self._settled_flag(key, drift.at, end)
+                # A reopened memory's flag is observed a second time, and counts then.
+                between = self._events_between(key, drift.at, end)
+                returns = end and how == "mended" and any(it.id in self._undone for it in between)
+                if drift.at >= start and not returns:
+                    yield how
 
     def _settled_flag(self, key: int, start: str, end: str | None) -> Settlement:
         for event in self._events_between(key, start, end):
-            if answer := _answer(event):
+            if event.id not in self._undone and (answer := _answer(event)):
                 return answer
         return "open" if end is None and key in self._flagged else "mended"
 
@@ -113,6 +119,8 @@ class _History:
         end = following.at if following and not is_committed else None
         staged = {fingerprint for _, fingerprint in note.code}
         for event in self._events_between(note.memory_id, note.at, end):
+            if event.id in self._undone:
+                continue
             answer = _answer(event, is_refuted=note.doubt == "refuted")
             # Code that was given up is not what a later confirmation is about.
             is_vouched_for = staged <= {fingerprint for _, fingerprint in verified_by(event)}

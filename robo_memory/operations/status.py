@@ -1,4 +1,4 @@
-"""`roco status` confirms, flags and retires memories."""
+"""`roco status` confirms, flags, retires and reopens memories."""
 
 from __future__ import annotations
 
@@ -17,10 +17,11 @@ from robo_memory.errors import (
 )
 from robo_memory.git.snapshots import Snapshot
 from robo_memory.model import fields
-from robo_memory.model.fold import is_approved
-from robo_memory.model.lifecycle import check_transition
+from robo_memory.model.fold import is_approved, is_retiring
+from robo_memory.model.lifecycle import check_retired, check_transition
+from robo_memory.model.times import now
 from robo_memory.model.types import Anchor, Json, Memory, State
-from robo_memory.model.vocabulary import DEPENDENCIES, LIVE, STATUS_AFTER, Scope
+from robo_memory.model.vocabulary import ACTIONS, DEPENDENCIES, LIVE, STATUS_AFTER, Scope
 from robo_memory.operations.evidence.retract import refuting_checks, retract_checks
 from robo_memory.operations.link import add_link
 from robo_memory.operations.record import REJECTIONS
@@ -100,7 +101,7 @@ def _apply(
     action = next(
         (verb for verb, to in STATUS_AFTER.items() if to == request.action), request.action
     )
-    status = STATUS_AFTER[fields.choice("action", action, STATUS_AFTER)]
+    status = STATUS_AFTER.get(fields.choice("action", action, ACTIONS))
     reason = fields.required_text("reason", request.reason)
     if request.replacement is not None and status != "superseded":
         raise ValidationError("only `supersede` names a replacement", "leave out supersedes")
@@ -121,6 +122,9 @@ def _apply(
         for memory in memories:
             change.expect(memory, request.expected_revision)
             state = change.state(memory)
+            if status is None:
+                _reopen(change, state, reason)
+                continue
             check_transition(state.memory, status)
             if status == "active":
                 refuting = refuting_checks(workspace, store, state.memory, at)
@@ -133,6 +137,20 @@ def _apply(
             if replacement:
                 add_link(change, memory, "supersedes", replacement)
     return store, memories, retracted
+
+
+def _reopen(change: Change, state: State, reason: str) -> None:
+    """Undo the retirements that are known here. It vouches for no code, and extends no ttl."""
+    memory = state.memory
+    check_retired(memory)
+    # They are named, since a revert can take away the events that lead from this one to them.
+    answers = [event.id for event in change.store.log.history(memory.uid) if is_retiring(event)]
+    change.add(memory, "reopened", reason, {"answers": answers})
+    if memory.expires_at and memory.expires_at <= now():
+        if change.state(memory).memory.standing in LIVE:
+            change.add(memory, "expired")
+        keep = f'roco status {memory.id} activate --reason "..."'
+        change.warn_once_saved(f"the ttl of memory {memory.id} has run out; keep it with `{keep}`")
 
 
 def _fingerprint_ahead(

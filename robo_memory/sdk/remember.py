@@ -195,9 +195,9 @@ class RememberMethods:
         """Apply `action` to memory `id`, and keep `reason` in its history.
 
         With "supersede", `supersedes` names the replacement. With "activate", `at` names a git
-        revision whose code is confirmed instead of the code on disk.
-        Raises `NotFoundError`, `IllegalTransitionError` if the memory is retired, `AnchorError`
-        if its code is gone, and `PolicyError` if the policy forbids the change.
+        revision whose code is confirmed instead of the code on disk. "reopen" undoes a retirement.
+        Raises `NotFoundError`, `IllegalTransitionError` if its standing rules the action out,
+        `AnchorError` if its code is gone, and `PolicyError` if the policy forbids the change.
         """
         changed = self.change_statuses(
             [id],

@@ -11,7 +11,8 @@ APPLICATION_ID = int.from_bytes(b"roco")
 VERSIONS = (10, 11, 12)
 _MEANINGLESS_BEFORE_11 = """kind IN ('served', 'expired')
     OR instr(payload, '"expires_at"') OR instr(payload, '"provisional"')"""
-_MEANINGLESS_BEFORE_12 = """kind = 'evidence_retracted' OR instr(payload, '"watches"')
+_MEANINGLESS_BEFORE_12 = """kind IN ('evidence_retracted', 'reopened')
+    OR instr(payload, '"watches"')
     OR (kind IN ('recorded', 'edited') AND (instr(payload, '"about"')
         OR instr(payload, '"forbid"') OR instr(payload, '"require"')))
     OR (instr(payload, '"argv"') AND NOT instr(payload, '"exit_status"'))"""

@@ -18,6 +18,7 @@ _ACTION_FOR = {
     "confirmed": "activate",
     "promoted": "activate",
     "evidence_retracted": "activate",  # It can silence a failing check.
+    "reopened": "reopen",
     "linked": "link",
     "unlinked": "link",
 }

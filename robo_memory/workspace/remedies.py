@@ -50,6 +50,10 @@ def commands_without_flag(number: str, protection: results.Protection) -> dict[s
     return _granted(number, found, protection)
 
 
+def commands_when_retired(number: str, protection: results.Protection) -> dict[str, str]:
+    return _granted(number, {"reopen": f'roco status {number} reopen --reason "..."'}, protection)
+
+
 def advice(case: Case) -> str:
     """Return what to do before any of the commands, or nothing if the doubt is slight."""
     if _other_breaches(case):

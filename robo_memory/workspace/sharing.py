@@ -115,7 +115,7 @@ def _warn_of_other_branches(
     """Warn of changes from another branch, which come along since a history is shared whole."""
     elsewhere = {key for key, _ in workspace.store("repo").shared.holders(e.id for e in events)}
     for event in events:
-        if event.id in elsewhere and event.kind in ("edited", "retired", "unanchored"):
+        if event.id in elsewhere and event.kind in ("edited", "retired", "reopened", "unanchored"):
             workspace.warn(
                 f"this also shares a change that was first shared on another branch: "
                 f"{event.uid} ({statements.get(event.uid, '')[:60]}) was {event.kind}"

@@ -11,7 +11,7 @@ def move(repo, number, verb, *options, **more):
     ("verb", "status"),
     [("supersede", "superseded"), ("invalidate", "invalidated"), ("abandon", "abandoned")],
 )
-def test_a_retired_memory_can_only_be_archived(repo, verb, status):
+def test_a_retired_memory_can_be_archived_but_not_changed(repo, verb, status):
     number = repo.record()
     assert move(repo, number, verb) == {
         "id": number,

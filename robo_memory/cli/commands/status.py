@@ -5,7 +5,7 @@ from robo_memory.cli import rendering
 from robo_memory.cli.console import Console, status
 from robo_memory.cli.parser import Arguments, Parser, standard_input
 from robo_memory.errors import UsageError, did_you_mean
-from robo_memory.model.vocabulary import STATUS_AFTER, VERB_FOR
+from robo_memory.model.vocabulary import ACTIONS, VERB_FOR
 from robo_memory.sdk.client import RoboCortex
 
 _VERBS = """\
@@ -15,7 +15,8 @@ verbs:
   supersede    another memory replaces it
   invalidate   it is no longer true
   abandon      it was a dead end
-  archive      it no longer matters"""
+  archive      it no longer matters
+  reopen       undo a retirement or an archiving; its anchors are judged afresh"""
 
 
 def add_arguments(parser: Parser) -> None:
@@ -47,8 +48,8 @@ def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> int:
             'as in: roco status 7 activate --reason "..."; `roco list` shows statuses',
         )
     *ids, verb = arguments.words
-    if verb not in STATUS_AFTER and verb not in VERB_FOR:
-        raise UsageError(f"there is no verb {verb!r}", did_you_mean(verb, [*STATUS_AFTER]))
+    if verb not in ACTIONS and verb not in VERB_FOR:
+        raise UsageError(f"there is no verb {verb!r}", did_you_mean(verb, [*ACTIONS]))
     if arguments.reason is None:
         raise UsageError("--reason is required", 'say why, for the history: --reason "..."')
     names = ("supersedes", "scope", "at", "expected_revision", "operation_id")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from robo_memory.cli.catalog import PROGRAMS, SUMMARIES
 from robo_memory.cli.commands.setup import CLIENTS
 from robo_memory.cli.parser import Parser, load
-from robo_memory.model.vocabulary import STATUS_AFTER, STATUSES, TYPES
+from robo_memory.model.vocabulary import ACTIONS, STATUSES, TYPES
 
 NOTICE = "# Written by `roco completion`, from the parsers. Do not edit."
 
@@ -50,7 +50,7 @@ _BY_METAVAR = {
     "PATH": Values(files=True),
     "STATUS": Values(STATUSES),
     "TYPE": Values(TYPES),
-    "ID ... VERB": Values(tuple(STATUS_AFTER)),
+    "ID ... VERB": Values(ACTIONS),
 }
 _HELP = Option(("--help",), "show the help")
 
