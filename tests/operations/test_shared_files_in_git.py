@@ -58,5 +58,5 @@ def test_the_hook_warns_only_of_events_that_are_lost_by_accident(repo):
     repo.roco("share", "--fold")
     assert repo.roco("hooks", "check").stderr == ""
     repo.commit()
-    repo.roco("forget", 1, "--reason", "a mistake")
+    repo.roco("forget", 1, "--reason", "a mistake", "--yes")
     assert repo.roco("hooks", "check").stderr == ""
