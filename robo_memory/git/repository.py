@@ -147,13 +147,13 @@ class Repository:
             time.sleep(0.02)
         return blob
 
-    def merging(self) -> list[Tree]:
-        """Return the other parents of the commit that is being made."""
+    def pending_parents(self) -> list[Tree]:
+        """Return the parents of the commit that is being made: HEAD, and any that it merges."""
         try:
             with open(os.path.join(self.git_dir, "MERGE_HEAD")) as file:
-                return self._trees_of(file.read().split())
+                return [self.head, *self._trees_of(file.read().split())]
         except FileNotFoundError:
-            return []
+            return [self.head]
 
     def head_parents(self) -> list[Tree]:
         parents = self.git.line("rev-parse", "HEAD^@") or ""

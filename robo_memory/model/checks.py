@@ -100,10 +100,11 @@ def is_flagged_by_a_run(memory: Memory) -> bool:
     return memory.standing == "needs_review" and reason.startswith(FAILED_PREFIX)
 
 
-def awaits_a_person(memory: Memory) -> bool:
-    """No passing check settles a conflict, or a flag that was set by hand."""
-    is_flagged = memory.standing == "needs_review" and not is_flagged_by_a_run(memory)
-    return is_flagged or bool(memory.conflicts)
+def is_confirmed_by_a_pass(memory: Memory, *, is_altered: bool) -> bool:
+    """A pass settles changed code and a failed run, but no conflict and no flag set by hand."""
+    if memory.conflicts:
+        return False
+    return is_flagged_by_a_run(memory) if memory.standing == "needs_review" else is_altered
 
 
 def checked_line(line: object) -> str:

@@ -195,6 +195,10 @@ def text_list(name: str, value: object) -> list[str]:
     raise ValidationError(f"{name} must be a list of text", 'write it as ["one", "two"]')
 
 
+def time_limit(name: str, seconds: object) -> int:
+    return whole_number(name, seconds, 1, 10**6)
+
+
 def _tags(value: object) -> list[str]:
     given = [part for item in text_list("tags", value) for part in item.split(",")]
     tags = list(dict.fromkeys(tag.lower() for part in given if (tag := text("tag", part))))

@@ -50,7 +50,7 @@ def affected(
             _require_memories(workspace.store("repo"))
         if check_seconds:
             after = repository.index if staged else repository.disk
-            _run_checks(workspace, [repository.head, *repository.merging()], after, check_seconds)
+            _run_checks(workspace, repository.pending_parents(), after, check_seconds)
         if staged or working:
             altered = uncommitted(workspace, repository.index if staged else repository.disk)
         else:

@@ -84,7 +84,7 @@ def _run_checks(workspace: Workspace) -> set[int]:
         return set()
     from robo_memory.workspace.checking import run_reached
 
-    parents = [repository.head, *repository.merging()]
+    parents = repository.pending_parents()
     return run_reached(workspace, parents, repository.index, seconds, in_total=True)
 
 
@@ -118,7 +118,7 @@ def install(
     seconds = consent.check_seconds(git_dir)
     is_allowed = bool(seconds) if run_checks is None else run_checks
     if check_seconds is not None:
-        seconds = fields.whole_number("check_seconds", check_seconds, 1, 10**6)
+        seconds = fields.time_limit("check_seconds", check_seconds)
         if not is_allowed:
             raise ValidationError("the hook runs no checks that could be timed", "add --run-checks")
     if post_commit and run_checks:

@@ -11,7 +11,7 @@ from robo_memory.errors import PolicyError, StoreError, ValidationError
 from robo_memory.evidence.commands import Approvals, run
 from robo_memory.git.snapshots import Snapshot
 from robo_memory.model import fields
-from robo_memory.model.checks import Checks, Command, Run, awaits_a_person, is_flagged_by_a_run
+from robo_memory.model.checks import Checks, Command, Run, is_confirmed_by_a_pass
 from robo_memory.model.fold import fold
 from robo_memory.model.types import Memory
 from robo_memory.model.vocabulary import Gate
@@ -48,7 +48,7 @@ def recheck(
     every: bool,
     trust: str | None,
 ) -> results.RecheckReport:
-    seconds = fields.whole_number("timeout", timeout, 1, 10**6)
+    seconds = fields.time_limit("timeout", timeout)
     store = workspace.store("repo")
     check_writable(store)
     trusted = (
@@ -103,9 +103,8 @@ def recheck(
 
 def _is_due(memory: Memory, own: Checks, altered: Altered) -> bool:
     """Tell whether it has drifted, has failed a run, or has a check that has never run."""
-    is_in_doubt = memory.id in altered or is_flagged_by_a_run(memory)
     is_new = any(item.status == "unverified" for item in own.values())
-    return is_new or (is_in_doubt and not awaits_a_person(memory))
+    return is_new or is_confirmed_by_a_pass(memory, is_altered=memory.id in altered)
 
 
 def _command_view(command: Command, result: Run | None) -> results.RecheckedCommand:
@@ -150,7 +149,7 @@ def _settle(
 ) -> results.RecheckOutcome:
     store = workspace.store("repo")
     ran = {command: result for command in own if (result := runs[command])}
-    needs_confirming = (is_altered or is_flagged_by_a_run(memory)) and not awaits_a_person(memory)
+    needs_confirming = is_confirmed_by_a_pass(memory, is_altered=is_altered)
     with changing(workspace, store) as change:
         is_unchanged = change.state(memory).memory.revision == memory.revision
         for command, result in ran.items():
@@ -202,7 +201,7 @@ def confirm_staged(
         is_gone = impact and any(
             each.seen.code is None and not each.anchor.watched_name for each in impact.anchors
         )
-        is_due = (impact or is_flagged_by_a_run(memory)) and not awaits_a_person(memory)
+        is_due = is_confirmed_by_a_pass(memory, is_altered=key in altered)
         if is_due and not is_gone and _confirm_quietly(workspace, memory):
             confirmed.add(key)
         if _would_fail_in_ci(workspace, memory, gate):
@@ -224,7 +223,7 @@ def _would_fail_in_ci(workspace: Workspace, memory: Memory, gate: Gate) -> bool:
     if (shared := fold([event for event in history if event.id in held])) is None:
         return False
     repository = workspace.repository
-    parents, index = [repository.head, *repository.merging()], repository.index
+    parents, index = repository.pending_parents(), repository.index
     anchors = [
         AlteredAnchor(anchor, seen, index, parents=parents)
         for anchor in (*shared.anchors, *shared.watches)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 from robo_memory import results
 from robo_memory.model import defaults
-from robo_memory.model.fields import optional_choice, whole_number
+from robo_memory.model.fields import optional_choice, time_limit
 from robo_memory.model.vocabulary import GATES, Gate, MemoryType, Scope
 from robo_memory.sdk import arguments
 from robo_memory.sdk.arguments import Id
@@ -50,7 +50,7 @@ class UpkeepMethods:
             explain=explain,
             strict=strict,
             paths=arguments.paths(paths),
-            check_seconds=whole_number("timeout", timeout, 1, 10**6) if run_checks else None,
+            check_seconds=time_limit("timeout", timeout) if run_checks else None,
             gate=optional_choice("gate", gate, GATES),
         )
 

@@ -72,7 +72,7 @@ def altered_anywhere(workspace: Workspace) -> Altered:
 
 def uncommitted(workspace: Workspace, after: Snapshot) -> Altered:
     repository = workspace.repository
-    return between(workspace, [repository.head, *repository.merging()], after, "@working_tree")
+    return between(workspace, repository.pending_parents(), after, "@working_tree")
 
 
 def between(

@@ -75,7 +75,7 @@ def run_as_evidence(
         raise ValidationError(
             "there is no command to run", "give its words, as in `roco evidence run 7 -- pytest -q`"
         )
-    seconds = fields.whole_number("timeout", timeout, 1, 10**6)
+    seconds = fields.time_limit("timeout", timeout)
     top = workspace.repository.top if workspace.in_repository else os.getcwd()
     command = command_here(workspace, argv)
     payload = {
