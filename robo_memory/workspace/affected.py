@@ -196,7 +196,13 @@ def _breaches_in_the_way(workspace: Workspace, altered: Altered) -> Refutations:
     repository = workspace.repository
     places: dict[Snapshot, list[int]] = {}
     for key, impact in altered.items():
-        end = impact.anchors[0].snapshot if impact.anchors else None
+        # Code that is gone cannot be confirmed, with or without a breach.
+        ends = (
+            it.snapshot
+            for it in impact.anchors
+            if it.seen.state != MISSING or it.anchor.watched_name
+        )
+        end = next(ends, None)
         if end is not None or any(it.kind == "check" for it in impact.refutations):
             place = end if isinstance(end, Tree) and end is not repository.head else repository.disk
             places.setdefault(place, []).append(key)

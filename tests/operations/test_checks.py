@@ -296,6 +296,13 @@ def test_a_block_prints_the_way_past_an_old_breach(repo, gate):
     repo.roco("hooks", "check", "--gate", gate)
 
 
+def test_an_old_breach_is_no_remedy_for_code_that_is_gone(repo):
+    repo.record("BATCH is 50", "scan.py::BATCH", options=("--about", "*.py", "--forbid", "pickle"))
+    repo.commit({"old.py": "import pickle\n"})
+    repo.git("rm", "-q", "scan.py")
+    assert "--forbid" not in repo.roco("hooks", "check", exits=1).stderr
+
+
 def test_two_hooks_give_a_warning_once(repo):
     repo.record("Batches stay small", "scan.py")
     (repo.root / ".cortex/config.toml").write_text('gate = "off"\nzebra = 1\n')

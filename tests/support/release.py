@@ -245,6 +245,8 @@ def _memories(tour):
     if hasattr(RoboCortex, "retract_evidence"):
         check = sdk("record", "fact", "The tests pass", check="true")["check"]
         sdk("retract_evidence", check["evidence_id"], "It shows nothing")
+    if hasattr(RoboCortex, "replace_memory"):
+        sdk("replace_memory", _note("Builds are weekly"), "Builds are daily", "It changed")
     if hasattr(RoboCortex, "stats"):
         sdk("stats", since="30d")
     sdk("tidy", twins, apply=["duplicate"], reason="Twins", limit=5, **here)
