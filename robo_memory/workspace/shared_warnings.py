@@ -16,7 +16,7 @@ def warn_of_dropped_events(workspace: Workspace) -> None:
     repository, folder = workspace.repository, workspace.shared
     remaining = files_in(repository.index)
     # In a merge, a file that one side lacks was dropped by an earlier commit.
-    before = set.intersection(*map(files_in, [repository.head, *repository.merging()]))
+    before = set.intersection(*map(files_in, repository.pending_parents()))
     forgotten = {tombstone.uid for tombstone in workspace.store("repo").log.tombstones()}
     removed = {
         event.id
