@@ -3,7 +3,7 @@
 The names in `__all__` are the public interface. Every submodule is private.
 """
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "AlreadyInitializedError",
     "AmbiguousIdError",
