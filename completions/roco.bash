@@ -144,7 +144,7 @@ _roco_describe() {
             with_values='--revision --ttl --actor --operation-id --repo' ;;
         'roco share')
             subcommands=''
-            options='--fold --operation-id --repo --json --help'
+            options='--all --fold --operation-id --repo --json --help'
             with_values='--operation-id --repo' ;;
         'roco sync')
             subcommands=''

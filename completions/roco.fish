@@ -598,6 +598,7 @@ complete -c roco -n "__roco_in 'roco grant'" -l repo -r -f -a '(__fish_complete_
 complete -c roco -n "__roco_in 'roco grant'" -l json -d 'print the result as one line of JSON'
 complete -c roco -n "__roco_in 'roco grant'" -l help -d 'show the help'
 complete -c roco -n "__roco_in 'roco grant' -eq 1" -f -a 'edit reanchor link import forget activate supersede invalidate abandon archive reopen'
+complete -c roco -n "__roco_in 'roco share'" -l all -d 'include memories from work that has not reached this branch'
 complete -c roco -n "__roco_in 'roco share'" -l fold -d 'replace the shared files by one, with the same events'
 complete -c roco -n "__roco_in 'roco share'" -l operation-id -r -f -d 'repeating it gives the first result'
 complete -c roco -n "__roco_in 'roco share'" -l repo -r -f -a '(__fish_complete_directories)' -d 'a folder of the repository (default: this one)'

@@ -91,6 +91,13 @@ class Repository:
     def is_shallow(self) -> bool:
         return os.path.exists(os.path.join(self.common_dir, "shallow"))
 
+    def branch(self) -> str | None:
+        """Return the checked-out branch's name, or None on a detached HEAD, without a process."""
+        with open(os.path.join(self.git_dir, "HEAD"), encoding="utf-8", errors="replace") as file:
+            _, is_branch, name = file.readline().rstrip("\r\n").partition("ref: refs/heads/")
+        # With refs in a reftable, the file holds only this placeholder.
+        return name if is_branch and name != ".invalid" else None
+
     def origin(self) -> str | None:
         return self.git.line("remote", "get-url", "origin")
 

@@ -190,6 +190,10 @@ class _Recorder:
     def _parser(self) -> TargetParser:
         return TargetParser(self._workspace.repository)
 
+    @cached_property
+    def _birthplace(self) -> Json:
+        return self._workspace.birthplace(self._scope)
+
     def prepare_anchors(self, lines: Sequence[Line]) -> None:
         texts: set[str] = set()
         naming: list[tuple[str, list[str]]] = []
@@ -241,6 +245,7 @@ class _Recorder:
             payload["recorded_by"] = self._workspace.actor
         if new.ttl is not None:
             payload["expires_at"] = in_seconds(seconds_in("the ttl", new.ttl, self._workspace.warn))
+        payload |= self._birthplace
         recorded = next_event(new_uid(), [], "recorded", actor, None, payload)
         if (values.get("forbid") or values.get("require")) and (state := fold([recorded])):
             from robo_memory.workspace import rules

@@ -10,17 +10,26 @@ from robo_memory.config import POLICY_FILE
 from robo_memory.errors import ValidationError
 from robo_memory.exchange.shared_folder import files_in
 from robo_memory.installers import gate_setting
+from robo_memory.model.events import Event
 from robo_memory.workspace.lookup import find
 from robo_memory.workspace.shared_warnings import HOW_TO_UNIGNORE, ignoring_rule
 from robo_memory.workspace.sharing import acceptable, held_events, write_events
+from robo_memory.workspace.unmerged import unmerged
 from robo_memory.workspace.workspace import Workspace
 
 
-def share(workspace: Workspace, references: Sequence[int | str]) -> results.ShareResult:
+def share(
+    workspace: Workspace, references: Sequence[int | str], *, everything: bool = False
+) -> results.ShareResult:
+    if references and everything:
+        raise ValidationError("`all` takes no ids", "give one or the other")
     store = workspace.store("repo")
     uids = [_shareable(workspace, each) for each in references] or store.memories.shareable_uids()
     histories = store.log.histories(uids)
     held = held_events(workspace, histories.values())
+    left_out = [] if references or everything else _left_out(workspace, histories, held)
+    for memory in left_out:
+        del histories[memory["uid"]]
     unshared = [
         event for history in histories.values() for event in history if event.id not in held
     ]
@@ -32,7 +41,24 @@ def share(workspace: Workspace, references: Sequence[int | str]) -> results.Shar
     if path and (rule := ignoring_rule(workspace.repository)):
         workspace.warn(f"{rule}; {HOW_TO_UNIGNORE}")
     memories = len({event.uid for event in unshared})
-    return {"memories": memories, "events": len(unshared), "path": path, "meta": workspace.meta()}
+    return {
+        "memories": memories,
+        "events": len(unshared),
+        "path": path,
+        "left_out": left_out,
+        "meta": workspace.meta(),
+    }
+
+
+def _left_out(
+    workspace: Workspace, histories: dict[str, list[Event]], held: set[str]
+) -> list[results.LeftOutMemory]:
+    """A memory that is shared here already stays in step, wherever it came from."""
+    new = (events for events in histories.values() if held.isdisjoint(it.id for it in events))
+    return [
+        {"id": memory.id, "uid": memory.uid, "statement": memory.statement, "branch": branch}
+        for memory, branch in unmerged(workspace, new)
+    ]
 
 
 def _share_gate(workspace: Workspace) -> None:
@@ -49,10 +75,12 @@ def _share_gate(workspace: Workspace) -> None:
                 workspace.warn(f"{gate_setting.UNTRACKED}; {gate_setting.HOW_TO_TRACK}")
 
 
-def fold(workspace: Workspace, references: Sequence[int | str]) -> results.ShareResult:
+def fold(
+    workspace: Workspace, references: Sequence[int | str], *, everything: bool = False
+) -> results.ShareResult:
     """Replace the shared files by one, without taking them in. A file with problems stays."""
-    if references:
-        raise ValidationError("folding takes no ids", "share them first, then fold")
+    if references or everything:
+        raise ValidationError("folding takes no ids, and not `all`", "share them first, then fold")
     folder = workspace.shared
     files = files_in(workspace.repository.index)
     folder.warn_of_problems(files)

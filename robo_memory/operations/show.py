@@ -8,6 +8,7 @@ from typing import cast
 from robo_memory import results
 from robo_memory.drift.anchor_check import HOLDS, MISSING, AnchorCheck, check_anchor
 from robo_memory.drift.index import holds_uncommitted
+from robo_memory.model.birthplace import birthplace
 from robo_memory.model.events import Event, in_order
 from robo_memory.model.fields import EDITABLE, ON_CODE
 from robo_memory.model.types import Anchor, Memory, Target
@@ -43,6 +44,7 @@ def describe(
         event.payload["evidence"] if event.kind == "evidence_checked" else event.id: event.origin
         for event in events
     }
+    place = birthplace(events)
     explanation: results.ScoreExplanation = {}
     if task is not None:
         explanation["score_breakdown"] = explain(
@@ -56,6 +58,8 @@ def describe(
         "labels": views.labels(memory, bool(resolver.with_uncommitted_change(ids))).get(
             "labels", []
         ),
+        "branch": place.branch if place else None,
+        "commit": place.commit if place else None,
         "use_count": use_count,
         "last_used_at": last_used_at,
         "paths": [

@@ -201,6 +201,8 @@ class MemoryLink(TypedDict):
 
 class MemoryDetails(MemoryFields, ScoreExplanation):
     conflicts: list[str]
+    branch: str | None  # on which it was recorded
+    commit: str | None  # that branch's tip at the time
     use_count: int
     last_used_at: str | None
     paths: list[AnchorDetails]

@@ -8,8 +8,16 @@ from robo_memory.results.common import Meta, RejectedLine, Scope
 ImportedType = TypedDict("ImportedType", {"from": str, "to": str, "count": int})
 
 
+class LeftOutMemory(TypedDict):
+    id: int
+    uid: str
+    statement: str
+    branch: str
+
+
 class ShareResult(TypedDict):
     memories: NotRequired[int]  # after sharing
+    left_out: NotRequired[list[LeftOutMemory]]  # after sharing
     folded: NotRequired[int]  # after folding
     events: int
     path: str | None

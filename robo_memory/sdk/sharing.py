@@ -17,19 +17,25 @@ class SharingMethods:
     _runner: Runner
 
     def share(
-        self, ids: Sequence[Id] = (), *, fold: bool = False, operation_id: str | None = None
+        self,
+        ids: Sequence[Id] = (),
+        *,
+        fold: bool = False,
+        all: bool = False,
+        operation_id: str | None = None,
     ) -> results.ShareResult:
         """Write and stage a shared file with the events that are not shared yet.
 
-        It covers the memories in `ids`, or all that are not private. With `fold`, it replaces the
-        shared files by one instead. Raises `ValidationError` for a global, private or scratch
-        memory, and `NotFoundError` for an unknown one.
+        It covers the memories in `ids`, or else those that are not private. Unless `all` is set,
+        those from work that has not reached this branch are then only named, in "left_out".
+        With `fold`, it replaces the shared files by one instead. Raises `ValidationError` for a
+        global, private or scratch memory, and `NotFoundError` for an unknown one.
         """
         from robo_memory.operations import share
 
         ids = arguments.many("ids", ids)
-        call = Call(operation_id, "fold" if fold else "share", ids)
-        return self._runner.run_once(call, share.fold if fold else share.share, ids)
+        call = Call(operation_id, "fold" if fold else "share", ids, all=all or None)
+        return self._runner.run_once(call, share.fold if fold else share.share, ids, everything=all)
 
     def sync(
         self, revision: str | None = None, *, operation_id: str | None = None

@@ -50,6 +50,7 @@ class Change:
             expect_revision(f"memory {memory.id}", revision, history, f"roco show {memory.id}")
 
     def record(self, payload: Json, reason: str | None) -> Memory:
+        payload = payload | self.workspace.birthplace(self.store.scope)
         recorded = next_event(new_uid(), [], "recorded", self._actor, reason, payload)
         state = fold(self.store.append([recorded]))
         assert state

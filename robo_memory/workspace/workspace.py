@@ -24,10 +24,11 @@ from robo_memory.git.repository import Repository, user_name
 from robo_memory.model.events import next_event
 from robo_memory.model.fields import choice, text
 from robo_memory.model.times import now
-from robo_memory.model.types import Memory
+from robo_memory.model.types import Json, Memory
 from robo_memory.model.vocabulary import SCOPES, Scope
 from robo_memory.store.database import TIMEOUT_SECONDS
 from robo_memory.store.store import Place, Store
+from robo_memory.text import secrets
 
 if TYPE_CHECKING:
     from robo_memory.drift.statuses import EffectiveStatus, StatusResolver
@@ -143,6 +144,15 @@ class Workspace:
             return Place(scope, path, journal, self.repository.tracks)
         chosen = config.global_store_path()
         return Place(scope, chosen, config.global_journal_path(chosen)) if chosen else None
+
+    def birthplace(self, scope: Scope) -> Json:
+        """Return the keys that tell a new memory's branch and commit, if it has a branch."""
+        branch = self.repository.branch() if scope == "repo" else None
+        # A name that looks like a credential would keep the memory from ever being shared.
+        if branch is None or secrets.redact(branch) != branch:
+            return {}
+        commit = self.repository.head_commit
+        return {"branch": branch} | ({"commit": commit} if commit else {})
 
     def chosen_scope(self, scope: object) -> Scope:
         """Return `scope`, or by default "repo" in a repository and "global" outside one."""

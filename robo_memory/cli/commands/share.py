@@ -10,8 +10,12 @@ from robo_memory.text.plurals import counted
 def add_arguments(parser: Parser) -> None:
     parser.epilog = "Once a memory is shared, every change to it is written and staged too."
     parser.option(
-        "ids", metavar="ID", nargs="*", help="these memories (default: all but private ones)"
+        "ids",
+        metavar="ID",
+        nargs="*",
+        help="these memories (default: all but private and unmerged ones)",
     )
+    parser.flag("--all", help="include memories from work that has not reached this branch")
     parser.flag("--fold", help="replace the shared files by one, with the same events")
     parser.operation_id()
     parser.common()
@@ -19,7 +23,12 @@ def add_arguments(parser: Parser) -> None:
 
 def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> None:
     console.result(
-        cortex.share(arguments.ids, fold=arguments.fold, operation_id=arguments.operation_id),
+        cortex.share(
+            arguments.ids,
+            fold=arguments.fold,
+            all=arguments.all,
+            operation_id=arguments.operation_id,
+        ),
         _render,
     )
 
@@ -32,3 +41,7 @@ def _render(console: Console, result: results.ShareResult) -> None:
     else:
         memories = counted(result["memories"], "memory", "memories")
         console.line(f"Staged {memories} in {result['path']}. Commit it.")
+    if left_out := result.get("left_out"):
+        console.line("Left out, since their work has not reached this branch:")
+        console.table([(it["id"], it["branch"], it["statement"]) for it in left_out], "  ")
+        console.line("`roco share ID` or `roco share --all` includes them.")

@@ -73,6 +73,7 @@ def _facts(memory: results.MemoryDetails) -> dict[str, object]:
         "importance": memory["importance"],
         "strength": memory["evidence_strength"],
         "tags": ", ".join(memory["tags"]),
+        "branch": " at ".join(filter(None, [memory["branch"], (memory["commit"] or "")[:10]])),
         "verified": time(memory["last_verified_at"]),
         "retrieved": used and f"{memory['use_count']}, last on {time(used)}",
         "private": memory["private"] and "never shared",
