@@ -2,7 +2,11 @@
 # should install, such as git+https://example.com/your/copy/of/roco.git@TAG.
 name: Memories
 
-on: pull_request
+on:
+  pull_request:
+  merge_group:
+  push:
+    branches: [main]
 
 permissions:
   contents: read
@@ -10,6 +14,9 @@ permissions:
 jobs:
   roco:
     runs-on: ubuntu-latest
+    env:
+      # A merge queue and a push name the commit that they build on. A pull request names a branch.
+      RANGE: ${{ !github.base_ref && format('{0}..HEAD', github.event.merge_group.base_sha || github.event.before) || '' }}
     steps:
       - uses: actions/checkout@v4
         with:
@@ -21,5 +28,10 @@ jobs:
         run: pip install "$ROCO_PACKAGE"
         env:
           ROCO_PACKAGE: ${{ vars.ROCO_PACKAGE }}
+      - name: Fetch what a forced push replaced
+        if: github.event.forced
+        run: git fetch origin "${RANGE%..HEAD}"
+      - name: Put the changes to the memories into the job summary
+        run: roco affected --diff-range "${RANGE:-origin/$GITHUB_BASE_REF...HEAD}" --format markdown >> "$GITHUB_STEP_SUMMARY"
       - name: Check the memories
-        run: roco affected --diff-range "origin/$GITHUB_BASE_REF...HEAD" --exit-code --format github
+        run: roco affected --diff-range "${RANGE:-origin/$GITHUB_BASE_REF...HEAD}" --exit-code --format github

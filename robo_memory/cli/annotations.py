@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
 from hashlib import sha256
@@ -10,9 +11,10 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from robo_memory import __version__, results
+from robo_memory.cli import range_changes
 from robo_memory.cli.remedies import gravest_first
 from robo_memory.cli.rendering import anchor_state
-from robo_memory.config import SHARED_FOLDER
+from robo_memory.config import POLICY_FILE, SHARED_FOLDER
 from robo_memory.model.rules import UNTESTED
 from robo_memory.text.escaping import inert
 from robo_memory.workspace.remedies import advice, commands, details
@@ -20,6 +22,7 @@ from robo_memory.workspace.remedies import advice, commands, details
 _RULE = "roco-unreviewed-change"
 _SUMMARY = "This change alters code that a memory is about."
 _ADVICE = "Review the memory with `roco review`, and commit the file that it stages."
+_MAX_COMMENT = 60_000  # GitHub refuses a comment of more than 65,536 characters.
 
 
 class _Level(NamedTuple):
@@ -68,10 +71,15 @@ def _findings(result: results.AffectedMemories) -> Iterator[_Finding]:
         is_error = item["blocks"] and result["gate"] == "any"
         finding = partial(_Finding, item, _LEVELS["refuted" if is_error else item["doubt"]])
         places = {(it["file"], it["line"] or 1): None for it in item["refutations"] if it["file"]}
-        for file, line in places:
-            yield finding(f"{file}:{line}", file, line, line, [])
+        # A fingerprint must outlast lines that are added above, so breaches are counted instead.
+        counts: Counter[str] = Counter()
+        for file, line in sorted(places):
+            counts[file] += 1
+            yield finding(f"{file} breach {counts[file]}", file, line, line, [])
         for it in () if places else item["changes"]:
-            yield finding(it["path"], it["file"], it["line"], it["end_line"], _notes(item, it))
+            subject = it["path"] + "'" * counts[it["path"]]
+            counts[it["path"]] += 1
+            yield finding(subject, it["file"], it["line"], it["end_line"], _notes(item, it))
         if not (places or item["changes"]):
             # GitLab and GitHub's code scanning drop a finding that has no place.
             yield finding("check", SHARED_FOLDER, 1, 1, [])
@@ -101,7 +109,25 @@ def github(result: results.AffectedMemories) -> str:
         f"endLine={it.end_line},title=Memory needs review::{escaped(it.message)}"
         for it in _findings(result)
     )
+
+    def notice(title: str, told: list[str], place: str = "") -> None:
+        lines.append(f"::notice {place}title={title}::" + escaped("\n".join(map(inert, told))))
+
+    for change in range_changes.settled(result):
+        place = ""
+        for it in change["settles"]["changes"][:1] if change["settles"] else ():
+            place = f"file={escaped(inert(it['file']), ':,')},line={it['line']},"
+        notice("Memory settled by this change", _told(change), place)
+    if settings := range_changes.setting_lines(result):
+        notice("Settings changed", settings, f"file={POLICY_FILE},")
     return "\n".join(lines)
+
+
+def _told(change: results.MemoryChange) -> list[str]:
+    return [
+        f"Memory {change['uid']}: {range_changes.title(change)}",
+        *range_changes.account(change),
+    ]
 
 
 def gitlab(result: results.AffectedMemories) -> str:
@@ -153,20 +179,61 @@ def sarif(result: results.AffectedMemories) -> str:
 
 def markdown(result: results.AffectedMemories) -> str:
     """Stored text appears only inside fences, where it can be no markup and mention nobody."""
+    settled, others = range_changes.settled(result), range_changes.unsettled(result)
+    blocks = []
+    if settled:
+        notice = range_changes.settling_notice(result)
+        blocks.append(f"> [!IMPORTANT]\n> **{notice}** Check that you agree with it.")
+    if problems := result.get("problems"):
+        blocks += ["## Shared files that cannot be trusted", _fenced("text", problems)]
     heading = f"## Memories that need review: {result['matched']}"
-    blocks = [heading if result["data"] else "No memories are affected."]
+    blocks.append(heading if result["data"] else range_changes.all_clear(result))
     blocks += [_fenced("text", [warning]) for warning in _untested(result)]
     for item in gravest_first(result["data"]):
         told = [f"> {item['statement']}", *_verdict(item)]
-        blocks += [f"### `{item['uid']}`", _fenced("text", told)]
-        for change in item["changes"]:
-            notes = _notes(item, change)
-            lines = [*(f"# {note}" for note in notes), *map(_diff_line, change["diff"])]
-            blocks.append(_fenced("diff", lines))
+        blocks += [f"### `{item['uid']}`", _fenced("text", told), *_code_diffs(item)]
         remedies = commands(item["uid"], item).items()
         script = [line for case, run in remedies for line in (f"# {case}", run)]
         blocks += filter(None, [advice(item), _fenced("sh", script)])
+    if settings := range_changes.setting_lines(result):
+        blocks += [f"## Settings that change in `{POLICY_FILE}`", _fenced("diff", settings)]
+    for title, changes in (
+        ("Settled by this change", settled),
+        ("Changes to the memories", others),
+    ):
+        if changes:
+            blocks.append(f"## {title}: {range_changes.tally(changes)}")
+            blocks += _fitting(list(map(_section, changes)), _MAX_COMMENT - sum(map(len, blocks)))
     return "\n\n".join(blocks)
+
+
+def _section(change: results.MemoryChange) -> str:
+    blocks = [
+        f"### `{change['uid']}`: {range_changes.title(change)}",
+        _fenced("diff", list(range_changes.account(change))),
+    ]
+    if item := change["settles"]:
+        doubt = [f"{item['doubt']}: {item['doubt_reason']}", *details(item)]
+        blocks += ["Without this verdict:", _fenced("text", doubt), *_code_diffs(item)]
+    return "\n\n".join(blocks)
+
+
+def _fitting(sections: list[str], room: int) -> list[str]:
+    """Return the sections that there is room for, and a count of the others."""
+    kept = []
+    for section in sections:
+        if len(section) < room:
+            kept.append(section)
+            room -= len(section) + 2
+    if left_out := len(sections) - len(kept):
+        kept.append(f"**Left out for lack of room: {left_out}.** `--format text` shows them all.")
+    return kept
+
+
+def _code_diffs(item: results.AffectedMemory) -> Iterator[str]:
+    for change in item["changes"]:
+        notes = [f"# {note}" for note in _notes(item, change)]
+        yield _fenced("diff", [*notes, *map(_diff_line, change["diff"])])
 
 
 def _diff_line(line: str) -> str:

@@ -19,7 +19,11 @@ def show_memory(
     console: Console, reference: int | str | None, item: results.AffectedMemory
 ) -> None:
     console.line(styled(reference, "bold"), "  ", item["statement"])
-    show_doubt(console, item, "" if item["blocks"] else "passes the gate")
+    show_cause(console, item, "" if item["blocks"] else "passes the gate")
+
+
+def show_cause(console: Console, item: results.AffectedMemory, verdict: str) -> None:
+    show_doubt(console, item, verdict)
     for change in item["changes"]:
         show_change(console, change, _short(change.get("diff", [])), item["doubt_reason"])
 

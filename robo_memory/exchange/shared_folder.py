@@ -119,9 +119,18 @@ class SharedFolder:
         }
         return held | others.intersection(event_ids)
 
-    def events_lost(self, before: set[File], after: set[File]) -> int:
-        removed = {event.id for file in before - after for event in self.contents(file).events}
-        return len(removed - self.holding(after, removed)) if removed else 0
+    def read_ahead(self, files: Iterable[File]) -> None:
+        self._repository.objects.expect(file[0] for file in files if file not in self._read)
+
+    def mentioning(self, files: Collection[File], uids: Collection[str]) -> set[File]:
+        """Return the files that may hold events of these memories, without parsing any."""
+        from robo_memory.exchange.shared_format import uids_in
+
+        if not uids:
+            return set()
+        objects = self._repository.objects
+        objects.expect(blob for blob, _ in files)
+        return {it for it in files if not uids_in(objects.read(it[0]) or b"").isdisjoint(uids)}
 
     def problems(self, files: Collection[File]) -> list[str]:
         unknown = sorted(set(files) - self._learn(files))

@@ -1,6 +1,8 @@
-"""This module reads and writes shared files. docs/guide/teams-and-ci.md gives the format."""
+"""This module reads and writes shared files. docs/internals/storage.md gives the format."""
 
 import json
+import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from hashlib import sha256
 from typing import NamedTuple
@@ -10,17 +12,20 @@ from robo_memory.model.events import SHARED, Event, in_order
 from robo_memory.model.incoming import checked_event
 from robo_memory.model.progress import counting
 from robo_memory.model.types import Json
-from robo_memory.text.decoding import decode, json_lines
 
 _FORMAT = 1
 _NAME_DIGITS = 24
 _MAX_PADDING = 1 << 20
 _FIRST_KEYS = ("kind", "actor", "reason", "at")  # what a reviewer wants to read
+_HIDING = ("Cc", "Cf", "Zl", "Zp")  # Unicode's categories of controls, and of line breaks
+_ESCAPE = r"\\(?:u(00[2-7].)|.)"
+_REMEDY = "restore the file from git's history, or remove it"
 
 
 class Contents(NamedTuple):
     events: list[Event]
     problems: list[str]
+    captions: Sequence[tuple[str, str]] = ()  # each uid, with the `about` line that it stands under
 
 
 def name_of(content: bytes) -> str:
@@ -65,18 +70,65 @@ def _padding(body: bytes) -> bytes:
 def read(name: str, content: bytes) -> Contents:
     if name != name_of(content):
         return Contents([], [f"{name} has been altered: its content does not match its name"])
-    events, problems = [], []
     try:
-        lines = json_lines(decode(content, name))
-    except ValidationError as error:
-        return Contents([], [error.message])
-    for line in counting("Reading shared events", lines):
+        text = content.decode().replace("\r\n", "\n")
+    except UnicodeDecodeError:
+        text = "\0"
+    if "\0" in text:
+        return Contents([], [f"{name} is not plain UTF-8, so a diff would not show it"])
+    events, problems, captions = [], [], []
+    caption, is_just_below = None, False
+    for number, line in enumerate(counting("Reading shared events", text.split("\n")), 1):
         try:
-            record = line.fields()
+            record = _record(line)
             if record.get("roco_shared", _FORMAT) != _FORMAT:
                 return Contents([], [f"{name} was written by a newer roco; upgrade to read it"])
-            if record.keys() - {"about", "roco_shared"}:
-                events.append(checked_event(record, "repo", SHARED))
+            if record.keys() <= {"about", "roco_shared"}:
+                if "about" in record:
+                    caption, is_just_below = str(record["about"]), True
+                continue
+            if "about" in record or "roco_shared" in record:
+                raise ValidationError("an event does not have the line to itself", _REMEDY)
+            events.append(event := checked_event(record, "repo", SHARED))
+            if event.kind == "recorded" and not is_just_below:
+                caption = None  # That line was another memory's, and this one gives its own words.
+            if caption is not None:
+                captions.append((event.uid, caption))
+            is_just_below = False
         except ValidationError as error:
-            problems.append(f"{name}, line {line.number}: {error.message}")
-    return Contents(events, problems)
+            problems.append(f"{name}, line {number}: {error.message}")
+    return Contents(events, problems, list(dict.fromkeys(captions)))
+
+
+def uids_in(content: bytes) -> set[str]:
+    """Return every uid that `read` could find, since it allows no letter to be escaped."""
+    return {each.decode() for each in re.findall(rb'"uid"\s*:\s*"([a-z0-9]+)"', content)}
+
+
+def _record(line: str) -> Json:
+    """Parse a line, and refuse one that could look to a reviewer like something else."""
+    if not line.replace("\t", "").isprintable() and any(
+        unicodedata.category(each) in _HIDING for each in set(line) - {"\t"}
+    ):
+        raise ValidationError("it has a control character, which a diff may not show", _REMEDY)
+    try:
+        record = _decode(line) if line.strip() else {}
+    except (ValueError, RecursionError) as error:
+        cause = getattr(error, "msg", "too large or too deep")
+        raise ValidationError(f"not valid JSON: {cause}", _REMEDY) from None
+    if not isinstance(record, dict):
+        raise ValidationError("not valid JSON: not an object", _REMEDY)
+    if "\\u00" in line and any(
+        code and chr(int(code, 16)).isalnum() for code in re.findall(_ESCAPE, line)
+    ):
+        raise ValidationError("it spells plain letters as escapes", _REMEDY)
+    return record
+
+
+def _without_repeats(pairs: list[tuple[str, object]]) -> Json:
+    if len(record := dict(pairs)) < len(pairs):
+        raise ValidationError("it gives a key twice", _REMEDY)
+    return record
+
+
+_decode = json.JSONDecoder(object_pairs_hook=_without_repeats).decode

@@ -136,6 +136,8 @@ class Repository:
             raise ValidationError("the range is empty", "give it as A..B, or A...B")
         old, dots, new = revisions.partition("..." if "..." in revisions else "..")
         old, new = old or "HEAD", new or "HEAD"
+        if old == "0" * len(self.empty_tree.id):  # A forge says so of a branch's first push.
+            return self.empty_tree, self.empty_tree, self.tree_at(new)
         start, end = self.tree_at(old), self.tree_at(new)
         return start, self.tree_at(self._fork_point(old, new)) if dots == "..." else start, end
 

@@ -25,7 +25,7 @@ def fold(events: Sequence[Event]) -> State | None:
     evidence = _evidence(history)
     verifications = [recorded, rewording or recorded, *history.of_kind("confirmed")]
     memory = Memory(
-        id=next((each.number for each in recordings if each.number), 0),
+        id=next((each.number for each in recordings + history.rivals if each.number), 0),
         uid=recorded.uid,
         scope=recorded.payload["scope"],
         standing=status,
@@ -56,6 +56,8 @@ def rival_edits(events: Sequence[Event], field: str) -> list[Event]:
     """Return the edits of a field that no later edit of it has seen."""
     history = _History(events)
     edits = [edit for edit in history.of_kind("edited") if field in edit.payload]
+    if field == "statement" and history.is_disputed():
+        edits = history.of_kind("recorded") + history.rivals + edits
     return history.unanswered(edits, edits)
 
 
@@ -89,6 +91,33 @@ class _History:
         if "reopened" in self._kinds:
             answered = undone(self.events)
             self.events = [event for event in self.events if event.id not in answered]
+        self.rivals: list[Event] = []  # They record the memory again, in other words.
+        if len(recordings := self.of_kind("recorded")) > 1:
+            self._set_rivals_aside(recordings)
+
+    def _set_rivals_aside(self, recordings: list[Event]) -> None:
+        """Keep the words that the history builds on, since anyone can give an earlier time."""
+
+        def weight(recording: Event) -> tuple[int, int]:
+            followers = sum(self.knew_of(each, recording) for each in self.events)
+            return followers, len(recording.payload.get("anchors", ()))
+
+        words = max(recordings, key=weight).payload["statement"].split()
+        kept = [each for each in recordings if each.payload["statement"].split() == words]
+        self.rivals = [each for each in recordings if each not in kept]
+        if self.rivals:
+            # Whoever vouched for the other words has not vouched for these.
+            self.events = [
+                event
+                for event in self.events
+                if event.kind not in ("recorded", "confirmed", "promoted")
+                or any(event is each or self.knew_of(event, each) for each in kept)
+            ]
+
+    def is_disputed(self) -> bool:
+        """Tell whether there is a rival that no confirmation or rewording has answered."""
+        rewordings = [each for each in self.of_kind("edited") if "statement" in each.payload]
+        return bool(self.unanswered(self.rivals, self.of_kind("confirmed") + rewordings))
 
     def of_kind(self, *kinds: str) -> list[Event]:
         if self._kinds.isdisjoint(kinds):
@@ -122,6 +151,8 @@ def _fields(history: _History, recorded: Event) -> tuple[Json, tuple[str, ...], 
             )
             if not settled and any(rival.payload[name] != fields[name] for rival in rivals):
                 conflicts.append(name)
+    if history.rivals and history.is_disputed() and "statement" not in conflicts:
+        conflicts.append("statement")
     fields["tags"] = tuple(fields["tags"])
     for name in ON_CODE:
         # A release that did not know these keys has stored them unchecked.

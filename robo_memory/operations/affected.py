@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
-from contextlib import closing, suppress
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from typing import TYPE_CHECKING
 
 from robo_memory import results
+from robo_memory.config import POLICY_FILE
 from robo_memory.drift.targets import spellings_of
 from robo_memory.errors import AnchorError, NotInitializedError, ValidationError
-from robo_memory.exchange.shared_folder import File, version_at
+from robo_memory.exchange.shared_folder import version_at
 from robo_memory.git.snapshots import Snapshot, Tree
 from robo_memory.model.vocabulary import Gate
 from robo_memory.store.store import Store
@@ -18,7 +19,9 @@ from robo_memory.workspace.lookup import about_paths
 from robo_memory.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
+    from robo_memory.exchange.landing import Transition
     from robo_memory.model.checks import Command
+    from robo_memory.model.events import Event
 
 
 def affected(
@@ -36,15 +39,11 @@ def affected(
     repository = workspace.repository
     if paths and diff_range is not None:
         raise ValidationError("a range is judged whole", "leave out paths, or diff_range")
+    if diff_range is not None:
+        return _by_range(workspace, diff_range, gate, check_seconds, explain=explain, strict=strict)
     among = _resting_on(workspace, paths) if paths else None
     if among is not None and not among:
         gate, data = gate or gate_of(workspace), []
-    elif diff_range is not None:
-        ends = repository.range_ends(diff_range)
-        gate = gate or gate_of(workspace, ends[0])
-        data = _by_range(
-            workspace, diff_range, ends, gate, check_seconds, explain=explain, strict=strict
-        )
     else:
         if strict:
             _require_memories(workspace.store("repo"))
@@ -75,55 +74,122 @@ def _resting_on(workspace: Workspace, paths: Sequence[str]) -> set[int]:
 def _by_range(
     workspace: Workspace,
     revisions: str,
-    ends: tuple[Tree, Tree, Tree],
-    gate: Gate,
+    gate: Gate | None,
     check_seconds: int | None,
     *,
     explain: bool,
     strict: bool,
-) -> list[results.AffectedMemory]:
-    _, before, after = ends
-    # A range, as CI checks it, is judged by the memories that either of its ends shares.
-    versions = [version_at(workspace.repository, tree.id) for tree in ends]
+) -> results.AffectedMemories:
+    """Judge a range by the memories as they will be once it lands, and say what it does to them."""
+    repository = workspace.repository
+    base, before, after = ends = repository.range_ends(revisions)
+    level = gate or gate_of(workspace, base)
+    versions = [version_at(repository, tree.id) for tree in ends]
     workspace.hints_at_sync = False
     store = workspace.store("repo", create=any(versions))
-    folder = workspace.shared
-    if strict and versions[1] != versions[2]:
-        _check_files(workspace, *(folder.files_of(filter(None, [each])) for each in versions[1:]))
-    files = folder.files_of({each for each in versions if each and not folder.is_taken_in(each)})
-    folder.warn_of_problems(files)
-    news = folder.news(files)
-    if strict and not news:
+    transitions, problems = _landing(workspace, versions, strict=strict)
+    histories = _histories_once_landed(workspace, versions[0], transitions)
+    if strict and not histories:
         _require_memories(store)
-    touched = {event.uid for event in news}
-
+    if strict and before.id == after.id:
+        workspace.warn(f"{revisions} holds no change; to check a push, give BEFORE..AFTER")
     trusted: set[Command] = set()
     if check_seconds:
         from robo_memory.workspace.checking import shared_commands
 
-        trusted = shared_commands(workspace, ends[0])
+        trusted = shared_commands(workspace, base)
 
-    def check(view: Workspace) -> list[results.AffectedMemory]:
-        if check_seconds:
-            skipped = touched if view is workspace else ()
-            _run_checks(view, [before], after, check_seconds, trusted, skipped)
-        return describe(
-            view, between(view, [before], after, f"@{revisions}"), gate, explain=explain
-        )
+    def judge(view: Workspace, seconds: int | None) -> list[results.AffectedMemory]:
+        if seconds:
+            skipped = histories if view is workspace else ()
+            _run_checks(view, [before], after, seconds, trusted, skipped)
+        altered = between(view, [before], after, f"@{revisions}")
+        return describe(view, altered, level, explain=explain)
 
-    found = [item for item in check(workspace) if item["uid"] not in touched]
-    if news:
-        ours = [event for history in store.log.histories(touched).values() for event in history]
+    def judge_apart(events: list[Event], seconds: int | None) -> dict[str, results.AffectedMemory]:
+        if not events:
+            return {}
+        with _scratch_view(workspace, events) as view:
+            rows = judge(view, seconds)
+        ours = store.log.histories(it["uid"] for it in rows).values()
         ids = {
-            event.uid: event.number for event in ours if event.kind == "recorded" and event.number
+            it.uid: it.number for each in ours for it in each if it.kind == "recorded" and it.number
         }
-        # The range's events go into a scratch store, so that a stranger's branch plants nothing.
-        with closing(Store.scratch("repo")) as scratch:
-            scratch.take_in(ours + news)
-            found += [
-                {**it, "id": ids.get(it["uid"])} for it in check(workspace.with_store(scratch))
-            ]
-    return sorted(found, key=lambda item: (item["id"] is None, item["id"], item["uid"]))
+        return {it["uid"]: {**it, "id": ids.get(it["uid"])} for it in rows}
+
+    rows = {it["uid"]: it for it in judge(workspace, check_seconds) if it["uid"] not in histories}
+    rows |= judge_apart([it for history in histories.values() for it in history], check_seconds)
+    at_base = [it for each in transitions.values() for it in each.before.values()]
+    settled = {
+        uid: row
+        for uid, row in judge_apart(at_base, None).items()
+        if uid not in rows or (row["blocks"] and not rows[uid]["blocks"])
+    }
+    memory_changes, setting_changes = [], []
+    if transitions or before.entry(POLICY_FILE) != after.entry(POLICY_FILE):
+        from robo_memory.workspace import range_changes
+
+        setting_changes = range_changes.setting_changes(repository, before, after)
+        memory_changes = [
+            range_changes.memory_change(uid, each, settled.get(uid))
+            for uid, each in transitions.items()
+        ]
+    return {
+        "data": sorted(rows.values(), key=lambda it: (it["id"] is None, it["id"], it["uid"])),
+        "matched": len(rows),
+        "gate": level,
+        "memory_changes": memory_changes,
+        "setting_changes": setting_changes,
+        "problems": problems,
+        "meta": workspace.meta(),
+    }
+
+
+def _landing(
+    workspace: Workspace, versions: Sequence[str | None], *, strict: bool
+) -> tuple[dict[str, Transition], list[str]]:
+    """Return the memories whose events the range changes, and the faults of its new files."""
+    if versions[1] == versions[2]:
+        return {}, []
+    from robo_memory.exchange.landing import Landing
+
+    landing = Landing(workspace.shared, versions)
+    for problem in landing.problems:
+        if strict:
+            raise ValidationError(problem, "restore the file from git's history, or remove it")
+        workspace.warn(problem)
+    forgotten = {it.uid for it in workspace.store("repo").log.tombstones()}
+    transitions = {uid: it for uid, it in landing.transitions.items() if uid not in forgotten}
+    if lost := sum(len(it.removed) for it in transitions.values()):
+        workspace.warn(f"this range removes shared events ({lost}), which new clones will lack")
+    return transitions, landing.problems
+
+
+def _histories_once_landed(
+    workspace: Workspace, base: str | None, transitions: dict[str, Transition]
+) -> dict[str, list[Event]]:
+    """Return the histories that will differ from the store's. A dropped memory keeps its own."""
+    folder = workspace.shared
+    files = folder.files_of([base] if base and not folder.is_taken_in(base) else [])
+    folder.warn_of_problems(files)
+    news = folder.news(files)
+    ours = workspace.store("repo").log.histories({*transitions, *(it.uid for it in news)})
+    found = {uid: {it.id: it for it in history} for uid, history in ours.items()}
+    for event in news:
+        found[event.uid][event.id] = event
+    for uid, transition in transitions.items():
+        found[uid] |= transition.before | transition.after
+        for event in () if transition.is_dropped else transition.removed:
+            del found[uid][event.id]
+    return {uid: list(events.values()) for uid, events in found.items()}
+
+
+@contextmanager
+def _scratch_view(workspace: Workspace, events: list[Event]) -> Iterator[Workspace]:
+    """Keep a range's events out of the store, so that a stranger's branch plants nothing."""
+    with closing(Store.scratch("repo")) as scratch:
+        scratch.take_in(events)
+        yield workspace.with_store(scratch)
 
 
 def _run_checks(
@@ -137,14 +203,6 @@ def _run_checks(
     from robo_memory.workspace.checking import run_reached
 
     run_reached(workspace, parents, after, seconds, trusted=trusted, skipped=skipped)
-
-
-def _check_files(workspace: Workspace, before: set[File], after: set[File]) -> None:
-    # A file that is already merged must not fail every later change.
-    for problem in workspace.shared.problems(after - before):
-        raise ValidationError(problem, "restore the file from git's history, or remove it")
-    if lost := workspace.shared.events_lost(before, after):
-        workspace.warn(f"this range removes shared events ({lost}), which new clones will lack")
 
 
 def _require_memories(store: Store) -> None:

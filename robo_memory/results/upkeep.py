@@ -23,6 +23,18 @@ RecheckOutcome = Literal[
     "changed_meanwhile",
     "held_by_policy",
 ]
+MemoryAction = Literal[
+    "added",
+    "dropped",
+    "reverted",
+    "reworded",
+    "edited",
+    "confirmed",
+    "flagged",
+    "retired",
+    "reopened",
+    "other",
+]
 
 
 class Protection(TypedDict):
@@ -56,10 +68,39 @@ class AffectedMemory(Protection):
     other_breaches: NotRequired[list[Refutation]]
 
 
+class ValueChange(TypedDict):
+    name: str
+    before: object
+    after: object
+
+
+class RangeEvent(TypedDict):
+    kind: str
+    actor: str
+    at: str
+    reason: str | None
+    removed: bool  # The range takes it out of the shared files.
+
+
+class MemoryChange(TypedDict):
+    """This is what a range does to one shared memory."""
+
+    uid: str
+    statement: str | None  # once the range has landed; None if neither end records the memory
+    actions: list[MemoryAction]
+    fields: list[ValueChange]
+    events: list[RangeEvent]
+    settles: AffectedMemory | None  # the row that the range's code would get without these events
+
+
 class AffectedMemories(TypedDict):
     data: list[AffectedMemory]
     matched: int
     gate: NotRequired[Gate]  # by which the rows were judged; a hook's answer has none
+    # Only a range has these three.
+    memory_changes: NotRequired[list[MemoryChange]]
+    setting_changes: NotRequired[list[ValueChange]]
+    problems: NotRequired[list[str]]  # with the shared files that it adds
     meta: Meta
 
 

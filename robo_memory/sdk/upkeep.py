@@ -37,6 +37,9 @@ class UpkeepMethods:
         change reaches, for `timeout` seconds each. Without a range, `paths` keeps only the memories
         that are anchored to those files, are about them or watch them.
 
+        For a range, `memory_changes` and `setting_changes` say what it does to the shared memories
+        and to the settings, and `problems` what is wrong with the shared files that it adds.
+
         Raises `NotInitializedError` if there is no store, or with `strict` if it has no memories.
         """
         from robo_memory.operations.affected import affected

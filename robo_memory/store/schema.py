@@ -15,6 +15,7 @@ _MEANINGLESS_BEFORE_12 = """kind IN ('evidence_retracted', 'reopened')
     OR instr(payload, '"watches"')
     OR (kind IN ('recorded', 'edited') AND (instr(payload, '"about"')
         OR instr(payload, '"forbid"') OR instr(payload, '"require"')))
+    OR uid IN (SELECT uid FROM event WHERE kind = 'recorded' GROUP BY uid HAVING count(*) > 1)
     OR (instr(payload, '"argv"') AND NOT instr(payload, '"exit_status"'))"""
 
 

@@ -222,9 +222,13 @@ def test_the_examples_commands_run(hub, pull_request, example):
     )
     script = "\n".join([f'roco() {{ {shlex.join(ROCO)} "$@"; }}', *lines])
     variables = {"GITHUB_BASE_REF": "main", "CI_MERGE_REQUEST_TARGET_BRANCH_NAME": "main"}
+    variables["GITHUB_STEP_SUMMARY"] = "summary.md"
     failing = on_ci(hub, pull_request, "ci-1")
     output = failing.run("sh", "-ec", script, env=variables, exits=1).stdout
     assert "Batches hold" in (output or (failing.root / "roco.json").read_text())
+    before = failing.git("rev-parse", "HEAD~")
+    push = {"RANGE": f"{before}..HEAD", "CI_COMMIT_BEFORE_SHA": before, "GITHUB_STEP_SUMMARY": "a"}
+    assert not failing.run("sh", "-ec", script, env=push, exits=1).stderr.count("roco:")
     pull_request.confirm(1)
     pull_request.commit()
     on_ci(hub, pull_request, "ci-2").run("sh", "-ec", script, env=variables)

@@ -43,16 +43,24 @@ def run(arguments: Arguments, cortex: RoboCortex, console: Console) -> int:
         from robo_memory.cli.annotations import FORMATS
 
         console.raw(FORMATS[arguments.format](result))
+        if arguments.format != "markdown":
+            from robo_memory.cli import range_changes
+
+            # Annotations are for findings, so the whole account goes to the job's log.
+            range_changes.show(Console.for_errors(), result)
     return 1 if arguments.exit_code and any(item["blocks"] for item in result["data"]) else 0
 
 
 def _render(console: Console, result: results.AffectedMemories, *, by_uid: bool) -> None:
-    from robo_memory.cli import remedies
+    from robo_memory.cli import range_changes, remedies
 
+    range_changes.show(console, result)
+    if result["data"] and (result.get("memory_changes") or result.get("setting_changes")):
+        console.line(styled(f"Memories that need review: {result['matched']}", "bold"))
     for item in remedies.gravest_first(result["data"]):
         remedies.show_memory(console, item["uid"] if by_uid else item["id"], item)
     if result["data"]:
         console.line()
         console.line(styled("To settle them:  ", "dim"), "roco review")
     else:
-        console.line("No memories are affected.")
+        console.line(range_changes.all_clear(result))
