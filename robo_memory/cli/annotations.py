@@ -185,7 +185,7 @@ def markdown(result: results.AffectedMemories) -> str:
         notice = range_changes.settling_notice(result)
         blocks.append(f"> [!IMPORTANT]\n> **{notice}** Check that you agree with it.")
     if problems := result.get("problems"):
-        blocks += ["## Shared files that cannot be trusted", _fenced("text", problems)]
+        blocks += ["## Problems with the shared files", _fenced("text", problems)]
     heading = f"## Memories that need review: {result['matched']}"
     blocks.append(heading if result["data"] else range_changes.all_clear(result))
     blocks += [_fenced("text", [warning]) for warning in _untested(result)]

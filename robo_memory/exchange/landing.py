@@ -41,6 +41,7 @@ class Landing:
         # Files are only added or removed whole, so this is what a merge makes of them.
         landed = (base - (fork - tip)) | (tip - fork)
         new_files = sorted(landed - base)
+        self.new_paths = [f"{SHARED_FOLDER}/{name}" for _, name in new_files]
         folder.read_ahead(base ^ landed)
         uids = {it.uid for file in base ^ landed for it in folder.contents(file).events}
         relevant = folder.mentioning(base | fork, uids)

@@ -6,6 +6,11 @@ from robo_memory.git.repository import Repository
 
 _USUAL_NAMES = ("main", "master", "trunk")
 _ORIGIN = "refs/remotes/origin/"
+_HIDING = {
+    "diff": ("unset",),
+    "linguist-generated": ("set", "true"),
+    "gitlab-generated": ("set", "true"),
+}
 
 
 def default_branch_refs(repository: Repository) -> list[str]:
@@ -48,6 +53,15 @@ def _read(repository: Repository, name: str) -> str:
             return os.fsdecode(file.read())
     except OSError:
         return ""
+
+
+def hidden_from_diffs(repository: Repository, paths: list[str]) -> list[str]:
+    """Return the paths that the staged attributes make a forge fold away, or show as binary."""
+    question = "check-attr", "--cached", "--stdin", "-z", *_HIDING
+    answer = repository.git.attempt(*question, given=os.fsencode("\0".join(paths))).output
+    words = os.fsdecode(answer).split("\0")
+    rows = zip(words[::3], words[1::3], words[2::3], strict=False)
+    return sorted({path for path, name, value in rows if value in _HIDING[name]})
 
 
 def own_hooks_folder(repository: Repository) -> str:

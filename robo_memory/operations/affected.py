@@ -11,6 +11,7 @@ from robo_memory.config import POLICY_FILE
 from robo_memory.drift.targets import spellings_of
 from robo_memory.errors import AnchorError, NotInitializedError, ValidationError
 from robo_memory.exchange.shared_folder import version_at
+from robo_memory.git.settings import hidden_from_diffs
 from robo_memory.git.snapshots import Snapshot, Tree
 from robo_memory.model.vocabulary import Gate
 from robo_memory.store.store import Store
@@ -158,6 +159,12 @@ def _landing(
         if strict:
             raise ValidationError(problem, "restore the file from git's history, or remove it")
         workspace.warn(problem)
+    if landing.new_paths and (hidden := hidden_from_diffs(workspace.repository, landing.new_paths)):
+        # A team may have chosen this, so it fails nothing.
+        landing.problems.append(
+            f"a git attribute hides new shared files ({len(hidden)}) from the diff"
+        )
+        workspace.warn(landing.problems[-1])
     forgotten = {it.uid for it in workspace.store("repo").log.tombstones()}
     transitions = {uid: it for uid, it in landing.transitions.items() if uid not in forgotten}
     if lost := sum(len(it.removed) for it in transitions.values()):

@@ -186,6 +186,15 @@ def test_a_file_that_misleads_fails_the_check(repo, cortex, fault):
     assert fault in annotations.markdown(cortex.affected(RANGE, explain=True))
 
 
+def test_attributes_that_hide_a_new_file_are_named(repo, cortex):
+    reword(repo, cortex)
+    assert cortex.affected(RANGE, strict=True)["problems"] == []
+    for attribute in ("binary", "linguist-generated=true"):
+        repo.commit({".gitattributes": f"*.jsonl {attribute}\n"})
+        (problem,) = cortex.affected(RANGE, strict=True)["problems"]
+        assert "hides new shared files (1)" in problem
+
+
 def test_a_backdated_recording_replaces_no_statement(repo, cortex):
     event = recording(repo)
     repo.git("switch", "-q", "main")
