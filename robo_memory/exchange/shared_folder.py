@@ -29,7 +29,8 @@ class Versions:
     """These are the folder's tree ids on the default branch, which is trusted, and at HEAD."""
 
     def __init__(self, repository: Repository) -> None:
-        revisions = [*default_branch_refs(repository), repository.head.id]
+        self.refs = default_branch_refs(repository)
+        revisions = [*self.refs, repository.head.id]
         repository.objects.expect_names([f"{each}:{FOLDER}" for each in revisions])
         *trusted, self.head = (version_at(repository, each) for each in revisions)
         self.trusted = set(filter(None, trusted))
@@ -48,11 +49,11 @@ def files_in(snapshot: Snapshot) -> set[File]:
     return {
         (entry.blob, name)
         for path, entry in snapshot.files(f"{SHARED_FOLDER}/").items()
-        if _is_shared_name(name := path.removeprefix(f"{SHARED_FOLDER}/"))
+        if is_shared_name(name := path.removeprefix(f"{SHARED_FOLDER}/"))
     }
 
 
-def _is_shared_name(name: str) -> bool:
+def is_shared_name(name: str) -> bool:
     return name.endswith(".jsonl") and name.isascii() and "/" not in name
 
 
@@ -85,7 +86,7 @@ class SharedFolder:
             (entry.blob, name)
             for tree in trees
             for name, entry in self._repository.objects.folder(tree).entries().items()
-            if _is_shared_name(name)
+            if is_shared_name(name)
         }
 
     def take_in(self, files: Collection[File]) -> list[Event]:
@@ -131,6 +132,11 @@ class SharedFolder:
         objects = self._repository.objects
         objects.expect(blob for blob, _ in files)
         return {it for it in files if not uids_in(objects.read(it[0]) or b"").isdisjoint(uids)}
+
+    def event_ids(self, files: Collection[File]) -> set[str]:
+        known = self._learn(files)
+        others = (event.id for file in set(files) - known for event in self.contents(file).events)
+        return self._store.shared.events_in(blob for blob, _ in known).union(others)
 
     def problems(self, files: Collection[File]) -> list[str]:
         unknown = sorted(set(files) - self._learn(files))

@@ -6,6 +6,7 @@ from robo_memory.model.events import Event, in_order
 from robo_memory.model.fields import DEFAULTS, EDITABLE, ON_CODE
 from robo_memory.model.types import Anchor, Evidence, Json, Link, Memory, State, Target, Version
 from robo_memory.model.vocabulary import EVIDENCE_WEIGHT, RETIRED, UNSUPPORTING, Status
+from robo_memory.model.withdrawal import in_force
 
 _STEP = 0.05  # of strength, for each further item of evidence
 _OUTCOME_CREDIT = {"success": 1.0, "partial": 0.5, "failure": 0.0, "contradicted": 0.0}
@@ -77,7 +78,7 @@ def undone(events: Sequence[Event]) -> set[str]:
 
 class _History:
     def __init__(self, events: Sequence[Event]) -> None:
-        self.events = in_order(events)
+        self.events = in_order(in_force(events))
         # Each event's ancestors are kept as a set of bits over positions in the order.
         self._bit: dict[str, int] = {}
         self._ancestors: dict[str, int] = {}

@@ -27,7 +27,7 @@ def grant(
             "protected_tags in .cortex/config.toml says which are",
         )
     with workspace.writing(store):
-        history = store.log.history(memory.uid)
+        history = store.log.whole_history(memory.uid)
         expect_revision(f"memory {memory.id}", revision, history, f"roco show {memory.id}")
         terms = {"action": action, "revision": len(history), "expires_at": expires_at}
         store.append([next_event(grants_uid(memory), [], GRANT, workspace.actor, None, terms)])

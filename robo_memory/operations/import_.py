@@ -116,7 +116,7 @@ class _StoreImport:
         )
         self._numbered = store.memories.get(filter(None, numbers))
         uids = [each.memory.uid for each in entries] + [m.uid for m in self._numbered.values()]
-        self._held = store.log.histories(uids)
+        self._held = store.log.whole_histories(uids)
         self._incoming: dict[str, list[Event]] = {}
         self._usage: dict[str, tuple[int, str | None]] = {}
         for line, memory, _ in counting("Checking", entries):
@@ -136,6 +136,8 @@ class _StoreImport:
         if self._store.scope == "repo" and self._workspace.policy.guards_promotion:
             self._apply_policy({event.uid for event in added})
         updated = {event.uid for event in added if self._held[event.uid]}
+        if added and self._store.scope == "repo":
+            self._store.afterwards(partial(self._workspace.follow_withdrawals, thoroughly=True))
         if updated and self._store.scope == "repo":
             self._store.afterwards(partial(keep_shared, self._workspace, updated))
 

@@ -13,7 +13,7 @@ from robo_memory.installers import gate_setting
 from robo_memory.model.events import Event
 from robo_memory.workspace.lookup import find
 from robo_memory.workspace.shared_warnings import HOW_TO_UNIGNORE, ignoring_rule
-from robo_memory.workspace.sharing import acceptable, held_events, write_events
+from robo_memory.workspace.sharing import acceptable, held_events, without_dropped, write_events
 from robo_memory.workspace.unmerged import unmerged
 from robo_memory.workspace.workspace import Workspace
 
@@ -24,7 +24,9 @@ def share(
     if references and everything:
         raise ValidationError("`all` takes no ids", "give one or the other")
     store = workspace.store("repo")
-    uids = [_shareable(workspace, each) for each in references] or store.memories.shareable_uids()
+    uids = [_shareable(workspace, each) for each in references] or without_dropped(
+        workspace, store.memories.shareable_uids()
+    )
     histories = store.log.histories(uids)
     held = held_events(workspace, histories.values())
     left_out = [] if references or everything else _left_out(workspace, histories, held)
@@ -85,6 +87,9 @@ def fold(
     files = files_in(workspace.repository.index)
     folder.warn_of_problems(files)
     sound = [file for file in sorted(files) if not folder.contents(file).problems]
+    # A copy of what the default branch took back would outlive the merge that removes its file.
+    lost, _ = workspace.authority.taken_back()
+    sound = [it for it in sound if lost.isdisjoint(e.id for e in folder.contents(it).events)]
     events = {event.id: event for file in sound for event in folder.contents(file).events}
     if len(sound) < 2:
         return {"folded": 0, "events": 0, "path": None, "meta": workspace.meta()}

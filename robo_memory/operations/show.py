@@ -13,6 +13,7 @@ from robo_memory.model.events import Event, in_order
 from robo_memory.model.fields import EDITABLE, ON_CODE
 from robo_memory.model.types import Anchor, Memory, Target
 from robo_memory.model.vocabulary import Scope
+from robo_memory.model.withdrawal import in_force, is_mark
 from robo_memory.recall.ranking import explain
 from robo_memory.store.local import Observation
 from robo_memory.store.store import Store
@@ -38,13 +39,13 @@ def describe(
     use_count, last_used_at = store.local.usage(memory_id)
     anchors = store.memories.anchors(ids, watches=True).get(memory_id, [])
     evidence = store.memories.evidence(ids).get(memory_id, ())
-    events = in_order(store.log.history(memory.uid))
+    whole_history = in_order(store.log.whole_history(memory.uid))
     # Evidence is only as local as the last word on it.
     origins = {
         event.payload["evidence"] if event.kind == "evidence_checked" else event.id: event.origin
-        for event in events
+        for event in in_force(whole_history)
     }
-    place = birthplace(events)
+    place = birthplace(whole_history)
     explanation: results.ScoreExplanation = {}
     if task is not None:
         explanation["score_breakdown"] = explain(
@@ -72,7 +73,7 @@ def describe(
             {"link_type": each.link_type, "memory_id": each.other_id, "direction": each.direction}
             for each in store.memories.relations(ids)
         ],
-        "history": history(events, store.local.observations(ids).get(memory_id, ())),
+        "history": history(whole_history, store.local.observations(ids).get(memory_id, ())),
         "meta": workspace.meta(),
         **explanation,
     }
@@ -107,7 +108,8 @@ def current_check(workspace: Workspace, anchor: Anchor) -> AnchorCheck:
 def history(
     events: list[Event], observations: Iterable[Observation]
 ) -> list[results.MemoryHistoryEntry]:
-    entries = list(map(_entry, events))
+    standing = {event.id for event in in_force(events)}
+    entries = [_entry(it, withdrawn=it.id not in standing) for it in events if not is_mark(it)]
     for seen in observations:
         later = (place for place, entry in enumerate(entries) if entry["at"] > seen.at)
         entries.insert(next(later, len(entries)), {**_heading(seen, "git"), "commit": seen.head})
@@ -118,9 +120,11 @@ def _heading(change: Event | Observation, actor: str) -> results.MemoryHistoryEn
     return {"at": change.at, "actor": actor, "kind": change.kind, "reason": change.reason}
 
 
-def _entry(event: Event) -> results.MemoryHistoryEntry:
+def _entry(event: Event, *, withdrawn: bool) -> results.MemoryHistoryEntry:
     entry, payload = _heading(event, event.actor), event.payload
     entry["origin"] = event.origin
+    if withdrawn:
+        entry["withdrawn"] = True
     match event.kind:
         case "recorded":
             entry["changes"] = {"statement": payload["statement"]}

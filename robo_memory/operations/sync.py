@@ -16,6 +16,8 @@ def sync(workspace: Workspace, revision: str | None) -> results.SyncResult:
         workspace.hints_at_sync = False
         workspace.store("repo", create=True)
         added, problems = workspace.shared.take_in(files), workspace.shared.problems(files)
+    if added:
+        workspace.follow_withdrawals(thoroughly=True)
     return {
         "memories": len({event.uid for event in added}),
         "events": len(added),

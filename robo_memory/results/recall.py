@@ -145,6 +145,7 @@ class MemoryHistoryEntry(TypedDict):
     kind: str
     reason: str | None
     origin: NotRequired[str]
+    withdrawn: NotRequired[bool]  # the default branch took it back, so it is not in force
     commit: NotRequired[str | None]
     changes: NotRequired[dict[str, object]]
     paths: NotRequired[list[str]]

@@ -53,6 +53,7 @@ def empty(database: Database) -> None:
     projection.remove(database, database.column("SELECT id FROM memory"))
     for table in (*_BY_MEMORY, "answer", "survey", "shared_tree", "work"):
         database.run(f"DELETE FROM {table}")
+    database.run("DELETE FROM meta WHERE key = 'position'")
     with _unguarded(database, "event_is_never_deleted"):
         database.run("DELETE FROM event")
     projection.rebuild_index(database)

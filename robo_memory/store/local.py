@@ -169,6 +169,21 @@ class SharedFiles:
     def note_taken_in(self, tree: str) -> None:
         self._database.insert("shared_tree", [(tree,)], "INSERT OR IGNORE")
 
+    def position(self) -> str | None:
+        """Return where the default branch was when withdrawals were last worked out."""
+        found = self._database.value("SELECT value FROM meta WHERE key = 'position'")
+        return None if found is None else str(found)
+
+    def note_position(self, position: str | None) -> None:
+        self._database.insert("meta", [("position", position)], "REPLACE")
+
+    def has_any(self) -> bool:
+        return bool(self._database.value("SELECT 1 FROM shared_file LIMIT 1"))
+
+    def events_in(self, blobs: Iterable[str]) -> set[str]:
+        query = f"SELECT id FROM shared_event WHERE blob IN {LIST}"
+        return set(self._database.column(query, listed(blobs)))
+
     def known(self, blobs: Iterable[str]) -> set[Row]:
         """Return the blob and name of each file that was read and found sound."""
         query = f"SELECT blob, name FROM shared_file WHERE blob IN {LIST}"

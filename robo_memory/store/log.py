@@ -3,7 +3,8 @@
 import json
 from collections.abc import Iterable, Sequence
 
-from robo_memory.model.events import FORGOTTEN, LOCAL, Event
+from robo_memory.model.events import FORGOTTEN, LOCAL, Event, in_order
+from robo_memory.model.withdrawal import MARK, in_force, is_mark
 from robo_memory.store.database import LIST, Database, Row, listed
 
 _COLUMNS = ", ".join(Event._fields)
@@ -22,12 +23,34 @@ class Log:
         return self._select("seq > ?", seq)
 
     def of_kind(self, kind: str) -> list[Event]:
-        return self._select("kind = ?", kind)
+        """Return the events of this kind that are in force."""
+        withdrawn = self.withdrawn()
+        return [event for event in self._select("kind = ?", kind) if event.id not in withdrawn]
+
+    def withdrawn(self) -> set[str]:
+        return {key for mark in self.marks().values() for key in mark.payload["events"]}
+
+    def marks(self) -> dict[str, Event]:
+        """Return, by uid, the latest word on what is withdrawn from a memory."""
+        return {it.uid: it for it in in_order(self._select("kind = ?", MARK)) if is_mark(it)}
+
+    def outline(self) -> dict[str, tuple[str, str]]:
+        """Return the uid and kind of each event that a memory is made of, by its id."""
+        query = "SELECT event.id, uid, kind FROM event JOIN memory USING (uid) WHERE kind != ?"
+        return {key: (uid, kind) for key, uid, kind in self._database.rows(query, MARK)}
 
     def ids_since(self, seq: int) -> list[str]:
         return self._database.column("SELECT id FROM event WHERE seq > ? ORDER BY seq", seq)
 
     def histories(self, uids: Iterable[str]) -> dict[str, list[Event]]:
+        """Return the events that are in force."""
+        return {uid: in_force(events) for uid, events in self.whole_histories(uids).items()}
+
+    def whole_history(self, uid: str) -> list[Event]:
+        return self.whole_histories([uid])[uid]
+
+    def whole_histories(self, uids: Iterable[str]) -> dict[str, list[Event]]:
+        """Include withdrawn events and their marks. A revision counts these, so it never falls."""
         histories: dict[str, list[Event]] = {uid: [] for uid in uids}
         for event in self._select(f"uid IN {LIST}", listed(histories)):
             histories[event.uid].append(event)

@@ -64,7 +64,7 @@ def _fold_again(database: Database, condition: str) -> None:
     from robo_memory.store.projection import project
 
     uids = database.column(f"SELECT DISTINCT uid FROM event WHERE {condition}")
-    project(database, list(Log(database, 1).histories(uids).values()))
+    project(database, list(Log(database, 1).whole_histories(uids).values()))
 
 
 def _script(name: str) -> str:

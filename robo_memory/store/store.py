@@ -178,7 +178,7 @@ class Store:
             from robo_memory.store.erasing import without
 
             events = without(forgotten, events)
-        histories = self.log.histories({event.uid for event in events if not is_work(event)})
+        histories = self.log.whole_histories({event.uid for event in events if not is_work(event)})
         added = self._last_added = self.log.add(events)
         if work := list(filter(is_work, added)):
             self.work().project(work)

@@ -10,6 +10,7 @@ from robo_memory.text import secrets
 from robo_memory.workspace.workspace import Workspace
 
 _FORGOTTEN = "forgotten by its sharer"
+_MAX_NAMED = 10
 
 
 def keep_shared(workspace: Workspace, uids: Collection[str]) -> None:
@@ -20,6 +21,18 @@ def keep_shared(workspace: Workspace, uids: Collection[str]) -> None:
             write_events(workspace, unshared)
         except (GitError, ValidationError, OSError) as error:
             workspace.warn(f"the change is saved but not shared ({error}); run `roco share`")
+
+
+def without_dropped(workspace: Workspace, uids: Sequence[str]) -> list[str]:
+    """Leave out the memories that the default branch had and dropped, and name them."""
+    _, dropped = workspace.authority.taken_back()
+    if named := [uid for uid in uids if uid in dropped]:
+        listing = ", ".join(named[:_MAX_NAMED]) + ", ..." * (len(named) > _MAX_NAMED)
+        workspace.warn(
+            f"memories that the default branch dropped ({len(named)}) are shared again only by"
+            f" `roco share ID`: {listing}"
+        )
+    return [uid for uid in uids if uid not in dropped]
 
 
 def warn_if_behind(workspace: Workspace) -> None:
@@ -39,7 +52,7 @@ def _unshared_events(workspace: Workspace, uids: Collection[str]) -> list[Event]
     return [
         event
         for history in histories
-        if any(event.id in held for event in history)
+        if any(event.id in held for event in history if event.kind == "recorded")
         for event in history
         if event.id not in held
     ]
@@ -74,6 +87,9 @@ def withdraw(workspace: Workspace, uid: str) -> bool:
     }
     if replaced := [file for file in sorted(holding & here) if not folder.contents(file).problems]:
         kept = {e.id: e for file in replaced for e in folder.contents(file).events if e.uid != uid}
+        lost, _ = workspace.authority.taken_back()
+        for key in lost & kept.keys():
+            del kept[key]
         # Stores that have already read it retire it. Erasing it there is their owners' decision.
         notice = next_event(uid, [], "retired", workspace.actor, _FORGOTTEN, {"status": "archived"})
         write_events(workspace, [*kept.values(), notice], replacing=replaced)
@@ -101,6 +117,8 @@ def acceptable(workspace: Workspace, events: list[Event]) -> list[Event]:
 
 
 def write_events(workspace: Workspace, events: list[Event], replacing: Sequence[File] = ()) -> str:
+    if workspace.lags_behind_git and not replacing:
+        raise ValidationError("the store was locked, and may count what git reverted", "try again")
     # A folded file depends on its events alone, so two people who fold the same get the same.
     uids = set() if replacing else {event.uid for event in events}
     statements = workspace.store("repo").memories.statements(uids)

@@ -36,7 +36,7 @@ class Change:
 
     def state(self, memory: Memory) -> State:
         """Return the memory as it is now, under the write lock."""
-        state = fold(self.store.log.history(memory.uid))
+        state = fold(self.store.log.whole_history(memory.uid))
         assert state
         return state
 
@@ -46,7 +46,7 @@ class Change:
 
     def expect(self, memory: Memory, revision: object) -> None:
         if revision is not None:
-            history = self.store.log.history(memory.uid)
+            history = self.store.log.whole_history(memory.uid)
             expect_revision(f"memory {memory.id}", revision, history, f"roco show {memory.id}")
 
     def record(self, payload: Json, reason: str | None) -> Memory:

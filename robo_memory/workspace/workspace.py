@@ -12,12 +12,14 @@ from robo_memory import config, results
 from robo_memory.drift.index import DriftIndex
 from robo_memory.drift.reader import Reader
 from robo_memory.errors import (
+    BusyError,
     ForeignStoreError,
     NotAGitRepoError,
     NotInitializedError,
     StoreError,
     ValidationError,
 )
+from robo_memory.exchange.authority import Authority
 from robo_memory.exchange.shared_folder import SharedFolder, Versions
 from robo_memory.git.process import Git
 from robo_memory.git.repository import Repository, user_name
@@ -63,6 +65,7 @@ class Workspace:
         self.warnings: list[str] = []
         self.timeout = TIMEOUT_SECONDS
         self.hints_at_sync = True
+        self.lags_behind_git = False  # It may still count events that are withdrawn.
         self.before_writing: Callable[[Store], object] | None = None
         self._folder = folder
         self._actor = actor
@@ -189,11 +192,28 @@ class Workspace:
                     'start with `roco record "what you learned"`; for CI, commit `roco share`',
                 )
             self._stores[scope] = self._open(place)
-            if scope == "repo" and self.shared_versions:
-                self.shared.follow(self.shared_versions, hint=self.hints_at_sync)
+            if scope == "repo":
+                self._follow_default_branch(self._stores[scope])
             if overdue := self._stores[scope].memories.overdue(now()):
                 self._expire(self._stores[scope], overdue)
         return self._stores[scope]
+
+    @property
+    def authority(self) -> Authority:
+        return Authority(self.repository, self.store("repo"), self.shared, self.shared_versions)
+
+    def _follow_default_branch(self, store: Store) -> None:
+        seq = store.log.last_seq()
+        if self.shared_versions:
+            self.shared.follow(self.shared_versions, hint=self.hints_at_sync)
+        self.follow_withdrawals(has_news=store.log.last_seq() != seq)
+
+    def follow_withdrawals(self, *, has_news: bool = False, thoroughly: bool = False) -> None:
+        try:
+            self.authority.follow(has_news=has_news, thoroughly=thoroughly)
+        except BusyError:
+            self.warn("the store is locked, so it does not yet show what git reverted")
+            self.lags_behind_git = True
 
     def _expire(self, store: Store, uids: Sequence[str]) -> None:
         from hashlib import sha256  # It loads OpenSSL, which a passing hook does not need.

@@ -237,8 +237,9 @@ def test_the_examples_commands_run(hub, pull_request, example):
 class Person:
     """Takes random steps. Any git conflict fails the command, and so the test."""
 
-    def __init__(self, hub, name, chance):
+    def __init__(self, hub, name, chance, more_actions=()):
         self.clone, self.name, self.chance = hub.clone(name), name, chance
+        self.more_actions = more_actions
         self.cortex = RoboCortex(self.clone.root, actor=name)
         self.clone.git("switch", "-qc", "work")
 
@@ -247,7 +248,7 @@ class Person:
         words = f"step {number} by {self.name}"
         action = self.chance.choice(
             ["record", "record", "edit", "edit", "confirm", "confirm", "retire", "share", "share",
-             "fold", "fold", "branch", "merge", "rebase", "squash"]
+             "fold", "fold", "branch", "merge", "rebase", "squash", *self.more_actions]
         )  # fmt: skip
         written = None
         if action == "record":
@@ -259,9 +260,11 @@ class Person:
             self.cortex.share(fold=action == "fold")
         elif action == "branch":
             self.clone.git("switch", "-qc", f"work-{number}")
+        elif action in ("revert", "force"):
+            self.take_back(action)
         else:
             self.land(action)
-        self.clone.commit({f"{self.name}.txt": words})
+        self.clone.commit({f"{number}.txt": words})
         return written
 
     def change(self, action, words):
@@ -289,13 +292,28 @@ class Person:
             git(how, "-q", "origin/main")
         git("push", "-q", "origin", "HEAD:main")
 
+    def take_back(self, how):
+        git = self.clone.git
+        self.land("merge")
+        changes = git("rev-list", "--no-merges", "-3", "HEAD", "--", ".cortex/shared").split()
+        if changes and how == "revert":
+            git("revert", "--no-commit", self.chance.choice(changes))
+            self.clone.commit()
+        elif changes:
+            git("reset", "-q", "--hard", f"{changes[0]}~")
+        git("push", "-qf", "origin", "HEAD:main")
+
     def beliefs(self):
         self.clone.git("fetch", "-q")
         memories = [self.cortex.get_memory(row["uid"]) for row in self.cortex.list_memories()]
         return {
             memory["uid"]: (
                 *(memory[key] for key in ("statement", "standing", "status", "conflicts")),
-                [(entry["reason"], entry.get("changes")) for entry in memory["history"]],
+                [
+                    (it["reason"], it.get("changes"))
+                    for it in memory["history"]
+                    if "withdrawn" not in it
+                ],
             )
             for memory in memories
         }
@@ -312,6 +330,28 @@ def test_five_people_take_200_random_steps_and_agree(hub):
     newcomer = Person(hub, "newcomer", chance).beliefs()
     assert all(person.beliefs() == newcomer for person in people)
     assert len(newcomer) > 15 and all(f"'{words}'" in repr(newcomer) for words in written if words)
+
+
+@pytest.mark.parametrize("seed", [1])
+def test_people_who_also_revert_and_force_agree_with_a_fresh_clone(hub, first, seed):
+    chance = random.Random(seed)
+    more = ("revert", "revert", "force")
+    people = [Person(hub, f"person-{number}", chance, more) for number in range(3)]
+    written = [chance.choice(people).step(number) for number in range(60)]
+    # A merge may bring back a dropped memory, whose later changes the second round shares.
+    for person in people * 2:
+        person.clone.git("fetch", "-q")
+        person.cortex.share()
+        person.clone.commit()
+        person.land("merge")
+    newcomer = Person(hub, "newcomer", chance).beliefs()
+    for person in people:
+        beliefs = person.beliefs()
+        assert newcomer and {uid: beliefs[uid] for uid in newcomer} == newcomer
+    kept = repr(
+        [it.cortex.get_memory(row["uid"]) for it in people for row in it.cortex.list_memories()]
+    )
+    assert "'withdrawn': True" in kept and all(f"'{words}'" in kept for words in written if words)
 
 
 def test_two_branches_can_fold_the_same_files_differently(hub, first):

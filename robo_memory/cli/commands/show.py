@@ -54,7 +54,7 @@ def _render(console: Console, memory: results.MemoryDetails) -> None:
     section(console, "Evidence", [row for item in memory["evidence"] for row in _evidence(item)])
     section(console, "Links", [(_link(memory["id"], link),) for link in memory["links"]])
     history = [
-        (styled(time(e["at"]), "dim"), e["actor"], e["kind"], _description(e))
+        (styled(time(e["at"]), "dim"), e["actor"], _kind(e), _description(e))
         for e in memory["history"]
     ]
     section(console, "History", history)
@@ -113,6 +113,10 @@ def _link(own: int, link: results.MemoryLink) -> str:
     if words := _LINK_WORDS.get((kind, link["direction"])):
         return f"{own} {words} {other}"
     return f"{own} {kind} {other}" if link["direction"] == "outgoing" else f"{other} {kind} {own}"
+
+
+def _kind(entry: results.MemoryHistoryEntry) -> str:
+    return f"{entry['kind']} (withdrawn)" if entry.get("withdrawn") else entry["kind"]
 
 
 def _description(entry: results.MemoryHistoryEntry) -> str:

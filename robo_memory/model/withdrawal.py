@@ -1,0 +1,24 @@
+"""A store marks the events that git has taken back. The marks are events that never leave it."""
+
+from collections.abc import Sequence
+
+from robo_memory.model.events import LOCAL, Event, in_order
+
+MARK = "withdrawal"  # the kind of event that says what is now withdrawn from its memory
+
+
+def is_mark(event: Event) -> bool:
+    return event.kind == MARK and event.origin == LOCAL
+
+
+def _latest_mark(history: Sequence[Event]) -> Event | None:
+    marks = [event for event in history if is_mark(event)]
+    return in_order(marks)[-1] if marks else None
+
+
+def in_force(history: Sequence[Event]) -> list[Event]:
+    """Return one memory's events without those that are withdrawn, and without the marks."""
+    if not (mark := _latest_mark(history)):
+        return list(history)
+    withdrawn = set(mark.payload["events"])
+    return [event for event in history if not (event.id in withdrawn or is_mark(event))]
