@@ -104,7 +104,9 @@ class Repository:
     def tracks(self, location: str) -> bool:
         """Tell whether a file, or one whose name begins like it, is in its checkout's index."""
         folder, name = os.path.split(location)
-        return bool(Git(folder, inherit_repository=False).line("ls-files", "--", f"{name}*"))
+        # On some file systems, a name in other capitals is the same file.
+        pattern = f":(icase){name}*"
+        return bool(Git(folder, inherit_repository=False).line("ls-files", "--", pattern))
 
     def tree(self, object_id: str | None) -> Tree | None:
         """Return the files of a commit or tree, or None if this clone does not have it."""

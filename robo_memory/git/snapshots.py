@@ -245,7 +245,7 @@ class Disk(_Overlay):
             return (
                 stat.S_ISREG(facts.st_mode)
                 and facts.st_size <= _LARGEST_FILE_HASHED_HERE
-                and _blob_id(_read(location), staged) == staged.blob
+                and blob_id(_read(location), staged.blob) == staged.blob
             )
         except OSError:
             return False
@@ -265,7 +265,7 @@ class Disk(_Overlay):
         return stored
 
     def _hold_in_memory(self, content: bytes, like: Entry) -> str:
-        blob = _blob_id(content, like)
+        blob = blob_id(content, like.blob)
         self._objects.hold_in_memory(blob, content)
         return blob
 
@@ -288,10 +288,11 @@ def _read(location: str) -> bytes:
         return file.read()
 
 
-def _blob_id(content: bytes, like: Entry) -> str:
+def blob_id(content: bytes, like: str) -> str:
+    """Return the id that git would give the content, by the algorithm of the id `like`."""
     from hashlib import sha1, sha256  # It loads OpenSSL, which a passing hook does not need.
 
-    algorithm = sha256 if len(like.blob) == 64 else sha1
+    algorithm = sha256 if len(like) == 64 else sha1
     return algorithm(b"blob %d\0%b" % (len(content), content), usedforsecurity=False).hexdigest()
 
 

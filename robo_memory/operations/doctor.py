@@ -21,7 +21,8 @@ from robo_memory.model.vocabulary import SCOPES
 from robo_memory.remote.models import Embedder
 from robo_memory.store import files
 from robo_memory.store.database import damaged
-from robo_memory.store.store import Place, Store, repair
+from robo_memory.store.place import Place
+from robo_memory.store.store import Store, repair
 from robo_memory.text.plurals import counted
 from robo_memory.workspace.shared_warnings import HOW_TO_UNIGNORE, ignoring_rule
 from robo_memory.workspace.workspace import Workspace

@@ -11,7 +11,8 @@ from robo_memory.model.vocabulary import Scope
 from robo_memory.store import backups, files
 from robo_memory.store.database import damaged
 from robo_memory.store.memories import Filter, Memories
-from robo_memory.store.store import Store, set_aside
+from robo_memory.store.place import set_aside
+from robo_memory.store.store import Store
 from robo_memory.work.board import fences_kept
 from robo_memory.work.ledger import Ledger
 from robo_memory.workspace.workspace import Workspace

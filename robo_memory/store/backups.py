@@ -13,7 +13,7 @@ from robo_memory.store.work import Work
 
 def write(database: Database, path: str, scope: Scope) -> None:
     """The file appears once it has been read back and checked, or not at all."""
-    if os.path.lexists(path) and not _is_backup_of(path, database.path):
+    if os.path.lexists(path) and _original_of(path) != database.path:
         raise ValidationError(
             f"{path} exists, and is no backup of this store", "choose another name"
         )
@@ -35,7 +35,10 @@ def read(path: str) -> Database:
     """Return a checked copy in memory, in the current schema. The file is left untouched."""
     copy = Database.in_memory(path)
     try:
-        with closing(Database.for_reading(path, TIMEOUT_SECONDS)) as backup:
+        # A backup is whole in one file, so a -wal beside it is somebody else's.
+        is_backup = _original_of(path) is not None
+        source = Database.alone(path) if is_backup else Database.for_reading(path, TIMEOUT_SECONDS)
+        with closing(source) as backup:
             is_empty = not schema.version_of(backup)
             backup.copy_into(copy)
         with copy.transaction():
@@ -64,11 +67,12 @@ def notes_of(backup: Database) -> dict[str, str]:
     return dict(backup.rows("SELECT key, value FROM meta"))
 
 
-def _is_backup_of(path: str, store_path: str) -> bool:
+def _original_of(path: str) -> str | None:
+    """Return the store that this file is a backup of, if it is one."""
     try:
-        with closing(Database.for_reading(path, 0)) as database:
+        with closing(Database.alone(path)) as database:
             notes = notes_of(database)
     except StoreError:
-        return False
+        return None
     # A backup that was put in a store's place has become a store, and notes its journal.
-    return notes.get("backup_of") == store_path and "journal_mark" not in notes
+    return None if "journal_mark" in notes else notes.get("backup_of")

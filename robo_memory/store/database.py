@@ -47,6 +47,11 @@ class Database:
         return Database(path, _uri(path, "mode=ro" if in_use else "immutable=1"), timeout)
 
     @staticmethod
+    def alone(path: str) -> Database:
+        """Read one file, whatever lies beside it."""
+        return Database(path, _uri(path, "immutable=1"))
+
+    @staticmethod
     def in_memory(standing_for: str) -> Database:
         return Database(standing_for, ":memory:")
 

@@ -43,7 +43,9 @@ def replace(path: str, content: bytes) -> None:
     """Put new content at `path` so that a crash leaves either all of it or the old."""
     # Always the same draft, so that one left by a crash does not keep forgotten text for good.
     draft = f"{path}.draft"
-    with open(draft, "wb", opener=open_private) as file:
+    with suppress(FileNotFoundError):
+        os.unlink(draft)  # It may be a link.
+    with open(draft, "xb", opener=open_private) as file:
         file.write(content)
         file.flush()
         os.fsync(file.fileno())

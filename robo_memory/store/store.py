@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from itertools import filterfalse
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from robo_memory.config import FOLDER
 from robo_memory.errors import BusyError, DamagedStoreError, StoreError
@@ -16,6 +16,13 @@ from robo_memory.store.journal import Journal
 from robo_memory.store.local import Local, SharedFiles
 from robo_memory.store.log import Log
 from robo_memory.store.memories import Memories
+from robo_memory.store.place import (
+    Place,
+    evict_planted,
+    has_met_journal,
+    refuse_if_tracked,
+    set_aside,
+)
 from robo_memory.text.plurals import counted
 
 if TYPE_CHECKING:
@@ -27,16 +34,6 @@ if TYPE_CHECKING:
 
 # With SQLite's default of 2 MB, a large write would spill the same index pages again and again.
 _MAX_CACHED_KIB = 64 * 1024
-
-
-class Place(NamedTuple):
-    scope: Scope
-    path: str
-    journal_path: str
-    is_tracked: Callable[[str], bool] = lambda _: False
-
-    def exists(self) -> bool:
-        return os.path.exists(self.path) or os.path.exists(self.journal_path)
 
 
 class Store:
@@ -51,6 +48,9 @@ class Store:
         database: Database | None = None,  # kept open, or standing in for a file of another format
     ) -> None:
         self.scope, self.path, self.journal_path = place.scope, place.path, place.journal_path
+        if database is None:
+            with files.explaining_errors(self.path):
+                place.guard.clear_the_way(place, timeout)
         self.writable = bool(place.path) and files.can_write(place.path)
         self._is_in_memory = False
         self._place, self._warn, self._timeout = place, warn, timeout
@@ -65,7 +65,7 @@ class Store:
                     self.writable
                     and os.path.basename(folder := os.path.dirname(self.path)) == FOLDER
                 ):
-                    ignore_file.keep_current(folder, place.is_tracked)
+                    ignore_file.keep_current(folder, place.guard.is_tracked)
                 self._bring_up_to_date()
             except BaseException:
                 self.close()
@@ -281,7 +281,13 @@ class Store:
         outdated = version < schema.current_version()
         if not outdated and self._agrees_with_journal():
             return
-        refuse_if_tracked(self._place)
+        place = self._place
+        refuse_if_tracked(place)
+        if version and not has_met_journal(place, self._database) and place.guard.is_planted(place):
+            self.close()
+            evict_planted(place, self._timeout)
+            self._use(self._connect(self._timeout))
+            version, outdated = schema.version_of(self._database), True
         if not self.writable:
             self._continue_in_memory()
         elif version == 0 and not files.is_on_network(self.path):
@@ -365,14 +371,6 @@ class Store:
         self._database.insert("meta", rows, "REPLACE")
 
 
-def refuse_if_tracked(place: Place) -> None:
-    if place.is_tracked(place.path):
-        raise StoreError(
-            f"{place.path} is tracked by git, so anyone's commit could have written it",
-            "if it is your own, run `git rm --cached` on it; if not, `git rm`",
-        )
-
-
 def repair(place: Place, warn: Callable[[str], None]) -> str:
     """Set a damaged database aside and rebuild it from the journal. Return where it went."""
     if not Journal(place.journal_path).size():
@@ -382,12 +380,4 @@ def repair(place: Place, warn: Callable[[str], None]) -> str:
         )
     kept = set_aside(place)
     Store(place, warn).close()
-    return kept
-
-
-def set_aside(place: Place) -> str:
-    kept = files.unused_name(place.path, "damaged")
-    for suffix in ("-wal", "-shm", "-journal", ""):
-        if os.path.exists(place.path + suffix):
-            os.rename(place.path + suffix, kept + suffix)
     return kept

@@ -13,8 +13,9 @@ from robo_memory.store.database import Database
 from robo_memory.store.journal import Journal
 from robo_memory.store.local import Local
 from robo_memory.store.log import Log
+from robo_memory.store.place import SIDE_FILES, Place, evict_planted, refuse_if_tracked
 from robo_memory.store.projection import project
-from robo_memory.store.store import Place, Store, refuse_if_tracked
+from robo_memory.store.store import Store
 
 
 class Contents(NamedTuple):
@@ -28,6 +29,10 @@ Convert = Callable[[foreign.Tables], Contents]
 def take_over(place: Place, convert: Convert, warn: Callable[[str], None], timeout: float) -> Store:
     """Convert the store and open it. Opening refuses a database that was not robo-cortex's."""
     refuse_if_tracked(place)
+    if place.guard.is_planted(place):
+        with files.explaining_errors(place.path):
+            evict_planted(place, timeout)
+        return Store(place, warn, timeout)
     if not files.can_write(place.path):
         return Store(place, warn, timeout, database=_in_memory(place, convert, timeout))
     with (
@@ -56,7 +61,7 @@ def _in_memory(place: Place, convert: Convert, timeout: float) -> Database | Non
 
 def _back_up(database: Database) -> str:
     temporary = f"{database.path}.robo-cortex.draft"
-    for leftover in (temporary, f"{temporary}-journal"):
+    for leftover in (temporary + suffix for suffix in ("", *SIDE_FILES)):
         with suppress(FileNotFoundError):
             os.remove(leftover)
     files.prepare(temporary)

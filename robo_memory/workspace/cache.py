@@ -13,7 +13,8 @@ from typing import NamedTuple
 from robo_memory.errors import GitError
 from robo_memory.git.repository import Repository, start_of
 from robo_memory.store.database import Database
-from robo_memory.store.store import Place, Store
+from robo_memory.store.place import SIDE_FILES, Place
+from robo_memory.store.store import Store
 from robo_memory.workspace.workspace import Opener
 
 _LONGEST_CHECKSUM = 32
@@ -95,7 +96,7 @@ def _index_of(repository: Repository) -> _Stamp | None:
 
 
 def _files_of(path: str) -> _Stamp:
-    return _stamp(path), _inode(f"{path}-wal"), _inode(f"{path}-shm")
+    return _stamp(path), *(_inode(path + suffix) for suffix in SIDE_FILES)
 
 
 def _inode(path: str) -> object:

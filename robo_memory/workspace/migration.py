@@ -13,7 +13,8 @@ from robo_memory.git.repository import Repository
 from robo_memory.model.types import Target, Version
 from robo_memory.model.vocabulary import Scope
 from robo_memory.store.foreign import Tables
-from robo_memory.store.store import Place, Store
+from robo_memory.store.place import Place
+from robo_memory.store.store import Store
 from robo_memory.store.takeover import Contents, take_over
 
 

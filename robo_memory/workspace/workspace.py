@@ -29,8 +29,10 @@ from robo_memory.model.times import now
 from robo_memory.model.types import Json, Memory
 from robo_memory.model.vocabulary import SCOPES, Scope
 from robo_memory.store.database import TIMEOUT_SECONDS
-from robo_memory.store.store import Place, Store
+from robo_memory.store.place import Place
+from robo_memory.store.store import Store
 from robo_memory.text import secrets
+from robo_memory.workspace.checkout_guard import CheckoutGuard, refuse_linked_policy
 
 if TYPE_CHECKING:
     from robo_memory.drift.statuses import EffectiveStatus, StatusResolver
@@ -128,10 +130,14 @@ class Workspace:
     def policy(self) -> config.Policy:
         if not self.in_repository:
             return config.Policy()
-        own = config.read_policy(self.repository.top, self.warn)
+        own = self._policy_in(self.repository.top)
         if not self.repository.worktree_name:
             return own
-        return own.as_strict_as(config.read_policy(self.repository.home, self.warn))
+        return own.as_strict_as(self._policy_in(self.repository.home))
+
+    def _policy_in(self, top: str) -> config.Policy:
+        refuse_linked_policy(self.repository, top)
+        return config.read_policy(top, self.warn)
 
     @cached_property
     def actor(self) -> str:
@@ -144,7 +150,7 @@ class Workspace:
         if scope == "repo":
             path = config.repo_store_path(self.repository.home)
             journal = config.repo_journal_path(self.repository.common_dir)
-            return Place(scope, path, journal, self.repository.tracks)
+            return Place(scope, path, journal, CheckoutGuard(self.repository, self.warn))
         chosen = config.global_store_path()
         return Place(scope, chosen, config.global_journal_path(chosen)) if chosen else None
 

@@ -19,7 +19,8 @@ from robo_memory.model.events import new_uid, next_event
 from robo_memory.model.fields import DEFAULTS
 from robo_memory.model.vectors import unit
 from robo_memory.recall.meaning import Meaning
-from robo_memory.store.store import Place, Store
+from robo_memory.store.place import Place
+from robo_memory.store.store import Store
 
 DIMENSIONS = 384
 AT_ONCE = 1000

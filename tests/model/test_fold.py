@@ -7,7 +7,8 @@ import pytest
 from robo_memory.model.events import Event, next_event
 from robo_memory.model.fold import fold
 from robo_memory.model.types import Anchor, Target, Version
-from robo_memory.store.store import Place, Store
+from robo_memory.store.place import Place
+from robo_memory.store.store import Store
 
 UID = "m000000000000001"
 
