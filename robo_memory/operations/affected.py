@@ -14,9 +14,11 @@ from robo_memory.exchange.shared_folder import version_at
 from robo_memory.git.settings import hidden_from_diffs
 from robo_memory.git.snapshots import Snapshot, Tree
 from robo_memory.model.vocabulary import Gate
+from robo_memory.store.database import busy
 from robo_memory.store.store import Store
 from robo_memory.workspace.affected import altered_anywhere, between, describe, gate_of, uncommitted
 from robo_memory.workspace.lookup import about_paths
+from robo_memory.workspace.shared_warnings import has_unread_events
 from robo_memory.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -47,6 +49,8 @@ def affected(
         gate, data = gate or gate_of(workspace), []
     else:
         if strict:
+            if has_unread_events(workspace):
+                raise busy(workspace.store("repo").path)
             _require_memories(workspace.store("repo"))
         if check_seconds:
             after = repository.index if staged else repository.disk

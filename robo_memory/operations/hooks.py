@@ -25,7 +25,18 @@ _MAX_EXPLAINED = 20
 def check_commit(workspace: Workspace, *, made: bool, gate: Gate | None) -> results.CommitCheck:
     """Check the commit that is about to be made, or with `made`, the one that has just been."""
     workspace.timeout = _TIMEOUT_SECONDS
-    return _check_made(workspace, gate) if made else _check_staged(workspace, gate)
+    result = _check_made(workspace, gate) if made else _check_staged(workspace, gate)
+    # Whatever keeps shared events out of the store gives a warning.
+    if workspace.warnings:
+        from robo_memory.workspace.shared_warnings import has_unread_events
+
+        if has_unread_events(workspace):
+            workspace.warn(
+                "this commit was not checked against the newest shared memories;"
+                " run `roco affected` once the store is free"
+            )
+            result["meta"] = workspace.meta()
+    return result
 
 
 def _check_made(workspace: Workspace, gate: Gate | None) -> results.CommitCheck:

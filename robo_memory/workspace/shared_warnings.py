@@ -1,4 +1,4 @@
-"""This module notices when git is about to lose shared files, or cannot see them."""
+"""This module notices when shared files are about to be lost, or are going unseen."""
 
 from robo_memory.config import FOLDER, SHARED_FOLDER
 from robo_memory.exchange.shared_folder import files_in
@@ -30,6 +30,13 @@ def warn_of_dropped_events(workspace: Workspace) -> None:
             f" if that is a mistake, run `git checkout HEAD~ -- :/{SHARED_FOLDER}` after it,"
             " and commit again"
         )
+
+
+def has_unread_events(workspace: Workspace) -> bool:
+    """Tell whether the default branch shares events that a lock has kept out of the store."""
+    folder = workspace.shared
+    trees = [tree for tree in workspace.shared_versions.trusted if not folder.is_taken_in(tree)]
+    return bool(trees and folder.news(folder.files_of(trees)))
 
 
 def ignoring_rule(repository: Repository) -> str | None:

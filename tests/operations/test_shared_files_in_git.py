@@ -2,6 +2,8 @@
 
 import pytest
 
+from robo_memory.store.journal import Journal
+
 RELEASED_RULES = "# Local data. Policy and shared memories can be committed.\n*\n!config.toml\n"
 
 
@@ -60,3 +62,14 @@ def test_the_hook_warns_only_of_events_that_are_lost_by_accident(repo):
     repo.commit()
     repo.roco("forget", 1, "--reason", "a mistake", "--yes")
     assert repo.roco("hooks", "check").stderr == ""
+
+
+def test_a_lock_that_keeps_shared_memories_out_is_no_pass(repo):
+    teammate = repo.clone("teammate")
+    teammate.record("local")
+    share(repo, "new")
+    teammate.git("pull", "-q")
+    with Journal(str(teammate.root / ".git/roco/journal.jsonl")).locked(0):
+        assert "not checked" in teammate.roco("hooks", "check").stderr
+        assert teammate.json("affected", "--working", "--exit-code", exits=3)["code"] == "busy"
+    assert teammate.roco("hooks", "check").stderr == ""

@@ -1,7 +1,9 @@
 """This module locates one hook's files, and moves the user's own hook out of the way and back."""
 
 import os
+import re
 from contextlib import suppress
+from pathlib import Path
 
 from robo_memory.git.repository import Repository
 from robo_memory.git.settings import own_hooks_folder
@@ -33,9 +35,31 @@ class Hook:
 
     def find_ours(self) -> tuple[str, Script] | None:
         """Return our script and its path, even if another hook manager has renamed it."""
-        for suffix in ("", BY_PRE_COMMIT, BY_LEFTHOOK):
-            if script := our_script(self.path + suffix):
-                return self.path + suffix, script
+        usual = [self.path + suffix for suffix in ("", BY_PRE_COMMIT, BY_LEFTHOOK)]
+        for path in filter(None, [*usual, self.chained_copy()]):
+            if script := our_script(path):
+                return path, script
+        return None
+
+    def displaced_copies(self) -> list[str]:
+        """Return where our script went, if another hook has taken its place."""
+        if our_script(self.path) or not files.is_runnable(self.path):
+            return []
+        patterns = (f"*{self.name}*", f"*{self.name}*/*", f"*/{self.name}*")
+        paths = {str(path) for pattern in patterns for path in Path(self.folder).glob(pattern)}
+        return [path for path in sorted(paths) if files.is_runnable(path) and our_script(path)]
+
+    def chained_copy(self) -> str | None:
+        """Return our script, if the hook that displaced it names it or its folder."""
+        code = re.sub(r"(?m)^\s*#.*", "", files.read(self.path))
+        for path in self.displaced_copies():
+            name = Path(path).relative_to(self.folder).parts[0]
+            # The hook may put the name together from its own, as in "$0.old".
+            spelling = re.escape(name).replace(
+                re.escape(self.name), rf"""(?:{re.escape(self.name)}|(?:\$\w+|[)}}])["']?)"""
+            )
+            if re.search(rf"{spelling}(?![\w.-])", code):
+                return path
         return None
 
     def predecessor(self) -> Script | None:

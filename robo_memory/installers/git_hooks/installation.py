@@ -6,6 +6,7 @@ import os
 import shutil
 
 from robo_memory import results
+from robo_memory.errors import RoboCortexError
 from robo_memory.git.repository import Repository
 from robo_memory.installers.git_hooks import consent, files
 from robo_memory.installers.git_hooks.hook import (
@@ -62,6 +63,13 @@ def uninstall(repository: Repository, *, post_commit: bool = False) -> results.H
 def _put_script(hook: Hook, path: str) -> str:
     if script := our_script(path):
         return _refresh(path, script)
+    if hook.has_kept and (displaced := hook.displaced_copies()):
+        raise RoboCortexError(
+            f"cannot tell whether {hook.path} calls {displaced[0]}, which runs roco's check and"
+            f" your own hook, {hook.kept_path}; nothing was changed",
+            f"if it does not, make it call that file; or delete that file, and {hook.path}"
+            " takes the place of your own hook on the next install",
+        )
     _make_folder(hook)
     # Writing comes first, so that a full disk leaves the user's hook where git runs it.
     with atomic_write(path) as draft:
@@ -108,6 +116,9 @@ def _remove_script(hook: Hook, path: str, script: Script) -> results.HookRemoval
         note = f"You had edited roco's hook, so a copy is saved as {saved}."
     if hook.has_kept:
         restore_users_hook(hook, path)
+    elif path == hook.chained_copy() and not script.users_lines:
+        files.write(path, "#!/bin/sh\n", files.mode_of(path))
+        note = f"{note} An empty script stays there, since {hook.path} calls it.".strip()
     else:
         _leave_users_lines(path, script)
     report = _removed(hook, path)
@@ -167,7 +178,7 @@ def _status(hook: Hook) -> results.HookStatus:
 def _script_path(hook: Hook, manager: Manager | None) -> str | None:
     """Return where our script belongs, or None if the hook is another manager's to run."""
     if manager is None:
-        return hook.path
+        return hook.chained_copy() or hook.path
     renamed = hook.path + BY_PRE_COMMIT
     still_runs = manager.runs_renamed and files.is_runnable(manager.entry_point)
     return renamed if still_runs and our_script(renamed) else None
@@ -187,7 +198,8 @@ def _report(
 
 def _about_our_script(hook: Hook, path: str, script: Script) -> results.HookStatus:
     problem = _problem_in_script(hook, script) or _problem_in_mode(hook, path)
-    note = problem or _about_kept_hook(hook)
+    caller = f"{hook.path} calls it. " if path == hook.chained_copy() else ""
+    note = problem or (caller + _about_kept_hook(hook)).strip()
     return _report(path, installed=True, runs=not problem, chained=hook.has_kept, note=note)
 
 
@@ -208,6 +220,8 @@ def _about_absence(hook: Hook) -> results.HookStatus:
     install = f"`{hook.command('install')}`"
     if hook.predecessor():
         note = f"This hook was written by robo-cortex. {install} replaces its lines, not yours."
+    elif hook.has_kept and (displaced := hook.displaced_copies()):
+        note = f"Another hook is there. Roco's and your own run only if it calls {displaced[0]}."
     elif os.path.lexists(hook.path):
         note = f"Another hook is there. {install} keeps it and runs it first."
     elif hook.has_kept:

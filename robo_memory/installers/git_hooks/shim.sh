@@ -9,13 +9,18 @@ roco_hook() (
     # shellcheck disable=SC2034 # read by the installer, to see whether this block was edited
     checksum=''
 
-    case ${0##*/} in
-    post-commit*) hook=post-commit option=--post-commit ;;
-    *) hook=pre-commit option='' ;;
-    esac
     case $0 in
     */*) hooks=${0%/*} ;;
     *) hooks=. ;;
+    esac
+    name=${0##*/}
+    # Another tool may have moved this script into a folder such as pre-commit.d.
+    case ${hooks%/*} in
+    .git/hooks | */.git/hooks) name=${hooks##*/}/$name hooks=${hooks%/*} ;;
+    esac
+    case $name in
+    *post-commit*) hook=post-commit option=--post-commit ;;
+    *) hook=pre-commit option='' ;;
     esac
     kept=$hooks/../kept-$hook
 
