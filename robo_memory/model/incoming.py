@@ -26,13 +26,23 @@ _REMEDY = "it was not written by roco, or has been altered; restore it from its 
 
 def checked_event(given: Json, scope: Scope, origin: str) -> Event:
     """Return the event with this `origin` and no local number, whatever `given` claims."""
+    before = secrets.already_written.set(True)
     try:
         event = Event.from_json(given, origin)
         _check_envelope(event, given)
         _check_payload(event.kind, event.payload, scope)
     except _MALFORMED:
         raise ValidationError("the event has a missing or malformed field", _REMEDY) from None
+    finally:
+        secrets.already_written.reset(before)
     return event
+
+
+def holds_connection_secret(event: Event) -> bool:
+    """Tell whether a checked event has a credential that may be read, but not be passed on."""
+    texts: list[str] = []
+    _gather_text(event.to_json(), texts, _MAX_NESTING)
+    return secrets.holds_connection_secret("\n".join(texts))
 
 
 def has_sound_watches(payload: Json) -> bool:

@@ -8,9 +8,10 @@ from contextlib import suppress
 from robo_memory import results
 from robo_memory.config import POLICY_FILE
 from robo_memory.errors import ValidationError
-from robo_memory.exchange.shared_folder import files_in
+from robo_memory.exchange.shared_folder import File, files_in
 from robo_memory.installers import gate_setting
 from robo_memory.model.events import Event
+from robo_memory.model.incoming import holds_connection_secret
 from robo_memory.workspace.lookup import find
 from robo_memory.workspace.shared_warnings import HOW_TO_UNIGNORE, ignoring_rule
 from robo_memory.workspace.sharing import acceptable, held_events, without_dropped, write_events
@@ -90,11 +91,22 @@ def fold(
     # A copy of what the default branch took back would outlive the merge that removes its file.
     lost, _ = workspace.authority.taken_back()
     sound = [it for it in sound if lost.isdisjoint(e.id for e in folder.contents(it).events)]
+    sound = [file for file in sound if not _holds_credential(workspace, file)]
     events = {event.id: event for file in sound for event in folder.contents(file).events}
     if len(sound) < 2:
         return {"folded": 0, "events": 0, "path": None, "meta": workspace.meta()}
     path = write_events(workspace, list(events.values()), replacing=sound)
     return {"folded": len(sound), "events": len(events), "path": path, "meta": workspace.meta()}
+
+
+def _holds_credential(workspace: Workspace, file: File) -> bool:
+    events = workspace.shared.contents(file).events
+    if uid := next((event.uid for event in events if holds_connection_secret(event)), None):
+        workspace.warn(
+            f"{file[1]} is not folded, since memory {uid} holds what looks like a credential;"
+            f" change the credential, and run `roco forget {uid}`"
+        )
+    return bool(uid)
 
 
 def _shareable(workspace: Workspace, reference: int | str) -> str:

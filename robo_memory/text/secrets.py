@@ -59,8 +59,54 @@ _RULES = (
         r"[\w+/!@#%^&*-]{12,}+=*)(?![(\[]|\.\w)",
     ),
 )
-# Masked in what roco captures, but not refused. Most are too loose for that, and any new refusal
-# would shut out memories that a release has already shared or exported.
+_PASSWORD = r"(?i:password|passwd|pwd) ?= ?"
+# A variable, a template's slot, a path or a word that stands for a password is none.
+_NO_PLACEHOLDER = (
+    r"""(?![\"']?(?:[$<*%\[/~=]|[@#]?\{\{?[A-Za-z_. ]*\}|\{\d\}|(?i:"""
+    r"(?:(?:my|your|the|db)[_-]?)?(?:pass(?:word|wd)?|pwd?|secret)(?:[_-]?here)?"
+    r"""|x+|\.+|none|null|true|false|yes|no|redacted)(?![^\s;&,)\"'`.])))"""
+)
+_QUOTED = r"""\{[^}\n]{4,200}\}|"[^"\s][^"\n]{3,200}"|'[^'\s][^'\n]{3,200}'"""
+_BARE = r"""[^\s;"'`()]{4,200}+(?!\()"""
+_SETTING_NAME = (
+    r"(?i:server|host(?:name|addr)?|data ?source|address|port|database|dbname|initial catalog"
+    r"|uid|user(?: ?id| ?name)?|driver|dsn|provider|encrypt|ssl\w{0,8}) ?="
+)
+_PASSWORD_CUES = ("pwd", "passw")
+# Release 0.1.0 let these through, so an event that has already been written may hold one.
+_IN_CONNECTION_STRINGS = (
+    (
+        "key in a connection string",
+        ("key", "sig"),
+        r"(?i:(?:account|access|app(?:lication)?|auth|master|subscription) ?key|accesssignature"
+        r"|(?<=[?&;])sig) ?= ?[\"']?((?=[A-Za-z+/%]{0,200}\d|[A-Za-z+/]{40})[A-Za-z0-9+/%]{20,}=*)",
+    ),
+    (
+        "password in a connection string",
+        _PASSWORD_CUES,
+        rf"{_SETTING_NAME}[^\n]{{1,200}}?; ?{_PASSWORD}{_NO_PLACEHOLDER}({_QUOTED}|{_BARE})",
+    ),
+    (
+        "password in a connection string",
+        _PASSWORD_CUES,
+        rf"\b{_PASSWORD}{_NO_PLACEHOLDER}({_QUOTED}|{_BARE})(?=; ?{_SETTING_NAME})",
+    ),
+    (
+        # These are the forms of libpq, JDBC and Redis.
+        "password in a connection string",
+        ("password=",),
+        rf"(?:{_SETTING_NAME}[^\s,]{{1,200}}[ &]|:\d{{2,5}}(?:,|/\w{{0,64}}\?))password="
+        rf"{_NO_PLACEHOLDER}({_QUOTED}|[^\s;&,\"'`()]{{4,200}}+(?!\())",
+    ),
+    (
+        # Without its neighbours, only a value with both letters and digits counts.
+        "password in a connection string",
+        _PASSWORD_CUES,
+        rf"(?<![\w-])(?:Password|Pwd|PWD|pwd)={_NO_PLACEHOLDER}"
+        r"""((?=[^\s;]{0,200}\d)(?=[^\s;]{0,200}[A-Za-z])[^\s;"'`()\[\\]{8,200}+)(?![(\[\\])""",
+    ),
+)
+# Masked in what roco captures, but too loose to be refused.
 _MASKED_TOO = (
     (
         "authorization header",
@@ -90,8 +136,18 @@ _MASKED_TOO = (
 allowed = ContextVar("allowed", default=False)
 
 
+# This is set while an event is read that some release has already accepted.
+already_written = ContextVar("already_written", default=False)
+
+
+def holds_connection_secret(text: str) -> bool:
+    rules = _plausible_rules(text, _IN_CONNECTION_STRINGS)
+    return any(re.search(pattern, text) for _, pattern in rules)
+
+
 def refuse(field: str, text: str) -> None:
-    for kind, pattern in () if allowed.get() else _plausible_rules(text, _RULES):
+    rules = _RULES if already_written.get() else _RULES + _IN_CONNECTION_STRINGS
+    for kind, pattern in () if allowed.get() else _plausible_rules(text, rules):
         if re.search(pattern, text):
             raise SecretError(
                 f"{field} holds what looks like a credential ({kind})",
@@ -100,7 +156,7 @@ def refuse(field: str, text: str) -> None:
 
 
 def redact(text: str) -> str:
-    for _, pattern in _plausible_rules(text, _RULES + _MASKED_TOO):
+    for _, pattern in _plausible_rules(text, _RULES + _IN_CONNECTION_STRINGS + _MASKED_TOO):
         text = re.sub(pattern, _masked, text)
     return text
 

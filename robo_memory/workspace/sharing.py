@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from robo_memory.errors import GitError, ValidationError
+from robo_memory.errors import GitError, SecretError, ValidationError
 from robo_memory.exchange.shared_folder import File, files_in
 from robo_memory.model.events import SHARED, Event, next_event
 from robo_memory.model.types import Memory
@@ -100,7 +100,7 @@ def acceptable(workspace: Workspace, events: list[Event]) -> list[Event]:
     """Drop the memories that other stores would refuse, such as one that holds a secret."""
     if not events:
         return []
-    from robo_memory.model.incoming import checked_event
+    from robo_memory.model.incoming import checked_event, holds_connection_secret
 
     refused = set()
     before = secrets.allowed.set(False)
@@ -108,6 +108,8 @@ def acceptable(workspace: Workspace, events: list[Event]) -> list[Event]:
         for event in events:
             try:
                 checked_event(event.to_json(), "repo", SHARED)
+                if holds_connection_secret(event):
+                    raise SecretError("it holds what looks like a credential (connection string)")
             except ValidationError as error:
                 refused.add(event.uid)
                 workspace.warn(f"memory {event.uid} is not shared: {error.message}")
@@ -121,7 +123,11 @@ def write_events(workspace: Workspace, events: list[Event], replacing: Sequence[
         raise ValidationError("the store was locked, and may count what git reverted", "try again")
     # A folded file depends on its events alone, so two people who fold the same get the same.
     uids = set() if replacing else {event.uid for event in events}
-    statements = workspace.store("repo").memories.statements(uids)
+    statements = {
+        uid: statement
+        for uid, statement in workspace.store("repo").memories.statements(uids).items()
+        if not secrets.holds_connection_secret(statement)
+    }
     if not replacing:
         _warn_of_other_branches(workspace, events, statements)
     return workspace.shared.replace((name for _, name in replacing), events, statements)

@@ -1,0 +1,71 @@
+"""Credentials in connection strings are refused, though what was shared earlier still opens."""
+
+import pytest
+
+from robo_memory import RoboCortex
+from robo_memory.errors import SecretError
+from robo_memory.text import secrets
+
+KEY = "bWFkZSB1cCBmb3IgYSB0ZXN0LCBhbmQgb3BlbnMgbm90aGluZw9x=="
+
+
+@pytest.mark.parametrize(
+    ("form", "secret"),
+    [
+        ("AccountName=demo;AccountKey={};EndpointSuffix=example", KEY),
+        ("SharedAccessKeyName=root;SharedAccessKey={}", KEY),
+        ("SharedAccessSignature=sv=2020-08-04&sig={}", KEY),
+        ("Server=db;Uid=app;Pwd={};", "hunter"),
+        ("Data Source=db; User ID=app; Password={}", "Tr0ub.dor$"),
+        ("DRIVER=x;PWD={};Encrypt=yes", "{a;b c9}"),
+        ("Password={};Server=db", "'two words'"),
+        ("host=db user=app password={} sslmode=require", "hunter"),
+        ("jdbc:postgresql://db/app?user=app&password={}&ssl=true", "hunter"),
+        ("cache.example:6380,password={},ssl=True", "hunter"),
+        ("Staging needs Pwd={}", "Zq7rT2mX"),
+    ],
+)
+def test_a_credential_is_refused_and_masked(form, secret):
+    with pytest.raises(SecretError):
+        secrets.refuse("statement", form.format(secret))
+    masked = secrets.redact(form.format(secret))
+    assert masked == form.format("[redacted]")
+    secrets.refuse("statement", masked)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(
+            f"Server=db;Uid=app;Pwd={value};"
+            for value in ("", "$DB_PASS", "<password>", "{0}", "{pw}", "****", "myPassword", "...")
+        ),
+        "AccountName=demo;AccountKey=${STORAGE_KEY}",
+        "Run it with PWD=/srv/app2/current",
+        "connect(host=host, user=user, password=settings.db_password)",
+        "Pwd= and Password= mean the same",
+        "PartitionKey=customer1234567890123456;RowKey=1",
+    ],
+)
+def test_a_mention_passes(text):
+    secrets.refuse("statement", text)
+    assert secrets.redact(text) == text
+
+
+def test_what_was_accepted_earlier_opens_but_is_not_staged_again(repo, monkeypatch):
+    cortex = RoboCortex(repo.root)
+    with monkeypatch.context() as earlier:
+        earlier.setattr(secrets, "_IN_CONNECTION_STRINGS", ())
+        cortex.record("fact", "Staging is Server=db;Pwd=hunter;")
+        cortex.share()
+        cortex.record("fact", "Production is Server=db;Pwd=gatherer;")
+    repo.commit()
+    assert len(RoboCortex(repo.clone("fresh").root).list_memories()) == 1
+    cortex.record("fact", "Reports are uploaded nightly")
+    assert cortex.share()["memories"] == 1
+    repo.confirm(1)
+    assert repo.json("share", "--fold")["folded"] == 2
+    assert "Pwd" not in repo.git("diff", "--cached")
+    other = repo.clone("other")
+    other.roco("import", stdin=repo.roco("export").stdout)
+    assert len(other.json("list")) == 3
