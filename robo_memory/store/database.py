@@ -28,6 +28,7 @@ class Database:
         self.path = path
         self._timeout = timeout
         self._needs_checkpoint = False
+        self._bystander: Database | None = None
         try:
             self._connection = sqlite3.connect(
                 address, timeout=timeout, isolation_level=None, uri=True
@@ -57,7 +58,26 @@ class Database:
 
     def close(self) -> None:
         self.checkpoint()
+        if self._bystander:
+            self._bystander.close()
         self._connection.close()
+
+    def go_idle(self) -> None:
+        """Get ready to stay open unused, during which git may replace the -wal or -shm file."""
+        self.checkpoint()
+        if not self._bystander and os.path.exists(f"{self.path}-wal"):
+            with suppress(StoreError):
+                self._bystander = Database(self.path, _uri(self.path, "mode=ro"), self._timeout)
+                self._bystander.run("PRAGMA user_version")
+
+    def abandon(self) -> None:
+        """Close an idle connection without writing an outdated WAL over the database.
+
+        SQLite writes it when the last connection closes, unless that one is read-only.
+        """
+        self._connection.close()
+        if self._bystander:
+            self._bystander.close()
 
     def checkpoint(self) -> None:
         """Bring the file itself up to date, as closing does only when nobody else has it open."""

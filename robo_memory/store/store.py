@@ -83,7 +83,7 @@ class Store:
 
     def detach(self) -> Database:
         """Return the connection for the next `Store` at this place, instead of closing it."""
-        self._database.checkpoint()
+        self._database.go_idle()
         return self._database
 
     @property

@@ -38,7 +38,7 @@ class ConnectionCache(Opener):
             self._cached.repository.close()
             self._cached = None
         while self._databases:
-            self._databases.popitem()[1][0].close()
+            _close(*self._databases.popitem()[1])
 
     def open_repository(self, folder: str | None) -> Repository:
         if self._cached and self._cached.repository.start == start_of(folder):
@@ -61,9 +61,9 @@ class ConnectionCache(Opener):
             self.release()
 
     def open_store(self, place: Place, warn: Callable[[str], None], timeout: float) -> Store:
-        database, files = self._databases.pop(place.path, (None, None))
+        database, files = self._databases.pop(place.path, (None, ()))
         if database and files != _files_of(place.path):
-            database.close()
+            _close(database, files)
             database = None
         self._opened[place.path] = _inode(place.path)
         return Store(place, warn, timeout, database=database)
@@ -73,6 +73,13 @@ class ConnectionCache(Opener):
             self._databases[store.path] = store.detach(), _files_of(store.path)
         else:
             store.close()
+
+
+def _close(database: Database, files: _Stamp) -> None:
+    if files[1:] == _files_of(database.path)[1:]:
+        database.close()
+    else:
+        database.abandon()
 
 
 def _layout_of(repository: Repository) -> _Stamp:

@@ -40,6 +40,10 @@ class CheckoutGuard(Guard):
                 self._refuse_if_tracked(path)
         if os.path.isdir(place.path) or os.path.isfile(folder):
             self._refuse_if_tracked(place.path if os.path.isdir(folder) else folder)
+        if _has_lost_its_wal(place.path) and files.can_write(place.path):
+            with Journal(place.journal_path).locked(timeout):
+                if _has_lost_its_wal(place.path):
+                    os.unlink(f"{place.path}-shm")
 
     def is_planted(self, place: Place) -> bool:
         from robo_memory.git import provenance
@@ -113,6 +117,17 @@ def refuse_linked_policy(repository: Repository, top: str) -> None:
                 f"{path} is a link from a commit, and leads out of the checkout",
                 "remove it with `git rm`, and commit the settings themselves",
             )
+
+
+def _has_lost_its_wal(database: str) -> bool:
+    """Tell whether -shm indexes a -wal that a checkout has deleted under an idle server.
+
+    SQLite itself makes -shm after -wal, and deletes it first.
+    """
+    with suppress(FileNotFoundError, NotADirectoryError):
+        index = os.lstat(f"{database}-shm")
+        return not os.path.lexists(f"{database}-wal") and index == os.lstat(f"{database}-shm")
+    return False
 
 
 def _is_link_from_git(repository: Repository, path: str) -> bool:

@@ -4,6 +4,7 @@ import os
 import shutil
 import sqlite3
 from contextlib import closing
+from functools import partial
 
 import pytest
 from support import query
@@ -89,6 +90,23 @@ def test_a_server_and_a_linked_worktree_are_guarded_too(repo, stranger):
     repo.git("checkout", "-qf", "main")
     assert count() == before and statements(linked) == ["our own"]
     cache.release()
+
+
+@pytest.mark.parametrize("suffixes", [["-wal"], ["-shm"], ["-wal", "-shm"]])
+def test_an_idle_server_survives_a_visit_to_such_a_commit(repo, stranger, suffixes):
+    cache = ConnectionCache()
+    for tree in ("one", "two"):
+        with Workspace(str(repo.root), opener=cache) as workspace:
+            store = workspace.store("repo")
+            store.save_if_free(partial(store.shared.note_taken_in, tree))
+    stranger.write({DATABASE + suffix: "junk" for suffix in suffixes})
+    check_out(repo, stranger, ".cortex/memory.db-*")
+    repo.git("checkout", "-q", "main")
+    repo.record("meanwhile")
+    written = (repo.root / DATABASE).read_bytes()
+    cache.release()
+    assert (repo.root / DATABASE).read_bytes() == written
+    assert statements(repo) == ["our own", "meanwhile"] and repo.json("doctor")["ok"]
 
 
 @pytest.mark.parametrize("path", [".cortex", DATABASE, f"{DATABASE}-wal", f"{DATABASE}-shm"])
