@@ -1,7 +1,5 @@
 """A place is where a store is kept, with a guard against what others can put there."""
 
-from __future__ import annotations
-
 import os
 from contextlib import closing
 from typing import NamedTuple
@@ -21,14 +19,14 @@ class Guard:
     def is_tracked(self, path: str) -> bool:
         return False
 
-    def clear_the_way(self, place: Place, timeout: float) -> None:
+    def clear_the_way(self, place: "Place", timeout: float) -> None:
         """Make sure that opening the database opens nothing of a stranger's."""
 
-    def is_planted(self, place: Place) -> bool:
+    def is_planted(self, place: "Place") -> bool:
         """Tell whether a database that has never met this journal may be a stranger's."""
         return False
 
-    def evict(self, place: Place) -> None:
+    def evict(self, place: "Place") -> None:
         """Move a planted database out of the way."""
 
 
