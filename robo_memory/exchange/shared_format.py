@@ -37,7 +37,8 @@ def write(events: Sequence[Event], statements: Mapping[str, str]) -> bytes:
     for event in in_order(events):
         by_memory.setdefault(event.uid, []).append(event)
     records: list[Json] = []
-    for uid in sorted(by_memory):
+    # A memory whose statement is withheld goes first, where it stands under no other's.
+    for uid in sorted(by_memory, key=lambda uid: (uid in statements, uid)):
         if uid in statements and by_memory[uid][0].kind != "recorded":
             records.append({"about": statements[uid]})
         records += (dict.fromkeys(_FIRST_KEYS) | event.to_json() for event in by_memory[uid])

@@ -4,6 +4,8 @@ import pytest
 
 from robo_memory import RoboCortex
 from robo_memory.errors import SecretError
+from robo_memory.exchange import shared_format
+from robo_memory.model.events import next_event
 from robo_memory.text import secrets
 
 KEY = "bWFkZSB1cCBmb3IgYSB0ZXN0LCBhbmQgb3BlbnMgbm90aGluZw9x=="
@@ -69,3 +71,10 @@ def test_what_was_accepted_earlier_opens_but_is_not_staged_again(repo, monkeypat
     other = repo.clone("other")
     other.roco("import", stdin=repo.roco("export").stdout)
     assert len(other.json("list")) == 3
+
+
+def test_a_withheld_statement_is_not_replaced_by_its_neighbours():
+    events = [next_event(each * 16, [], "flagged", "Test", "unsure") for each in "ab"]
+    content = shared_format.write(events, {"a" * 16: "shown"})
+    read = shared_format.read(shared_format.name_of(content), content)
+    assert len(read.events) == 2 and read.captions == [("a" * 16, "shown")]
