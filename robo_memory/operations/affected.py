@@ -18,7 +18,7 @@ from robo_memory.store.database import busy
 from robo_memory.store.store import Store
 from robo_memory.workspace.affected import altered_anywhere, between, describe, gate_of, uncommitted
 from robo_memory.workspace.lookup import about_paths
-from robo_memory.workspace.shared_warnings import has_unread_events
+from robo_memory.workspace.shared_warnings import is_behind_git
 from robo_memory.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ def affected(
         gate, data = gate or gate_of(workspace), []
     else:
         if strict:
-            if has_unread_events(workspace):
+            if is_behind_git(workspace):
                 raise busy(workspace.store("repo").path)
             _require_memories(workspace.store("repo"))
         if check_seconds:

@@ -28,9 +28,9 @@ def check_commit(workspace: Workspace, *, made: bool, gate: Gate | None) -> resu
     result = _check_made(workspace, gate) if made else _check_staged(workspace, gate)
     # Whatever keeps shared events out of the store gives a warning.
     if workspace.warnings:
-        from robo_memory.workspace.shared_warnings import has_unread_events
+        from robo_memory.workspace.shared_warnings import is_behind_git
 
-        if has_unread_events(workspace):
+        if is_behind_git(workspace):
             workspace.warn(
                 "this commit was not checked against the newest shared memories;"
                 " run `roco affected` once the store is free"

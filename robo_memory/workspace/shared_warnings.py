@@ -32,11 +32,11 @@ def warn_of_dropped_events(workspace: Workspace) -> None:
         )
 
 
-def has_unread_events(workspace: Workspace) -> bool:
-    """Tell whether the default branch shares events that a lock has kept out of the store."""
+def is_behind_git(workspace: Workspace) -> bool:
+    """Tell whether a lock has kept the store from following the default branch."""
     folder = workspace.shared
     trees = [tree for tree in workspace.shared_versions.trusted if not folder.is_taken_in(tree)]
-    return bool(trees and folder.news(folder.files_of(trees)))
+    return workspace.lags_behind_git or bool(trees and folder.news(folder.files_of(trees)))
 
 
 def ignoring_rule(repository: Repository) -> str | None:

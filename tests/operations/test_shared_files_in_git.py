@@ -73,3 +73,15 @@ def test_a_lock_that_keeps_shared_memories_out_is_no_pass(repo):
         assert "not checked" in teammate.roco("hooks", "check").stderr
         assert teammate.json("affected", "--working", "--exit-code", exits=3)["code"] == "busy"
     assert teammate.roco("hooks", "check").stderr == ""
+
+
+def test_a_lock_that_hides_a_revert_is_no_pass(repo):
+    share(repo, "kept")
+    repo.roco("status", 1, "invalidate", "--reason", "a mistake")
+    repo.commit()
+    teammate = repo.clone("teammate")
+    teammate.roco("list")
+    repo.git("revert", "--no-edit", "HEAD")
+    teammate.git("pull", "-q")
+    with Journal(str(teammate.root / ".git/roco/journal.jsonl")).locked(0):
+        assert "not checked" in teammate.roco("hooks", "check").stderr
