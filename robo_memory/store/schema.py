@@ -11,7 +11,7 @@ APPLICATION_ID = int.from_bytes(b"roco")
 VERSIONS = (10, 11, 12)
 _MEANINGLESS_BEFORE_11 = """kind IN ('served', 'expired')
     OR instr(payload, '"expires_at"') OR instr(payload, '"provisional"')"""
-_MEANINGLESS_BEFORE_12 = """kind IN ('evidence_retracted', 'reopened')
+_MEANINGLESS_BEFORE_12 = """kind IN ('evidence_retracted', 'reopened', 'withdrawal')
     OR instr(payload, '"watches"')
     OR (kind IN ('recorded', 'edited') AND (instr(payload, '"about"')
         OR instr(payload, '"forbid"') OR instr(payload, '"require"')))

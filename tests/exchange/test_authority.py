@@ -223,6 +223,18 @@ def test_no_export_sync_or_fold_brings_it_back(hub, author, tmp_path):
     assert belief(hub.clone("fresh"))[1] == belief(author)[1] == "provisional"
 
 
+def test_a_range_is_judged_alike_in_a_clone_that_has_withdrawn_events(hub, reverted):
+    reverted.git("switch", "-qc", "from-before", "HEAD~")
+    reverted.commit({"scan.py": "BATCH = 60\n"})
+    reverted.git("switch", "-qc", "again", "main")
+    revert(reverted)
+    reverted.commit({"scan.py": "BATCH = 60\n"})
+    reverted.git("push", "-q", "origin", "from-before", "again")
+    for clone in (reverted, hub.clone("ci")):
+        assert clone.affected("--diff-range", "origin/main...origin/from-before") == [1]
+        assert clone.affected("--diff-range", "origin/main...origin/again") == []
+
+
 def test_a_revision_never_returns_to_an_earlier_number(reverted):
     assert cortex(reverted).get_memory(1)["revision"] == 3
     for stale in (1, 2):
@@ -260,6 +272,7 @@ def test_a_locked_store_says_that_it_is_behind_and_shares_nothing(reverted, monk
     with closing(sqlite3.connect(reverted.root / ".cortex" / "memory.db")) as writer:
         writer.execute("BEGIN IMMEDIATE")
         assert "what git reverted" in cortex(reverted).get_memory(1)["meta"]["warnings"][0]
+        assert "not checked" in reverted.roco("hooks", "check").stderr
         with pytest.raises(ValidationError, match="locked"):
             cortex(reverted).share()
     assert belief(reverted)[1] == "provisional"

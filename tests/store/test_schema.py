@@ -73,3 +73,15 @@ def test_what_was_kept_unchecked_cannot_stop_the_upgrade(repo, cortex, spoil):
     assert len(cortex.list_memories()) == 6
     assert cortex.get_memory(1)["watches"] == []
     assert cortex.get_memory(6)["evidence"][0]["status"] == "unverified"
+
+
+def test_a_withdrawal_that_an_earlier_release_restored_from_the_journal_counts(repo):
+    repo.record()
+    repo.roco("share")
+    repo.commit()
+    repo.roco("status", 1, "invalidate", "--reason", "no longer")
+    repo.commit()
+    repo.git("revert", "--no-edit", "HEAD")
+    assert repo.status(1) == "provisional"
+    leave_only_events(repo, 11)
+    assert repo.status(1) == "provisional"
