@@ -5,7 +5,7 @@ from contextlib import suppress
 from subprocess import DEVNULL, PIPE, Popen
 from typing import NamedTuple
 
-from robo_memory.errors import GitError
+from robo_memory.errors import GitError, ValidationError
 
 # Hooks inherit these from git. They describe the hook's repository and no other.
 _REPOSITORY_VARIABLES = (
@@ -105,6 +105,8 @@ class Git:
     def _start(self, arguments: tuple[str, ...], *, errors: int) -> Child:
         try:
             return Child(["git", "-C", self.folder, *arguments], self._environment, errors)
+        except UnicodeEncodeError:
+            raise ValidationError("a name is not valid Unicode", "give it as UTF-8") from None
         except OSError as error:
             raise GitError(
                 f"cannot start git: {error.strerror}", "install git and put it on PATH"

@@ -169,7 +169,7 @@ def served(lines, folder):
     replies = io.BytesIO()
     server = Server(select_tools(TOOL_SETS), folder=str(folder), actor=None, as_failure=as_failure)
     serve(io.BytesIO(b"\n".join([*lines, json.dumps(PING).encode()])), replies, server.handle)
-    assert b"internal error" not in replies.getvalue()
+    assert [line for line in replies.getvalue().splitlines() if b"internal error" in line] == []
     *answers, last = map(json.loads, replies.getvalue().splitlines())
     assert last == PONG
     return answers
