@@ -34,10 +34,10 @@ def difference(
         old, new, file = _files_that_differ(reader, anchor, seen.target, snapshot)
         line = end_line = 1
     else:
-        file, new = seen.target.path, _masked(reader.lines(seen.code)) if seen.code else []
+        file, new = seen.target.path, masked(reader.lines(seen.code)) if seen.code else []
         # Several branches may each have had a review. The nearest version is the one meant.
         recent = reversed(anchor.versions[-_MAX_VERSIONS_COMPARED:])
-        verified = [lines for each in recent if (lines := _masked(reader.verified_lines(each)))]
+        verified = [lines for each in recent if (lines := masked(reader.verified_lines(each)))]
         old = min(verified, key=lambda lines: len(set(lines) ^ set(new)), default=[])
         line, end_line = _first_change(old, new, line_numbers(seen.code.spans) if seen.code else [])
     return {
@@ -72,14 +72,14 @@ def _files_that_differ(
     if origin is None:
         return [], [], min(files_of(now, snapshot), default=now.label)
     before, after = by_name(latest.target, origin), by_name(now, snapshot)
-    changed = sorted({name for name, _ in before.items() ^ after.items()})[:_MAX_FILES]
+    changed = changed_names(before, after)
 
     def text(files: dict[str, Entry]) -> list[str]:
         return [
             f"{name}: {line}"
             for name in changed
             if name in files and (code := reader.code_in(Target("file", name), files[name]))
-            for line in _masked(reader.lines(code)) or [code.blob]
+            for line in masked(reader.lines(code)) or [code.blob]
         ]
 
     folder = now.path if now.kind == "directory" else ""
@@ -92,7 +92,12 @@ def by_name(target: Target, snapshot: Snapshot) -> dict[str, Entry]:
     }
 
 
-def _masked(lines: list[str]) -> list[str]:
+def changed_names(before: dict[str, Entry], after: dict[str, Entry]) -> list[str]:
+    """Return the first of the files that differ. Only these are shown and judged."""
+    return sorted({name for name, _ in before.items() ^ after.items()})[:_MAX_FILES]
+
+
+def masked(lines: list[str]) -> list[str]:
     return secrets.redact("\n".join(lines)).split("\n") if lines else []
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from robo_memory.drift import wording
-from robo_memory.drift.differences import by_name
+from robo_memory.drift.differences import by_name, changed_names
 from robo_memory.drift.reader import Reader
 from robo_memory.drift.wording import Comparison, Passage
 from robo_memory.git.snapshots import Snapshot
@@ -15,7 +15,6 @@ from robo_memory.text.names import plain_default
 
 # Whoever anchors to much code seldom means all of it.
 _AGAINST_BREADTH = {"file": 0.3, "directory": 1.0, "glob": 1.0}
-_MAX_FILES_COMPARED = 20
 _MAX_SMALL_SIZE = 25  # in terms: a constant, or a function of a few lines
 _NOTHING = Passage(read_source("", b""), ())
 
@@ -69,9 +68,8 @@ class Judge:
         if (origin := reader.repository.tree(version.commit)) is None:
             raise _NoText
         sides = by_name(version.target, origin), by_name(target, self._snapshot)
-        changed = sorted({name for name, _ in sides[0].items() ^ sides[1].items()})
         folder = target.path if target.kind == "directory" else ""
-        for name in changed[:_MAX_FILES_COMPARED]:
+        for name in changed_names(*sides):
             file = Target("file", name)
             codes = [
                 reader.code_in(file, files[name]) if name in files else None for files in sides

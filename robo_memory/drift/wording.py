@@ -13,10 +13,11 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from robo_memory.drift.contradictions import contradictions, mentions
+from robo_memory.drift.differences import masked
 from robo_memory.drift.reader import line_numbers, lines_of
 from robo_memory.syntax.source import Source
 from robo_memory.syntax.terms import CONDITION, FAILURE, Term
-from robo_memory.text import secrets, words
+from robo_memory.text import words
 
 # Doubts are cached, so a change to the points needs a new `doubts.METHOD`.
 THRESHOLD = -0.4
@@ -71,7 +72,7 @@ class Comparison:
         old, new = (lines_of(*each) if self._removed else [] for each in (self._old, self._new))
         for said in contradictions(statement, old, new):
             if any(mentions(term, said) for term in self._removed):
-                shown = contradictions(statement, _masked(old), _masked(new))
+                shown = contradictions(statement, masked(old), masked(new))
                 return shown.get(said, f"says {said}, which has left the code")
         return None
 
@@ -217,7 +218,3 @@ def _stems_of(terms: Iterable[str]) -> set[str]:
 def _is_message(term: str) -> bool:
     """A sentence in a string is for people, and is reworded without any effect."""
     return term[0] == '"' and " " in term
-
-
-def _masked(lines: list[str]) -> list[str]:
-    return secrets.redact("\n".join(lines)).split("\n")
